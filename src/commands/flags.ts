@@ -1,0 +1,56 @@
+import { findTool } from "../../tools/index.js";
+import { itemsOf, type JsonSchema, typesOf } from "../input-schema.js";
+import { errorMessage, WatchmateError } from "../support/errors.js";
+import { shellQuote } from "../support/text.js";
+
+export function flagOf(argument: string): string {
+  return `--${argument.replaceAll("_", "-")}`;
+}
+
+/** The command line that makes a tool call. */
+export function suggestCommand(toolName: string, args: Record<string, unknown> = {}): string {
+  const { name, positional = [] } = findTool(toolName).command;
+  const spell = (value: unknown): string => shellQuote(typeof value === "string" ? value : JSON.stringify(value));
+  const subjects = positional.flatMap((key) => [args[key] ?? []].flat().map(spell));
+  const flags = Object.entries(args).flatMap(([key, value]) => {
+    if (value === undefined || positional.includes(key)) return [];
+    if (typeof value === "boolean") return value ? flagOf(key) : flagOf(`no_${key}`);
+    return [value].flat().map((item) => `${flagOf(key)} ${spell(item)}`);
+  });
+  return ["watchmate", name, ...subjects, ...flags].join(" ");
+}
+
+/**
+ * The value of an argument from the words given for it. A list takes repeated flags, or JSON; a list of fixed choices
+ * or numbers also takes commas. A word that does not fit its type is passed on, for the runner to report.
+ */
+export function argumentValue(words: readonly string[], schema: JsonSchema, argument: string): unknown {
+  const list = [schema, ...(schema.anyOf ?? [])].find((choice) => choice.type === "array");
+  const items = list && itemsOf(list);
+  if (!items || (list !== schema && words.length === 1)) return scalarOf(words.at(-1) ?? "", schema, argument);
+  const takesCommas =
+    items.enum !== undefined || !typesOf(items).some((type) => type === "string" || type === "object");
+  return words.flatMap((word) => {
+    if (/^\s*\[\s*["{\d[\]]/.test(word)) return parseJson(word, argument);
+    return (takesCommas ? word.split(",") : [word]).map((part) => scalarOf(part, items, argument));
+  });
+}
+
+function scalarOf(word: string, schema: JsonSchema, argument: string): unknown {
+  const types = typesOf(schema);
+  if (types.includes("object") && word.trimStart().startsWith("{")) return parseJson(word, argument);
+  const numeric = types.includes("number") || types.includes("integer");
+  return numeric && word.trim() !== "" && Number.isFinite(Number(word)) ? Number(word) : word;
+}
+
+function parseJson(word: string, argument: string): unknown {
+  try {
+    return JSON.parse(word);
+  } catch (error) {
+    throw new WatchmateError(
+      "usage",
+      `${flagOf(argument)} is not JSON: ${errorMessage(error)}.`,
+      "Put the JSON in single quotes.",
+    );
+  }
+}

@@ -1,0 +1,66 @@
+import { Command, CommanderError } from "commander";
+import { findTool, tools } from "../../tools/index.js";
+import { errorCode, errorMessage, WatchmateError } from "../support/errors.js";
+import { version } from "../version.js";
+import { addCastCommands } from "./cast-commands.js";
+import { action, withExamples } from "./invocation.js";
+import { addPaneCommands } from "./pane-commands.js";
+import { addServeCommand } from "./serve.js";
+import { addToolCommand } from "./tool-command.js";
+
+/** Parses the command line and runs the command. The exit status is 0 done, 1 refused or failed, 2 wrong usage. */
+export async function runProgram(args: readonly string[]): Promise<void> {
+  process.stdout.on("error", (error) => process.exit(errorCode(error) === "EPIPE" ? 0 : 1));
+  try {
+    await buildProgram().parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  }
+}
+
+export function buildProgram(): Command {
+  const program = new Command("watchmate")
+    .description("Lets coding agents look after each other: panes, recordings, session logs and questions.")
+    .version(version)
+    .option("--json", "print the data whole, as JSON")
+    .option("--config <file>", "the config file")
+    .option("--state-dir <folder>", "where the audit log, topic links and caches are kept")
+    .option("--clarifications-dir <folder>", "where questions and answers are kept")
+    .option("--tmux-socket <path>", "the tmux server to use")
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError("Add --help to see the arguments and examples.")
+    .exitOverride();
+  withExamples(program, ["scan", "cast analyze run.cast", "session context", "questions"]);
+  for (const tool of tools) addToolCommand(program, tool);
+  addPaneCommands(program);
+  addCastCommands(program);
+  addServeCommand(program);
+  addCallCommand(program);
+  return program;
+}
+
+function addCallCommand(program: Command): void {
+  const command = program
+    .command("call")
+    .description("Call any tool with its MCP arguments.")
+    .argument("<tool>", "the tool's name")
+    .argument("[arguments]", "a JSON object", "{}");
+  withExamples(command, [`call check_pane '{"pane":"%3"}' --json`]);
+  action(command, async (invocation) => {
+    const [name = "", json = "{}"] = command.args;
+    invocation.print(await invocation.call(findTool(name), parseArguments(json)));
+  });
+}
+
+function parseArguments(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    throw new WatchmateError(
+      "usage",
+      `The arguments are not JSON: ${errorMessage(error)}.`,
+      `Quote one object, such as '{"pane":"%3"}'.`,
+    );
+  }
+}

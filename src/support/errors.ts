@@ -1,0 +1,56 @@
+/** The one error class: a code for programs, what happened, and what to do next. The code `usage` exits with 2. */
+export class WatchmateError extends Error {
+  override readonly name = "WatchmateError";
+
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly next: string,
+    /** Set when the other side said how long to wait before trying again. */
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** The `code` of a Node system error or of a WatchmateError. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** What happened and what to do, as one text. */
+export function describeError(error: unknown): string {
+  const { message, next } = toWatchmateError(error);
+  return `${message} ${next}`.trim();
+}
+
+const systemRemedies: Record<string, string> = {
+  ENOENT: "Check the path.",
+  ENOTDIR: "A part of the path is a file, not a folder. Check the path.",
+  EISDIR: "Give a file, not a folder.",
+  EACCES: "Check the permissions of the file and its folder.",
+  EPERM: "Check the permissions of the file and its folder.",
+  EROFS: "Choose a place that can be written.",
+  ENOSPC: "Free some disk space, then try again.",
+  EDQUOT: "Free some disk space, then try again.",
+  ENAMETOOLONG: "Give a shorter path.",
+  ELOOP: "The path holds a loop of links. Check it.",
+};
+
+export function toWatchmateError(error: unknown): WatchmateError {
+  if (error instanceof WatchmateError) return error;
+  if (error instanceof Error && error.name === "AbortError") {
+    return new WatchmateError("cancelled", "The call was cancelled.", "");
+  }
+  const remedy = systemRemedies[errorCode(error) ?? ""];
+  if (remedy) return new WatchmateError("file", `${errorMessage(error)}.`, remedy);
+  return new WatchmateError(
+    "internal",
+    `Unexpected failure: ${errorMessage(error)}.`,
+    "This is a fault in watchmate; please report it with the call that caused it.",
+  );
+}

@@ -1,0 +1,80 @@
+import { errorCode } from "./errors.js";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface ProcessOptions {
+  /** The child's whole environment. */
+  env: Environment;
+  timeoutMs: number;
+  signal: AbortSignal;
+  cwd?: string;
+  /** Written to stdin, which is closed either way. */
+  input?: string;
+  /** Gives the child its own process group, and kills all of its descendants when it ends, times out or is cancelled. */
+  killTree?: boolean;
+}
+
+export interface ProcessResult {
+  /** Absent when the program did not start or was killed. */
+  exitCode: number | undefined;
+  stdout: string;
+  stderr: string;
+  /** The program is not installed. */
+  missing: boolean;
+  timedOut: boolean;
+}
+
+/** Runs a program without a shell. It throws only on cancellation; any other failure is in the result. */
+export async function runProcess(
+  program: string,
+  args: readonly string[],
+  options: ProcessOptions,
+): Promise<ProcessResult> {
+  const { execa } = await import("execa");
+  const { env, cwd, input, signal, timeoutMs, killTree = false } = options;
+  signal.throwIfAborted();
+  const child = execa(program, args, {
+    env,
+    extendEnv: false,
+    cwd,
+    ...(input === undefined ? { stdin: "ignore" } : { input }),
+    detached: killTree,
+    reject: false,
+    stripFinalNewline: false,
+  });
+  const kill = (): void => {
+    if (killTree && child.pid !== undefined) killQuietly(-child.pid);
+    child.kill("SIGKILL");
+    // A descendant that left the group may still hold the pipes open.
+    child.stdout.destroy();
+    child.stderr.destroy();
+  };
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    kill();
+  }, timeoutMs);
+  signal.addEventListener("abort", kill);
+  const result = await child;
+  clearTimeout(timer);
+  signal.removeEventListener("abort", kill);
+  signal.throwIfAborted();
+  const { exitCode, stdout = "", stderr = "" } = result;
+  return { exitCode, stdout, stderr, missing: errorCode(result) === "ENOENT", timedOut };
+}
+
+function killQuietly(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch (error) {
+    if (errorCode(error) !== "ESRCH" && errorCode(error) !== "EPERM") throw error;
+  }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}

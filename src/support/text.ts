@@ -1,0 +1,53 @@
+import { createHash } from "node:crypto";
+import stripAnsi from "strip-ansi";
+
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Text that is safe to print: no escape sequence, no control but tab and newline, no change of writing direction. */
+export function printable(text: string): string {
+  return text.search(CONTROLS) < 0 ? text : stripAnsi(text).replace(CONTROLS, "");
+}
+
+/** At most `maxChars` characters, ending in an ellipsis when cut. Redact first: half a secret is not recognised. */
+export function clip(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  return `${text
+    .slice(0, Math.max(0, maxChars - 1))
+    .replace(/[\ud800-\udbff]$/, "")
+    .trimEnd()}…`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : nouns}`;
+}
+
+export function sha256(data: string | Buffer): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** Quotes untrusted text in a code fence longer than any run of backticks in it, so that it cannot break out. */
+export function fence(text: string, label = ""): string {
+  let longest = 2;
+  for (const [run] of text.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
+  const ticks = "`".repeat(longest + 1);
+  return `${ticks}${label}\n${text}\n${ticks}`;
+}
+
+/** Fills each `{{name}}` of a prompt in one pass, so that a value is never read as a template. */
+export function fillTemplate(template: string, values: Record<string, string | number>): string {
+  return template
+    .replace(/\{\{(\w+)\}\}/g, (_, name: string) => {
+      if (!Object.hasOwn(values, name)) throw new Error(`The template needs a value for ${name}`);
+      return String(values[name]);
+    })
+    .trim();
+}
+
+/** A word as a POSIX shell needs it. Only for commands that are shown to a person. */
+export function shellQuote(word: string): string {
+  return /^[\w%+,./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

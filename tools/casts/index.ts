@@ -1,0 +1,3 @@
+import type { Tool } from "../../src/tool.js";
+
+export const castTools: readonly Tool[] = [];

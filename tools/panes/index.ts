@@ -1,0 +1,3 @@
+import type { Tool } from "../../src/tool.js";
+
+export const paneTools: readonly Tool[] = [];

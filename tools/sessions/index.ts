@@ -1,0 +1,3 @@
+import type { Tool } from "../../src/tool.js";
+
+export const sessionTools: readonly Tool[] = [];
