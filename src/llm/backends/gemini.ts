@@ -1,0 +1,58 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import type { ProcessResult } from "../../support/process.js";
+import { runAgent, unexplained, wholePrompt } from "../agent-run.js";
+import type { Answer, Complete } from "../backend.js";
+import type { Failure } from "../faults.js";
+import { parseJson } from "../json-values.js";
+import { addUsage, type Usage } from "../model.js";
+
+const DENY_ALL_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
+
+/** Gemini CLI 0.72.0 has no schema flag. `--skip-trust` trusts only the empty folder that it runs in. */
+export const complete: Complete = (attempt, context) =>
+  runAgent("gemini", attempt, context, async ({ run, file }) => {
+    const policy = await file("deny.toml", DENY_ALL_TOOLS);
+    const noServers = ["--allowed-mcp-server-names", `none-${randomUUID()}`, "-e", "none"];
+    const model = attempt.model ? ["-m", attempt.model] : [];
+    const args = [
+      "--output-format",
+      "json",
+      "--skip-trust",
+      "--approval-mode",
+      "default",
+      "--policy",
+      policy,
+      ...noServers,
+      ...model,
+    ];
+    return readGemini(await run(args, { input: wholePrompt(attempt) }));
+  });
+
+const tokens = z.object({ prompt: z.number(), candidates: z.number() });
+const success = z.object({
+  response: z.string(),
+  stats: z
+    .object({ models: z.record(z.string(), z.object({ tokens })) })
+    .optional()
+    .catch(undefined),
+});
+const failure = z.object({ error: z.object({ message: z.string(), code: z.number().optional().catch(undefined) }) });
+
+export function readGemini(output: ProcessResult): Answer | Failure {
+  const { data } = success.safeParse(lastDocumentOf(output.stdout));
+  if (data && output.exitCode === 0) {
+    const used = Object.values(data.stats?.models ?? {}).map(({ tokens }) => ({
+      input_tokens: tokens.prompt,
+      output_tokens: tokens.candidates,
+    }));
+    return { text: data.response, usage: used.reduce<Usage>(addUsage, {}) };
+  }
+  const error = failure.safeParse(lastDocumentOf(output.stderr)).data?.error;
+  return error ? { message: error.message, status: error.code } : unexplained(output);
+}
+
+/** The indented JSON that ends a stream, after any warnings or stack trace. */
+function lastDocumentOf(text: string): unknown {
+  return parseJson(text.slice(text.lastIndexOf("\n{\n") + 1, text.lastIndexOf("}") + 1));
+}
