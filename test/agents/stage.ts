@@ -1,0 +1,145 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { execa } from "execa";
+import { expect, onTestFinished } from "vitest";
+import { startMockModel } from "../helpers/mock-model.js";
+import { cli, createSandbox } from "../helpers/sandbox.js";
+import { recipes } from "./recipes.js";
+
+export const AGENTS = ["claude", "codex", "opencode", "gemini"];
+
+/**
+ * A sandbox in which the real agents can run: a mock model, a git project, and each agent configured for both.
+ * It has all that a sandbox has. When the test fails, every pane's snapshot is saved under .agents/misread/.
+ */
+export async function stage({ register = true } = {}) {
+  const interfaces = Object.values(os.networkInterfaces()).flat();
+  if (!process.env.AGENTS_BIN || interfaces.some(({ internal }) => !internal))
+    throw new Error("Run this with `npm run test:agents`.");
+  const box = createSandbox();
+  const model = await startMockModel();
+  const project = path.join(box.home, "shop");
+  fs.mkdirSync(project);
+  await execa("git", ["init", "-q", project], { env: box.env, extendEnv: false });
+
+  const server = register ? { command: process.execPath, args: [cli, "serve"], env: { ...box.env } } : undefined;
+  const recipe = recipes({ url: model.url, project, server });
+  for (const [name, content] of Object.values(recipe).flatMap(({ files }) => Object.entries(files))) {
+    box.write(name, typeof content === "string" ? content : JSON.stringify(content));
+  }
+  const envOf = (agent) => ({
+    HOME: box.home,
+    PATH: `${process.env.AGENTS_BIN}:${box.bin}:/usr/bin:/bin`,
+    SHELL: "/bin/bash",
+    LANG: "C.UTF-8",
+    ...recipe[agent].env,
+  });
+  const screen = (pane) => box.tmux("capture-pane", "-p", "-t", pane);
+  const panes = [];
+
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === "fail") for (const pane of panes) await saveScreen(box, pane, task.name);
+    await model.close();
+    await endProcessesOf(box.home);
+    await box.dispose();
+  });
+
+  return {
+    ...box,
+    model,
+    project,
+    /** The environment in which an agent finds its command and the mock. */
+    envOf,
+    screen,
+
+    /** Starts an agent in a new pane, waits until it takes input, and returns the pane's id. */
+    async start(agent, { args = [], cols = 120, rows = 40 } = {}) {
+      const variables = Object.entries(envOf(agent)).flatMap(([name, value]) => ["-e", `${name}=${value}`]);
+      const size = ["-x", String(cols), "-y", String(rows)];
+      // tmux takes PATH from its client, whatever -e says.
+      const command = ["env", `PATH=${envOf(agent).PATH}`, agent, ...recipe[agent].args, ...args];
+      const pane = await box.tmux(
+        "new-session",
+        "-d",
+        "-s",
+        `${agent}-${panes.length}`,
+        "-c",
+        project,
+        ...size,
+        ...variables,
+        "-P",
+        "-F",
+        "#{pane_id}",
+        ...command,
+      );
+      panes.push(pane);
+      await expect.poll(() => screen(pane)).toMatch(recipe[agent].ready);
+      return pane;
+    },
+
+    /** Types one short line and submits it, as the agent's human would, without watchmate. */
+    async type(pane, line) {
+      const count = async () => (await screen(pane)).split(line).length;
+      const before = await count();
+      await box.tmux(
+        "set-buffer",
+        "-b",
+        "typed",
+        "--",
+        line,
+        ";",
+        "paste-buffer",
+        "-p",
+        "-d",
+        "-b",
+        "typed",
+        "-t",
+        pane,
+      );
+      await expect.poll(count).toBeGreaterThan(before);
+      // Gemini CLI takes an Enter that follows a paste closely for a part of the paste.
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      await box.tmux("send-keys", "-t", pane, "Enter");
+    },
+
+    /** Has the agent in a pane make tool calls in one turn. Each step is as for the mock. Returns what its model got back. */
+    async turn(pane, ...steps) {
+      const cue = `errand-${model.requests.length}-${pane.slice(1)}.`;
+      let results;
+      model.script(cue, ...steps, (request) => {
+        results = request.results.slice(-steps.length);
+        return { text: `Finished ${cue}` };
+      });
+      await this.type(pane, cue);
+      await expect.poll(() => results).toBeDefined();
+      await expect.poll(() => screen(pane)).toContain(`Finished ${cue}`);
+      return results;
+    },
+  };
+}
+
+async function saveScreen(box, pane, testName) {
+  const { stdout } = await box.run(["capture", pane, "--snapshot"]);
+  const file = path.resolve(".agents/misread", `${testName.replace(/\W+/g, "-").slice(0, 80)}-${pane.slice(1)}.json`);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, stdout);
+  const shown = await box.tmux("capture-pane", "-p", "-t", pane).catch((error) => error.message);
+  console.log(`Pane ${pane}, saved as ${file}:\n${shown.replace(/\n{2,}/g, "\n")}`);
+}
+
+/** Codex leaves a daemon behind. Only this suite's processes are visible in its namespace; the stage's own have its HOME. */
+async function endProcessesOf(home) {
+  const living = () =>
+    fs.readdirSync("/proc").filter((pid) => {
+      try {
+        return (
+          /^\d+$/.test(pid) && fs.readFileSync(`/proc/${pid}/environ`, "utf8").split("\0").includes(`HOME=${home}`)
+        );
+      } catch {
+        return false; // It has just ended.
+      }
+    });
+  for (let pids = living(); pids.length > 0; pids = living())
+    await execa("sh", ["-c", 'kill -9 "$@"', "sh", ...pids], { reject: false });
+}

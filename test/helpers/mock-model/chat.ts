@@ -1,0 +1,36 @@
+import { callOf, newId, openAiFailure, textOf } from "./steps.js";
+
+const names = { mcpPrefix: "watchmate_", shell: "bash", question: "question" };
+
+/** Chat Completions, as OpenCode and the OpenAI SDK use it. */
+export const chat = {
+  api: "chat",
+  path: /\/chat\/completions$/,
+  turns: (body) => body.messages.map(({ role, content }) => ({ role, text: textOf(content) })),
+  sideReply: (body) =>
+    /title generator/i.test(textOf(body.messages[0].content)) ? { text: "Mock session" } : undefined,
+  failure: openAiFailure,
+  reply(step, { body }) {
+    const call = callOf(step, names);
+    const tool_calls = call && [
+      {
+        index: 0,
+        id: newId("call_"),
+        type: "function",
+        function: { name: call.name, arguments: JSON.stringify(call.args) },
+      },
+    ];
+    const message = { role: "assistant", content: step.text ?? null, tool_calls };
+    const finish_reason = call ? "tool_calls" : "stop";
+    const head = { id: newId("chatcmpl-"), created: 1, model: body.model };
+    const usage = { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 };
+    if (!body.stream)
+      return { ...head, object: "chat.completion", choices: [{ index: 0, message, finish_reason }], usage };
+    const chunk = { ...head, object: "chat.completion.chunk" };
+    return [
+      { ...chunk, choices: [{ index: 0, delta: message }] },
+      { ...chunk, choices: [{ index: 0, delta: {}, finish_reason }], usage },
+      "[DONE]",
+    ];
+  },
+};
