@@ -9,5 +9,7 @@ export const bundleOptions = {
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
+  // write-file-atomic mixes this into the names of its temporary files.
+  define: { __filename: "import.meta.url" },
   logLevel: "warning",
 };

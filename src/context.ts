@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import os from "node:os";
 import path from "node:path";
 import { type Config, loadConfig } from "./config/load.js";
@@ -97,6 +98,8 @@ export function createHost(options: HostOptions = {}): Host {
     home,
   });
   const controller = new AbortController();
+  // Each running child and each wait listens to it.
+  setMaxListeners(0, controller.signal);
   return {
     env,
     cwd,

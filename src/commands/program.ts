@@ -5,6 +5,7 @@ import { version } from "../version.js";
 import { addCastCommands } from "./cast-commands.js";
 import { action, withExamples } from "./invocation.js";
 import { addPaneCommands } from "./pane-commands.js";
+import { addQuestionCommands } from "./question-commands.js";
 import { addServeCommand } from "./serve.js";
 import { addToolCommand } from "./tool-command.js";
 
@@ -35,6 +36,7 @@ export function buildProgram(): Command {
   for (const tool of tools) addToolCommand(program, tool);
   addPaneCommands(program);
   addCastCommands(program);
+  addQuestionCommands(program);
   addServeCommand(program);
   addCallCommand(program);
   return program;

@@ -1,35 +1,61 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
+  ListToolsRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 import instructions from "../../prompts/server-instructions.md";
-import { findTool } from "../../tools/index.js";
-import type { Host } from "../context.js";
+import { answerNotice } from "../../tools/clarifications/asker.js";
+import { findTool, tools } from "../../tools/index.js";
+import { type Call, createContext, type Host } from "../context.js";
 import { describeError } from "../support/errors.js";
 import { DEFAULT_MAX_CHARS, runTool, safeError, type Tool } from "../tool.js";
 import { version } from "../version.js";
+import { callerOf } from "./caller.js";
 import { listed } from "./listing.js";
 import { reportProgress } from "./progress.js";
+import { getPrompt, listPrompts } from "./prompts.js";
+
+/** Kept free in every result for the line that announces an answer. */
+const NOTICE_CHARS = 150;
 
 /** Serves the given tools on stdio, until stdin ends or the host shuts down. */
 export async function serve(host: Host, offered: readonly Tool[]): Promise<void> {
-  const server = new Server({ name: "watchmate", version }, { capabilities: { tools: {} }, instructions });
+  const narrowed =
+    offered.length < tools.length ? `This server offers only: ${offered.map(({ name }) => name).join(", ")}.\n` : "";
+  const server = new Server(
+    { name: "watchmate", version },
+    { capabilities: { tools: {}, prompts: {} }, instructions: instructions + narrowed },
+  );
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: offered.map((tool) => listed(tool, host.readOnly)),
   }));
+  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: listPrompts(offered) }));
+  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => getPrompt(params.name, params.arguments));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra): Promise<CallToolResult> => {
     const progress = reportProgress(params._meta?.progressToken, extra);
+    // Closing the server aborts the signal too.
+    const call: Call = {
+      surface: "mcp",
+      signal: extra.signal,
+      progress: progress.report,
+      maxChars: DEFAULT_MAX_CHARS - NOTICE_CHARS,
+      caller: callerOf(server, params._meta),
+    };
+    const reply = async (text: string): Promise<CallToolResult["content"]> => {
+      const notice = offered.some(({ name }) => name === "request_clarification")
+        ? await noticeFor(host, call)
+        : undefined;
+      return [{ type: "text", text: notice ? `${text}\n${notice}` : text }];
+    };
     try {
-      const result = await runTool(findTool(params.name, offered), params.arguments, host, {
-        surface: "mcp",
-        // Closing the server aborts this too.
-        signal: extra.signal,
-        progress: progress.report,
-        maxChars: DEFAULT_MAX_CHARS,
-        caller: { client: server.getClientVersion()?.name, meta: params._meta },
-      });
-      return { content: [{ type: "text", text: result.text() }] };
+      const result = await runTool(findTool(params.name, offered), params.arguments, host, call);
+      return { content: await reply(result.text()) };
     } catch (error) {
-      return { isError: true, content: [{ type: "text", text: describeError(safeError(error)) }] };
+      return { isError: true, content: await reply(describeError(safeError(error))) };
     } finally {
       progress.stop();
     }
@@ -43,4 +69,15 @@ export async function serve(host: Host, offered: readonly Tool[]): Promise<void>
   await server.connect(new StdioServerTransport());
   await ended;
   await server.close();
+}
+
+/** A notice is an extra: when it cannot be had, the result still goes out. */
+async function noticeFor(host: Host, call: Call): Promise<string | undefined> {
+  try {
+    return await answerNotice(await createContext(host, call));
+  } catch (error) {
+    if (!call.signal.aborted)
+      process.stderr.write(`watchmate: answers were not looked for: ${safeError(error).message}\n`);
+    return undefined;
+  }
 }

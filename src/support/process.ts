@@ -1,4 +1,5 @@
 import { errorCode } from "./errors.js";
+import { killAtExit, killGroup, killProcessTree } from "./kill.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -43,7 +44,7 @@ export async function runProcess(
     stripFinalNewline: false,
   });
   const kill = (): void => {
-    if (killTree && child.pid !== undefined) killQuietly(-child.pid);
+    if (killTree && child.pid !== undefined) killProcessTree(child.pid);
     child.kill("SIGKILL");
     // A descendant that left the group may still hold the pipes open.
     child.stdout.destroy();
@@ -55,20 +56,17 @@ export async function runProcess(
     kill();
   }, timeoutMs);
   signal.addEventListener("abort", kill);
+  if (killTree) {
+    killAtExit(child, kill);
+    // What the program leaves behind would keep the pipes open, and the call with them.
+    child.once("exit", () => child.pid !== undefined && killGroup(child.pid));
+  }
   const result = await child;
   clearTimeout(timer);
   signal.removeEventListener("abort", kill);
   signal.throwIfAborted();
   const { exitCode, stdout = "", stderr = "" } = result;
   return { exitCode, stdout, stderr, missing: errorCode(result) === "ENOENT", timedOut };
-}
-
-function killQuietly(pid: number): void {
-  try {
-    process.kill(pid, "SIGKILL");
-  } catch (error) {
-    if (errorCode(error) !== "ESRCH" && errorCode(error) !== "EPERM") throw error;
-  }
 }
 
 export function isAlive(pid: number): boolean {

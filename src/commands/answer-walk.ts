@@ -1,0 +1,75 @@
+import { isCancel, select, text } from "@clack/prompts";
+import { answerClarification } from "../../tools/clarifications/answer-clarification.js";
+import { listClarifications } from "../../tools/clarifications/list-clarifications.js";
+import { describeRequest } from "../../tools/clarifications/render.js";
+import type { Question } from "../clarifications/request.js";
+import { describeError, errorCode } from "../support/errors.js";
+import { mapStrings } from "../support/redact.js";
+import { oneLine, printable } from "../support/text.js";
+import type { Invocation } from "./invocation.js";
+
+const say = (line: string): boolean => process.stdout.write(`${line}\n`);
+
+/** Puts each open question to the person at the terminal. Ctrl-C stops; what was answered until then is saved. */
+export async function walkThroughQuestions(
+  { call, print, view }: Invocation,
+  id: string | undefined,
+  flags: Record<string, unknown>,
+): Promise<void> {
+  const { requests } = mapStrings((await call(listClarifications, {})).data, printable);
+  const chosen = requests.filter(({ request_id, agent_id }) => !id || id === request_id || id === agent_id);
+  if (chosen.length === 0) say(id ? `${printable(id)} has no open question.` : "No question is open.");
+  for (const request of chosen) {
+    say(`\n${describeRequest(request, view)}`);
+    const responses = [];
+    let stopped = false;
+    let complete = true;
+    for (const question of request.questions) {
+      const earlier = request.responses.find(({ question_id }) => question_id === question.question_id)?.answer;
+      const answer: string | undefined = stopped ? "" : await askPerson(question, earlier);
+      stopped ||= answer === undefined;
+      if (answer) responses.push({ question_id: question.question_id, answer });
+      else complete &&= question.type === "optional" || earlier !== undefined;
+    }
+    try {
+      if (responses.length > 0)
+        print(
+          await call(answerClarification, {
+            resume_signal: complete,
+            ...flags,
+            request_id: request.request_id,
+            responses,
+          }),
+        );
+    } catch (error) {
+      // Somebody else was quicker, or the asker added a question meanwhile. The other requests still wait.
+      if (errorCode(error) !== "not_open" && errorCode(error) !== "missing_answer") throw error;
+      say(describeError(error));
+    }
+    if (stopped) return;
+  }
+}
+
+/** The answer; empty when skipped, undefined when the person stopped. */
+async function askPerson(
+  { text: question, options = [], current_assumption }: Question,
+  earlier: string | undefined,
+): Promise<string | undefined> {
+  const message = oneLine(question);
+  const choices = [...new Set([earlier, ...options, current_assumption].flatMap((choice) => choice || []))];
+  if (choices.length > 0) {
+    const offered = choices.map((choice, value) => ({
+      value,
+      label: oneLine(choice),
+      ...(choice === current_assumption && { hint: "the agent's assumption" }),
+    }));
+    const picked = await select({
+      message,
+      options: [...offered, { value: -1, label: "Type another answer" }, { value: -2, label: "Skip" }],
+    });
+    if (isCancel(picked)) return undefined;
+    if (picked !== -1) return choices[picked] ?? "";
+  }
+  const typed = await text({ message, placeholder: "Leave it empty to skip" });
+  return isCancel(typed) ? undefined : (typed ?? "").trim();
+}

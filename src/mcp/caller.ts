@@ -1,0 +1,25 @@
+import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import type { Caller } from "../context.js";
+
+/** A form stays up until the call that showed it ends. */
+const FORM_TIMEOUT_MS = 24 * 3600_000;
+
+export function callerOf(server: Server, meta: Caller["meta"]): Caller {
+  const elicit: Caller["elicit"] = async (message, fields, signal) => {
+    const entries = Object.entries(fields);
+    const properties = Object.fromEntries(
+      entries.map(([name, { title, description }]) => [name, { type: "string" as const, title, description }]),
+    );
+    const required = entries.filter(([, field]) => field.required).map(([name]) => name);
+    const { action, content } = await server.elicitInput(
+      { message, requestedSchema: { type: "object", properties, required } },
+      { signal, timeout: FORM_TIMEOUT_MS },
+    );
+    return action === "accept" ? content : undefined;
+  };
+  return {
+    client: server.getClientVersion()?.name,
+    meta,
+    elicit: server.getClientCapabilities()?.elicitation?.form ? elicit : undefined,
+  };
+}
