@@ -1,0 +1,126 @@
+import { ANSWER_ARROW } from "../formats/human-text.js";
+import type { Message } from "../model.js";
+import { assistant, human, sections } from "./cues.js";
+import { type Sentence, sentencesOf } from "./sentences.js";
+
+export const HEADINGS = ["goals", "decisions", "constraints", "patterns"] as const;
+export type Heading = (typeof HEADINGS)[number];
+
+/** How much a sentence deserves a place under each heading. */
+type Weights = Partial<Record<Heading, number>>;
+
+export interface Filed extends Sentence {
+  weights: Weights;
+}
+
+/** What the human typed outweighs everything else. The assistant's sentences weigh 3 to 9, pasted ones up to 12. */
+export const TYPED = 20;
+const STANDING = 16;
+const MIN_ASSISTANT_WEIGHT = 3;
+/** Past this much prose, a prompt is taken to hold a pasted plan or report. */
+const TYPED_CHARS = 1500;
+const LEAD_CHARS = 500;
+
+/** `accepted` says that the human answered this message of the assistant with a yes. */
+export function fileMessage(message: Message, accepted: boolean): Filed[] {
+  if (message.via === "answer") return fileAnswers(message.text);
+  const sentences = sentencesOf(message.text);
+  if (message.role !== "assistant") return filePrompt(sentences, message);
+  const bonus = message.via === "plan" ? 2 : accepted ? 1.5 : 0;
+  return sentences.map((sentence) => ({ ...sentence, weights: weighAssistant(sentence, bonus) }));
+}
+
+/** From before the window, only the rules that the human laid down. */
+export function fileEarlier(message: Message): Filed[] {
+  if (message.role === "assistant" || !human.standing.test(message.text)) return [];
+  return fileMessage(message, false)
+    .filter(({ text, weights }) => weights.constraints && human.standing.test(text) && !text.endsWith("?"))
+    .map((sentence) => ({
+      ...sentence,
+      weights: { constraints: (sentence.weights.constraints ?? 0) >= TYPED ? STANDING : 5 },
+    }));
+}
+
+function fileAnswers(text: string): Filed[] {
+  return text.split("\n").flatMap((line, at) => {
+    const answer = line.split(ANSWER_ARROW).at(-1) ?? "";
+    const weights = { decisions: TYPED + 2, constraints: human.standing.test(answer) ? TYPED : 0 };
+    return sentencesOf(line).map((sentence) => ({ ...sentence, index: at * 1000 + sentence.index, weights }));
+  });
+}
+
+function filePrompt(sentences: readonly Sentence[], message: Message): Filed[] {
+  const isDocument =
+    sentences.reduce((sum, { text }) => sum + text.length, 0) > TYPED_CHARS || /^#{1,3} /m.test(message.text);
+  const hasHeadings = sentences.some(({ form }) => form === "heading");
+  let chars = 0;
+  let underHeading = false;
+  return sentences.map((sentence, at) => {
+    const { text, afterPaste, form } = sentence;
+    const isTitle = form === "heading" && !underHeading;
+    underHeading ||= form === "heading";
+    const leads = !isDocument || (chars < (hasHeadings ? LEAD_CHARS : TYPED_CHARS) && !underHeading) || isTitle;
+    const closes = at >= sentences.length - 2 && !underHeading && (human.asks.test(text) || text.endsWith("?"));
+    chars += text.length;
+    if (human.assent.test(text)) return { ...sentence, weights: {} };
+    if ((leads && !afterPaste) || closes) return { ...sentence, weights: weighTyped(text) };
+    if (!afterPaste || hasHeadings) return { ...sentence, weights: weighPasted(sentence) };
+    // Among pasted output, only what reads like a person speaking.
+    return { ...sentence, weights: /\b(?:I|i|we|you|please|let's)\b|\?$/.test(text) ? weighTyped(text, 9) : {} };
+  });
+}
+
+function weighTyped(text: string, weight = TYPED): Weights {
+  const standing = human.standing.test(text);
+  const isQuestion = /^(?:what|why|how|where|when|which|who|is|are|does|do (?:you|we)|did|should)\b/i.test(text);
+  const onlyRule = standing && human.startsAsRule.test(text) && !human.asks.test(text);
+  return {
+    goals: onlyRule ? 0 : weight + (human.asks.test(text) ? 1 : 0),
+    constraints:
+      standing && !isQuestion
+        ? weight + 2
+        : !isQuestion && (human.constrains.test(text) || human.startsAsRule.test(text))
+          ? weight - 1
+          : 0,
+    decisions: !isQuestion && (human.decides.test(text) || human.startsAsChoice.test(text)) ? weight - 1 : 0,
+    patterns: assistant.convention.test(text) ? weight : 0,
+  };
+}
+
+/** A plan or report that the human handed over: theirs in authority, but written like the assistant's prose. */
+function weighPasted(sentence: Sentence): Weights {
+  const { text, form, section } = sentence;
+  if (text.split(" ").length < 3) return {};
+  const { decisions = 0, constraints = 0, patterns = 0 } = weighAssistant(sentence, 1);
+  const isStep = form === "heading" && human.asks.test(text);
+  const isRule = human.standing.test(text) || (form !== "heading" && sections.constraints.test(section));
+  return {
+    goals: isStep
+      ? 8
+      : form !== "heading" && sections.goals.test(section)
+        ? 9
+        : human.asks.test(text) && !section
+          ? 6
+          : 0,
+    decisions: Math.max(decisions && decisions + 1, isStep ? 6 : 0),
+    constraints: Math.max(constraints && constraints + 1, isRule ? 8 : 0),
+    patterns: patterns && patterns + 2,
+  };
+}
+
+function weighAssistant({ text, form, section }: Sentence, bonus: number): Weights {
+  if (text.endsWith("?") || text.split(" ").length < 4) return {};
+  const worth = (cue: RegExp, weight: number, subject = text): number => (cue.test(subject) ? weight : 0);
+  const listed = (cue: RegExp, weight: number): number => (form === "bullet" ? worth(cue, weight, section) : 0);
+  const drag = worth(assistant.narrates, 2.5) + (text.endsWith(":") ? 0.75 : 0) + (text.length < 40 ? 0.5 : 0);
+  const choice =
+    worth(assistant.chooses, 4) +
+    Math.max(worth(assistant.commits, 3.5), worth(assistant.reports, 2.5)) +
+    listed(sections.decisions, 1);
+  const kept = (weight: number): number => (weight - drag >= MIN_ASSISTANT_WEIGHT ? Math.min(9, weight - drag) : 0);
+  return {
+    decisions: kept(choice + worth(assistant.explains, 1.5) + bonus),
+    constraints: kept(worth(assistant.forbids, 5) + worth(assistant.limits, 3.25) + listed(sections.constraints, 2)),
+    patterns: kept(worth(assistant.convention, 6) + worth(assistant.habit, 3.25) + listed(sections.patterns, 3)),
+  };
+}

@@ -1,0 +1,81 @@
+import { oneLine } from "../../support/text.js";
+
+export const MAX_QUOTE_CHARS = 400;
+/** Of a longer message, the start and the end are read: that is where people speak around what they paste. */
+const HEAD_CHARS = 16_000;
+const TAIL_CHARS = 2000;
+
+export interface Sentence {
+  text: string;
+  /** Its place in the message. Sentences with consecutive numbers are neighbours. */
+  index: number;
+  form: "prose" | "bullet" | "heading";
+  /** The heading or lead-in ("My plan:") that it stands under. */
+  section: string;
+  /** It comes after pasted output or code, and may be part of that. */
+  afterPaste: boolean;
+}
+
+const SENTENCE_END = /(?<=[.!?]["'”’)]?)(?<!\b(?:e\.g|i\.e|vs|etc|cf)\.|\.\.\.|^\d\d?\.) (?=\S)|(?<=[。！？])/u;
+const BULLET = /^(?:[-*+•]|\d{1,2}[.)]) /;
+const HEADING = /^#{1,6} |^\*\*[^*]{1,80}\*\*:?$/;
+/** Lines of terminal output, stack traces, diffs, tables, data and code. */
+const MACHINE_LINE =
+  /^(?:[>$%|{}[\]<@+│┃╭╰─━=~^✓✔✖×⎿]|at \S+ ?\(|\/\/|\/\w+\/|\d+ ?[│|:]|\d{4}-\d\d-\d\d|(?:\w*Error|ERROR|WARN|INFO|DEBUG|error|warning|fatal|npm (?:ERR|error|warn))\b\S{0,20}:|[\w.-]{1,40}: ?(?:\S*|".*")$|(?:import|export|const|func|def|return) .*[=({;])|[{};]$|\S {3,}\S.* {2,}\S/;
+
+/** The prose of a message, sentence by sentence, without code, pasted output and Markdown's marks. */
+export function sentencesOf(message: string): Sentence[] {
+  const long = message.length > HEAD_CHARS + TAIL_CHARS;
+  const lines = long
+    ? [...message.slice(0, HEAD_CHARS).split("\n"), "---", ...message.slice(-TAIL_CHARS).split("\n").slice(1)]
+    : message.split("\n");
+  const sentences: Sentence[] = [];
+  let [index, pastedLines, section, fenced] = [0, 0, "", false];
+  for (const line of lines.map((raw) => raw.trim()).filter(Boolean)) {
+    const isFence = /^(?:```|~~~)/.test(line);
+    if (isFence && !line.slice(3).includes("```")) fenced = !fenced;
+    const form = HEADING.test(line) ? "heading" : BULLET.test(line) ? "bullet" : "prose";
+    const text = plainText(line);
+    if (isFence || fenced || isMachineLine(form === "prose" ? line : text, text)) {
+      index++;
+      if (!isFence && !fenced) pastedLines++;
+      continue;
+    }
+    if (form === "prose" && section.endsWith(":")) section = "";
+    for (const piece of text.split(SENTENCE_END).flatMap(withinQuoteSize)) {
+      sentences.push({ text: piece, index: index++, form, section, afterPaste: pastedLines >= 3 });
+    }
+    if (form === "heading" || (form === "prose" && text.endsWith(":"))) section = text.slice(-80);
+  }
+  return sentences;
+}
+
+function plainText(line: string): string {
+  return oneLine(line)
+    .replace(/^#{1,6} /, "")
+    .replace(BULLET, "")
+    .replace(/^\[(?:[ x]|Image #\d+)\] /, "")
+    .replace(/\[([^[\]]{1,200})\]\([^()\s]{1,500}\)/g, "$1")
+    .replace(/(?<![/*])\*\*(?![/*])/g, "");
+}
+
+function isMachineLine(line: string, text: string): boolean {
+  const words = text.split(" ").filter((word) => /^[\p{L}'’]{2,}[,.?!:]*$/u.test(word)).length;
+  // Someone may well start a sentence with a path or an @mention.
+  if (words >= 8 && words * 10 >= text.length) return false;
+  return !/\p{L}/u.test(text) || MACHINE_LINE.test(line.startsWith("[") ? text.slice(0, 300) : line.slice(0, 300));
+}
+
+/** A sentence that is too long for one quotation is cut at commas, or else at spaces. */
+function withinQuoteSize(sentence: string): string[] {
+  const pieces: string[] = [];
+  let rest = sentence.trim();
+  while (rest.length > MAX_QUOTE_CHARS) {
+    const room = rest.slice(0, MAX_QUOTE_CHARS);
+    const breaks = [Math.max(room.lastIndexOf(", "), room.lastIndexOf("; ")), room.lastIndexOf(" ")];
+    const end = (breaks.find((at) => at > MAX_QUOTE_CHARS / 2) ?? MAX_QUOTE_CHARS - 1) + 1;
+    pieces.push(rest.slice(0, end).trim());
+    rest = rest.slice(end).trim();
+  }
+  return rest ? [...pieces, rest] : pieces;
+}

@@ -1,0 +1,79 @@
+import { type Stats, statSync } from "node:fs";
+import path from "node:path";
+import { LRUCache } from "lru-cache";
+import { type Context, perHost } from "../../context.js";
+import { MODEL_FOLDER_PREFIX } from "../../llm/folder.js";
+import { describeError } from "../../support/errors.js";
+import { statRegularFile } from "../../support/files.js";
+import { AGENTS, type Agent, type Session } from "../model.js";
+import { listOpencodeSessions } from "../reading/opencode-store.js";
+import { logFolders } from "./folders.js";
+import { type Header, readHeader } from "./header.js";
+import { findLogFiles } from "./log-files.js";
+import type { Project } from "./project.js";
+
+export interface SessionFilter {
+  agent?: Agent | undefined;
+  project?: Project | undefined;
+  idPrefix?: string | undefined;
+}
+
+const headersOf = perHost(() => new LRUCache<string, { stats: Stats; header: Header }>({ max: 50_000 }));
+
+/** Sessions and their subagents, most recently written first. A log that cannot be read is a warning. */
+export async function findSessions(
+  filter: SessionFilter,
+  context: Context,
+): Promise<{ sessions: Session[]; warnings: string[] }> {
+  const { project, idPrefix = "" } = filter;
+  const warnings: string[] = [];
+  const found: Session[][] = [];
+  for (const agent of filter.agent ? [filter.agent] : AGENTS) {
+    const folder = logFolders(context)[agent];
+    for (const file of await findLogFiles(agent, context, warnings)) {
+      if (!mayMatch(agent, file.slice(folder.length + 1), filter)) continue;
+      try {
+        const stats = statSync(file, { throwIfNoEntry: false });
+        if (stats?.isFile() && stats.size > 0) found.push(await sessionsIn(file, stats, context, agent));
+      } catch (error) {
+        context.signal.throwIfAborted();
+        warnings.push(describeError(error));
+      }
+    }
+  }
+  const sessions = found
+    .flat()
+    .filter((session) => session.id.startsWith(idPrefix) || session.id.startsWith(`agent-${idPrefix}`))
+    .filter((session) => !isOwnModelRun(session) && (!project || project.holds(session)));
+  return { sessions: sessions.sort((a, b) => b.updatedMs - a.updatedMs), warnings };
+}
+
+/** The sessions in a file that a caller named: one for a log, many for OpenCode's database. */
+export async function sessionsAt(file: string, context: Context): Promise<Session[]> {
+  return sessionsIn(file, await statRegularFile(file, "session log"), context);
+}
+
+/** Spares opening the logs whose path alone rules them out. */
+function mayMatch(agent: Agent, relative: string, { project, idPrefix }: SessionFilter): boolean {
+  if (agent === "opencode") return !idPrefix || "ses_".startsWith(idPrefix.slice(0, 4));
+  if (idPrefix && !relative.includes(idPrefix.slice(0, 8))) return false;
+  return agent !== "claude" || !project || project.mayOwnSlug(relative);
+}
+
+async function sessionsIn(file: string, stats: Stats, context: Context, agent?: Agent): Promise<Session[]> {
+  const known = headersOf(context).get(file);
+  const header = known && stillHolds(known, stats) ? known.header : await readHeader(file, context.signal);
+  if (header !== known?.header) headersOf(context).set(file, { stats, header });
+  if (header.storage === "database") return listOpencodeSessions(file);
+  const stamp = `${stats.ino}:${stats.size}:${stats.mtimeMs}`;
+  return [{ ...header, agent: header.agent ?? agent, updatedMs: stats.mtimeMs, stamp }];
+}
+
+function stillHolds(known: { stats: Stats; header: Header }, now: Stats): boolean {
+  return known.stats.ino === now.ino && known.stats.size === now.size && known.stats.mtimeMs === now.mtimeMs;
+}
+
+/** watchmate's own prompts to a headless agent hold text from other sessions, and must not feed back into results. */
+function isOwnModelRun({ cwd, path: file }: Session): boolean {
+  return cwd ? path.basename(cwd).startsWith(MODEL_FOLDER_PREFIX) : file.includes(MODEL_FOLDER_PREFIX);
+}

@@ -1,0 +1,107 @@
+import { LRUCache } from "lru-cache";
+import { type Context, perHost } from "../../context.js";
+import type { Block, Decoded, Entry, Session, Step } from "../model.js";
+import { type BlockMap, mapBlocks } from "./block-map.js";
+import { settle } from "./settle.js";
+import { joinDecoded, readWholeLog } from "./whole-log.js";
+
+const MAX_READERS = 16;
+const MAX_DECODED_CHARS = 16_000_000;
+const ENTRY_OVERHEAD_CHARS = 200;
+
+/** A log as it is now, for the length of one request. */
+export interface Log {
+  blocks: readonly Block[];
+  /** What happened in some of the blocks, in file order. */
+  load: (blocks: Iterable<Block>) => Promise<{ steps: Step[]; skipped: number }>;
+}
+
+/** Owns what is known of one log, and serves its requests one after another. */
+class Reader {
+  #turn: Promise<unknown> = Promise.resolve();
+  #map: BlockMap | undefined;
+  #whole: { stamp: string; block: Block } | undefined;
+
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#turn.then(work);
+    // A failure goes to its own caller, and must not stop those behind it.
+    this.#turn = Promise.allSettled([result]).then(() => undefined);
+    return result;
+  }
+
+  async refresh(session: Session, context: Context): Promise<readonly Block[]> {
+    if (session.storage === "lines") {
+      this.#map = await mapBlocks(session.path, this.#map, context);
+      return this.#map.blocks;
+    }
+    if (this.#whole?.stamp !== session.stamp) {
+      this.#whole = { stamp: session.stamp, block: await readWholeLog(session, context.signal) };
+    }
+    return [this.#whole.block];
+  }
+}
+
+const poolOf = perHost(() => ({
+  readers: new LRUCache<string, Reader>({ max: MAX_READERS }),
+  decoded: new LRUCache<Block, Decoded>({
+    maxSize: MAX_DECODED_CHARS,
+    sizeCalculation: ({ entries }) => weigh(entries),
+  }),
+}));
+
+export function withLog<T>(session: Session, context: Context, work: (log: Log) => Promise<T>): Promise<T> {
+  const { readers, decoded } = poolOf(context);
+  const reader = readers.get(logKey(session)) ?? new Reader();
+  readers.set(logKey(session), reader);
+  const held = new Map<Block, Decoded>();
+  const load: Log["load"] = async (blocks) => {
+    const parts: Decoded[] = [];
+    for (const block of [...new Set(blocks)].sort((a, b) => a.firstLine - b.firstLine)) {
+      context.signal.throwIfAborted();
+      const part = held.get(block) ?? decoded.get(block) ?? (await block.read());
+      held.set(block, part);
+      decoded.set(block, part);
+      parts.push(part);
+    }
+    const { entries, skipped } = joinDecoded(parts);
+    return { steps: settle(entries, session), skipped };
+  };
+  return reader.inTurn(async () => work({ blocks: await reader.refresh(session, context), load }));
+}
+
+/** Waits for the log's turn without taking a place in the pool, so that a search of many logs drives no reader out. */
+export function inLogTurn<T>(session: Session, context: Context, work: () => Promise<T>): Promise<T> {
+  return poolOf(context).readers.peek(logKey(session))?.inTurn(work) ?? work();
+}
+
+export function logKey({ path, id }: Session): string {
+  return `${path}#${id}`;
+}
+
+export function weigh(entries: readonly Entry[]): number {
+  return entries.reduce((sum, entry) => sum + ENTRY_OVERHEAD_CHARS + ("text" in entry ? entry.text.length : 0), 1000);
+}
+
+/** The first of these blocks, until they hold `maxBytes`. */
+export function takeBytes(blocks: readonly Block[], maxBytes: number): Block[] {
+  let bytes = 0;
+  return blocks.filter((block) => {
+    const within = bytes < maxBytes;
+    bytes += block.bytes;
+    return within;
+  });
+}
+
+/** What to tell the caller about a reading that was not clean. */
+export function readingWarnings(log: Log, found: { skipped: number; anyMessage: boolean }): string[] {
+  const { skipped, anyMessage } = found;
+  const empty = (log.blocks.at(-1)?.lastLine ?? 0) === 0;
+  const unknown =
+    "No message was found although the log is not empty: it has no conversation yet, or is in an unknown format.";
+  return [
+    ...(anyMessage ? [] : [empty ? "The log is empty." : unknown]),
+    ...(skipped > 0
+      ? [`Skipped ${skipped} ${skipped === 1 ? "line that is" : "lines that are"} damaged, unfinished or too long.`]
+      : []),
+  ];
+}

@@ -1,0 +1,76 @@
+import { type Block, isSpeech, type Message, messagesOf, type Step } from "../model.js";
+import { type Log, readingWarnings, takeBytes } from "./reader.js";
+
+/** How much is read before a window, for the constraints stated there. */
+const LOOK_BACK_BYTES = 16 * 1024 * 1024;
+/** How much is read after a range, for the records that interrupt, rewind or repeat what is in it. */
+export const LOOK_AROUND_BYTES = 2 * 1024 * 1024;
+
+export interface WindowRequest {
+  fromMs: number;
+  untilMs: number;
+  minMessages: number;
+}
+
+export interface Window {
+  fromMs: number;
+  widened: boolean;
+  /** Messages and tool calls, by time. */
+  steps: Step[];
+  /** The messages before the window, as far as the look-back went. */
+  earlier: Message[];
+  /** Set when the look-back stopped before the start of the log. */
+  lookedBackToLine: number | undefined;
+  warnings: string[];
+}
+
+/** All that happened between two times, whatever its place in the file; at least the last `minMessages` messages. */
+export async function readWindow(log: Log, request: WindowRequest): Promise<Window> {
+  const { untilMs, minMessages } = request;
+  const newestFirst = log.blocks
+    .filter((block) => block.minMs <= untilMs)
+    .sort((a, b) => b.maxMs - a.maxMs || b.firstLine - a.firstLine);
+  const reaching = (timeMs: number): number => newestFirst.findLastIndex((block) => block.maxMs >= timeMs) + 1;
+  for (let count = Math.max(1, reaching(request.fromMs)); ; ) {
+    const chosen = newestFirst.slice(0, count);
+    const behind = takeBytes(newestFirst.slice(count), LOOK_BACK_BYTES);
+    const { steps: all, skipped } = await log.load([...chosen, ...behind, ...following(log, chosen)]);
+    const steps = all.filter((step) => step.timeMs <= untilMs).sort((a, b) => a.timeMs - b.timeMs);
+    const cut = cutWindow(steps, request);
+    const enough = messagesOf(cut.steps).length >= minMessages;
+    const needed = enough ? reaching(cut.fromMs) : Math.min(newestFirst.length, 2 * (count + behind.length));
+    if (needed > count) {
+      count = needed;
+      continue;
+    }
+    const unread = newestFirst.slice(count + behind.length).length > 0;
+    const anyMessage = all.some(isSpeech) || newestFirst.length < log.blocks.length;
+    return {
+      ...cut,
+      lookedBackToLine: unread ? behind.at(-1)?.firstLine : undefined,
+      warnings: readingWarnings(log, { skipped, anyMessage }),
+    };
+  }
+}
+
+function following(log: Log, chosen: readonly Block[]): Block[] {
+  const lastLine = chosen.reduce((last, block) => Math.max(last, block.lastLine), 0);
+  return takeBytes(
+    log.blocks.filter((block) => block.firstLine > lastLine),
+    LOOK_AROUND_BYTES,
+  );
+}
+
+function cutWindow(steps: Step[], request: WindowRequest): Pick<Window, "fromMs" | "widened" | "steps" | "earlier"> {
+  // Inherited history bears the time of the fork, but is older than anything the session did itself.
+  const timely = steps.findIndex((step) => step.timeMs >= request.fromMs && step.mark !== "inherited");
+  const natural = timely < 0 ? steps.length : timely;
+  const oldestNeeded = request.minMessages > 0 ? messagesOf(steps).slice(-request.minMessages)[0] : undefined;
+  const start = Math.min(natural, oldestNeeded ? steps.indexOf(oldestNeeded) : natural);
+  return {
+    fromMs: Math.min(request.fromMs, steps[start]?.timeMs ?? request.fromMs),
+    widened: start < natural,
+    steps: steps.slice(start),
+    earlier: messagesOf(steps.slice(0, start)),
+  };
+}

@@ -1,0 +1,90 @@
+import { LRUCache } from "lru-cache";
+import { type Context, perHost } from "../../context.js";
+import { describeError } from "../../support/errors.js";
+import { pruneFolder } from "../../support/files.js";
+import { isSpeech, type Message, type Session } from "../model.js";
+import { inLogTurn, logKey, weigh } from "../reading/reader.js";
+import { settle } from "../reading/settle.js";
+import { type ExtractedText, extractText, loadText, saveText, textFolder } from "./extracted-text.js";
+import { fold } from "./query.js";
+
+const MAX_HELD_CHARS = 64_000_000;
+const CACHE_BOUNDS = { maxBytes: 512 * 1024 * 1024, maxFiles: 50_000 };
+/** A live log's cache file is not written again for every message; reading this much once more costs less. */
+const SAVE_AFTER_BYTES = 1024 * 1024;
+
+/** A session's messages, ready to be scanned. */
+export interface Conversation {
+  messages: Message[];
+  /** The folded texts, joined by line ends, which no query holds. */
+  folded: string;
+  /** Where each message ends in `folded`. */
+  ends: number[];
+}
+
+interface Held extends Conversation {
+  text: ExtractedText;
+  savedOffset: number;
+}
+
+const heldOf = perHost(
+  () => new LRUCache<string, Held>({ maxSize: MAX_HELD_CHARS, sizeCalculation: ({ text }) => weigh(text.entries) }),
+);
+
+/** Visits the current conversation of each session, from memory, from the cache or from the log. Gives warnings. */
+export async function eachConversation(
+  sessions: readonly Session[],
+  context: Context,
+  visit: (session: Session, conversation: Conversation) => void,
+): Promise<string[]> {
+  const held = heldOf(context);
+  const warnings: string[] = [];
+  let writes: "none" | "made" | "failed" = "none";
+  const refresh = async (session: Session): Promise<Held> => {
+    const before = held.get(logKey(session));
+    const known = before?.text ?? (await loadText(session, context));
+    const text = await extractText(session, known, context);
+    const offset = text.resume?.offset ?? 0;
+    let savedOffset = before?.savedOffset ?? known?.resume?.offset ?? 0;
+    const grewLittle = known !== undefined && offset > savedOffset && offset - savedOffset < SAVE_AFTER_BYTES;
+    if (text !== known && !grewLittle && writes !== "failed") {
+      writes = "made";
+      savedOffset = offset;
+      await saveText(session, text, context).catch((error: unknown) => {
+        writes = "failed";
+        warnings.push(
+          `The search cache cannot be written, so a new process will search slowly. ${describeError(error)}`,
+        );
+      });
+    }
+    const fresh = { ...prepare(text, session), text, savedOffset };
+    held.set(logKey(session), fresh);
+    return fresh;
+  };
+  for (const [done, session] of sessions.entries()) {
+    const current = held.get(logKey(session));
+    try {
+      if (current?.text.stamp === session.stamp) visit(session, current);
+      else {
+        context.progress({ done, total: sessions.length, message: "Reading session logs" });
+        visit(session, await inLogTurn(session, context, () => refresh(session)));
+      }
+    } catch (error) {
+      if (context.signal.aborted || sessions.length === 1) throw error;
+      warnings.push(describeError(error));
+    }
+  }
+  if ((writes as string) === "made") await pruneFolder(textFolder(context), CACHE_BOUNDS);
+  return warnings;
+}
+
+function prepare({ entries }: ExtractedText, session: Session): Conversation {
+  const messages = settle(entries, session).filter(isSpeech);
+  const texts = messages.map(({ text }) => fold(text));
+  let end = 0;
+  const ends = texts.map((text) => {
+    end += text.length + 1;
+    return end;
+  });
+  return { messages, folded: texts.join("\n"), ends };
+}

@@ -1,0 +1,44 @@
+import { WatchmateError } from "../support/errors.js";
+import { clip } from "../support/text.js";
+
+export const MAX_TIMESTAMP_CHARS = 40;
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const SPAN =
+  /(\d{1,9}(?:\.\d{1,9})?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?) ?/g;
+const RELATIVE = new RegExp(`^-?(?:${SPAN.source}){1,5}(?:ago)?$`);
+const ISO = /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(z|[+-]\d\d(?::?\d\d)?)?)?$/;
+
+/** A time that a caller gave: ISO 8601 (UTC unless it has an offset, as results are in UTC), or a span before now. */
+export function parseTime(given: string, argument: string, nowMs: number): number {
+  const timeMs = readTime(given.trim().toLowerCase(), nowMs);
+  if (!Number.isNaN(new Date(timeMs).getTime())) return timeMs;
+  throw new WatchmateError(
+    "usage",
+    `The argument ${argument} is not a time: ${JSON.stringify(clip(given, 60))}.`,
+    "Give an ISO time such as 2026-03-01T14:30:00+01:00, or a span before now such as 5m, 2h or 3d.",
+  );
+}
+
+function readTime(given: string, nowMs: number): number {
+  if (given === "now") return nowMs;
+  if (RELATIVE.test(given)) {
+    const spans = [...given.matchAll(SPAN)];
+    return spans.reduce((at, [, count, unit = ""]) => at - Number(count) * (UNIT_MS[unit.charAt(0)] ?? 0), nowMs);
+  }
+  const [, day = "", clock = "00:00", zone = "z"] = ISO.exec(given) ?? [];
+  // Date.parse would turn 30 February into March.
+  if (new Date(day).getUTCDate() !== Number(day.slice(8))) return Number.NaN;
+  const offset = zone === "z" ? "Z" : `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}`;
+  return Date.parse(`${day}T${clock}${offset}`);
+}
+
+/** The time in a record's `timestamp`. The block map and the decoders must agree on it. */
+export function recordTime(value: unknown): number | undefined {
+  const timeMs = typeof value === "string" && value.length <= MAX_TIMESTAMP_CHARS ? Date.parse(value) : Number.NaN;
+  return Number.isNaN(timeMs) ? undefined : timeMs;
+}
+
+export function isoTime(timeMs: number): string {
+  return new Date(timeMs).toISOString();
+}
