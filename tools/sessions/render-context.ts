@@ -49,7 +49,7 @@ export function renderContext(data: Chosen & SessionContext, view: Pick<View, "s
       `${plural(window.messages, "message")} from ${dayAndTime(window.from)} to ${dayAndTime(window.until)} UTC`,
       window.widened ? "; the window was widened, as the minutes asked for held too few." : ".",
       window.looked_back_to_line
-        ? ` Earlier constraints were sought back to line ${window.looked_back_to_line} only.`
+        ? ` Earlier constraints were sought back to line ${window.looked_back_to_line} and in the log's opening only.`
         : "",
     ].join(""),
     ...renderWarnings(data.warnings, view),

@@ -1,14 +1,19 @@
 import { clip, oneLine } from "../../support/text.js";
 import type { ShownMessage } from "../model.js";
 import { type ActiveFile, shortPath } from "./active-files.js";
+import { assistant } from "./cues.js";
 import { TYPED } from "./filing.js";
 import { type Candidate, MAX_QUOTES_PER_HEADING } from "./quotes.js";
+import { MAX_QUOTE_CHARS } from "./sentences.js";
 
 /** What a line's source takes, as in `- L1234 14:05 assistant: `, with room for a mark on some. */
 const SOURCE_CHARS = 28;
 const FILES_SHARE = 0.12;
 const MESSAGES_SHARE = 0.11;
-const MIN_MESSAGE_CHARS = 140;
+const MIN_MESSAGE_CHARS = 180;
+const ROOMY_MESSAGE_CHARS = 800;
+const LAST_MESSAGES = 3;
+const MAX_MESSAGES = 500;
 
 export interface Material {
   /** Weightiest first. */
@@ -50,30 +55,47 @@ function repeatsLast(quotes: readonly Candidate[]): Candidate[] {
     .sort((a, b) => b.weight - a.weight);
 }
 
-/** The last two messages, then the human's that are not quoted, then the rest from the newest; as long as room allows. */
+interface Ranked {
+  message: ShownMessage;
+  /** 0 for the newest. */
+  age: number;
+  rank: number;
+}
+
+const FILLER = 3;
+
+/** The last messages, then the human's that are not quoted, then the assistant's; repeats and narration if room is left. */
 function fitMessages(messages: readonly ShownMessage[], quotes: readonly Candidate[], room: number): ShownMessage[] {
-  const quoted = new Set(quotes.map(({ quote }) => quote.line));
-  const rank = (message: ShownMessage, age: number): number =>
-    age < 2 ? 0 : message.role !== "assistant" && !quoted.has(message.line) && message.text.length > 20 ? 1 : 2;
+  const rank = ({ role, line, text }: ShownMessage, age: number): number => {
+    if (age < LAST_MESSAGES) return 0;
+    if (role === "assistant") return text.length < MIN_MESSAGE_CHARS && assistant.narrates.test(text) ? FILLER : 2;
+    const quoted = quotes.some(
+      ({ quote }) => quote.line === line && quote.text.length > 0.8 * Math.min(text.length, MAX_QUOTE_CHARS),
+    );
+    return quoted ? FILLER : 1;
+  };
   const ranked = messages
-    .slice(-500)
+    .slice(-MAX_MESSAGES)
     .reverse()
-    .map((message, age) => ({ message, age, rank: rank(message, age), text: oneLine(message.text.slice(0, room * 2)) }))
+    .map((message, age) => ({
+      message: { ...message, text: oneLine(message.text.slice(0, room * 2)) },
+      age,
+      rank: rank(message, age),
+    }))
     .sort((a, b) => a.rank - b.rank);
-  type Ranked = (typeof ranked)[number];
-  const lengthAt = (chars: number, { age }: Ranked): number => (age === 0 ? 3 * chars : chars);
+  const lengthAt = (chars: number, { age }: Ranked): number => Math.floor(age === 0 ? 3 * chars : chars);
   const costAt = (chars: number) => (each: Ranked) =>
-    Math.min(each.text.length, lengthAt(chars, each)) + sourceChars(each.message);
-  let used = 0;
-  const chosen = ranked.filter((each) => {
-    used += costAt(MIN_MESSAGE_CHARS)(each);
-    return used <= room;
-  });
+    Math.min(each.message.text.length, lengthAt(chars, each)) + sourceChars(each.message);
+  const roomy = takeWithin(ranked, room, costAt(ROOMY_MESSAGE_CHARS));
+  const telling = ranked.filter((each) => each.rank < FILLER);
+  const chosen = telling.every((each) => roomy.includes(each))
+    ? roomy
+    : takeWithin(telling, room, costAt(MIN_MESSAGE_CHARS));
   let chars = MIN_MESSAGE_CHARS;
   while (chars < room && total(chosen, costAt(chars * 1.1)) <= room) chars *= 1.1;
   return chosen
     .sort((a, b) => b.age - a.age)
-    .map((each) => ({ ...each.message, text: clip(each.text, Math.floor(lengthAt(chars, each))) }));
+    .map((each) => ({ ...each.message, text: clip(each.message.text, lengthAt(chars, each)) }));
 }
 
 function sourceChars({ mark, via }: Pick<ShownMessage, "mark" | "via">): number {

@@ -24,6 +24,12 @@ export const human = {
   ),
   asks: anyOf(`can (?:you|we)|could (?:you|we)|please|let's|i(?: also| just)? (?:want|need|would like)|i'd (?:like|love)|we need
     add|create|write|fix|implement|commit|update|build|remove|move|review|document|put|open|change|run|check`),
+  /** Reads like a person, not like a program's output. */
+  speaks: anyOf("i|we|you(?! (?:can|may|must))|please|let's|why|fix (?:it|this|that|them|these)"),
+  commands: opening(
+    "read|use|make|add|fix|check|look|update|remove|write|create|explain|tell|give|show|help|commit|keep|don't|do not|validate|verify|investigate|change",
+  ),
+  isQuestion: opening("what|why|how|where|when|which|who|is|are|does|do (?:you|we|they)|did|should|if so"),
   /** A rule that holds beyond the turn in which it was said. */
   standing:
     anyOf(`never(?! mind)|always|must|mustn't|from now on|under no circumstances|at all times|not allowed|forbidden
@@ -45,12 +51,15 @@ export const human = {
 };
 
 export const assistant = {
+  /** Leans on the sentence before it. */
+  refersBack:
+    /^(?:so|that|this|it|these|those|instead|therefore)\b(?! (?:repo|project|codebase))|\b(?:it|that|them|this)(?: instead| that way)?[.:]$/i,
   /** Tells what it is about to look at, or asks. */
   narrates:
     anyOf(`(?:let me|let's|i'll|i will|i'm going to|i need to|i'm|i am)(?: (?:now|first|also|just|quickly|then|start by|try to))* (?:check|look|read|run|re-?run|see|search|verify|inspect|examine|explore|find|test|review|confirm|investigate|start|take a|get|grab|pull|wait|know|try|fetch|open the file|understand|analy[sz]|mark|help|do (?:a|one))\\w*
-    (?:want|like) me to|would you like|if you (?:want|like|prefer)|should i|shall i`),
+    i (?:now )?(?:have (?:a|all|everything|enough)|understand)|readback|(?:want|like) me to|would you like|if you (?:want|like|prefer)|should i|shall i`),
   chooses:
-    anyOf(`decided?|decision|cho(?:se|ose|sen)|opt(?:ed|ing)|go(?:ing)? with|went with|settled on|instead|rather than|in favou?r of|recommend(?:ed|ation)?|avoid(?:ed|ing)
+    anyOf(`decided?|decision|cho(?:se|ose|sen|osing)|i picked|rul(?:ed|ing) out|agreed|opt(?:ed|ing)|go(?:ing)? with|went with|settled on|instead|rather than|in favou?r of|recommend(?:ed|ation)?|avoid(?:ed|ing)
     (?:the|my|best|right|better|simplest|cleanest|safest|cleaner|simpler|correct|proper) (?:fix|approach|plan|solution|option|way|choice|move)|deliberately|intentionally|on purpose|trade-?off
     switch(?:ed|ing) to|dropping|no need (?:to|for)|not worth|stick(?:ing)? (?:to|with)|i(?:'d| would) (?:keep|use|go|leave|put|make|move|drop|remove|suggest)`),
   commits: anyOf(
@@ -67,19 +76,21 @@ export const assistant = {
     (?:doesn't|does not|don't|do not|won't) (?:support|allow|accept|work|expose|have access)|should(?:n't| not| never)|only (?:works?|supports?|accepts?|allows?|available|runs?|applies)|limitations?|constraints?|incompatible|(?<!['’]ll )never`),
   limits:
     anyOf(`needs? (?:to be|an?|the)|ha(?:s|ve) to|(?:will|would) (?:fail|break)|fails? (?:if|when|unless|on|without)|unless|limit(?:ed|s)?|at (?:most|least)|maximum|minimum|blocked|blocks|protected|read-only|deprecated
-    enforce[sd]?|rejects?|forbids?|expects|depends on|only (?:if|when|on|in)|\\w+-only|(?:is|are) \\w+ \\(?not|(?:there is|there's|has) no|isn't (?:set|installed|available|supported)|caveat|note that|important|backwards?[ -]compat\\w+|always|ensure|make sure`),
+    enforce[sd]?|rejects?|forbids?|expects|depends on|only (?:if|when|on|in)|\\w+-only|(?:is|are) \\w+ \\(?not|(?:there is|there's|has) no|isn't (?:set|installed|available|supported)|caveat|note that|be aware|off limits|backwards?[ -]compat\\w+|always`),
   convention:
-    anyOf(`conventions?|conventional|idiom(?:s|atic)?|(?:same|existing|established|this|that|current|standard|usual|similar) (?:\\w+ )?(?:patterns?|style|approach|structure|layout|format|naming|shape)
+    anyOf(`conventions?|conventional|idiom(?:s|atic)?|(?:this|that) pattern|(?:same|existing|established|current|usual|similar) (?:\\w+ )?(?:patterns?|style|approach|structure|layout|format|naming|shape)
     patterns? (?:used|as|from|of|in|is)|consistent(?:ly)? with|for consistency|(?:codebase|repo|repository|project|team|package|tests?|code)(?: already| here)? (?:uses?|follows?|keeps?|prefers?|relies|is organi[sz]ed|is set up)
-    like the (?:other|rest|existing)|(?:match|mirror|follow)(?:es|s|ed|ing)? (?:the |our |your )?(?:existing|other|rest|same|how|what)|same (?:way|as the)|elsewhere in|throughout the|everywhere|we (?:always|usually|normally|use)|our \\w+ (?:framework|library|helpers?|style)|code style|style guide`),
+    (?:like|as) (?:in )?(?:the )?(?:other|rest|existing)|(?:in|across|of) (?:the|this|your) (?:codebase|code base)|(?:match|mirror|follow)(?:es|s|ed|ing)? (?:the |our |your )?(?:existing|other|rest|same|how|what)|same (?:way )?as the|elsewhere in|throughout the|everywhere|we (?:always|usually|normally|use)|our \\w+ (?:framework|library|helpers?|style)|code style|style guide`),
   habit:
-    anyOf(`patterns?|already (?:uses?|has|have|does|exists?)|existing (?:\\w+ )?(?:helpers?|tests?|code|functions?)|lives? (?:in|under)|(?:is|are) (?:defined|kept|stored|generated|registered|managed) (?:in|under|by|via|with)
-    (?:each|every|all) \\w+ (?:has|have|is|are|uses?|lives?|implements?|gets?)|typically|(?:CLAUDE|AGENTS|CONTRIBUTING)\\.md (?:says|requires)|naming|standard`),
+    anyOf(`(?:the|a) (?:\\S+ ){0,3}patterns?|already (?:uses?|has|have|does|exists?)|existing (?:\\w+ )?(?:helpers?|tests?|code|functions?)|lives? (?:in|under)|(?:is|are) (?:defined|kept|stored|generated|registered|managed) (?:in|under|by|via|with)
+    (?:each|every|all) \\w+ (?:has|have|is|are|uses?|lives?|implements?|gets?)|typically|(?:CLAUDE|AGENTS|CONTRIBUTING)\\.md (?:says|requires)|naming`),
 };
 
 export const sections = {
   goals: anyOf("goals?|summary|context|overview|objectives?|problem|tasks?|target"),
-  decisions: anyOf("decisions?|approach|design|plan|solution|fix|recommend\\w*|changes|steps|suggest\\w*|strategy"),
+  decisions: anyOf(
+    "decisions?|approach|design|plan|propos\\w*|solution|fix|recommend\\w*|changes|steps|suggest\\w*|strategy",
+  ),
   constraints: anyOf(
     "constraints?|requirements?|rules?|verification|acceptance|caveats?|limitations?|non-goals?|out of scope|important",
   ),

@@ -20,6 +20,8 @@ const MIN_ASSISTANT_WEIGHT = 3;
 /** Past this much prose, a prompt is taken to hold a pasted plan or report. */
 const TYPED_CHARS = 1500;
 const LEAD_CHARS = 500;
+const SMALL_PASTE_CHARS = 800;
+const SHORT_CHARS = 40;
 
 /** `accepted` says that the human answered this message of the assistant with a yes. */
 export function fileMessage(message: Message, accepted: boolean): Filed[] {
@@ -27,7 +29,34 @@ export function fileMessage(message: Message, accepted: boolean): Filed[] {
   const sentences = sentencesOf(message.text);
   if (message.role !== "assistant") return filePrompt(sentences, message);
   const bonus = message.via === "plan" ? 2 : accepted ? 1.5 : 0;
-  return sentences.map((sentence) => ({ ...sentence, weights: weighAssistant(sentence, bonus) }));
+  return withNeighbours(sentences.map((sentence) => ({ ...sentence, weights: weighAssistant(sentence, bonus) })));
+}
+
+/** A lead-in needs the list under it, and "so I will use it instead" needs the sentence before it. */
+function withNeighbours(sentences: Filed[]): Filed[] {
+  for (const { at, heading, weight } of sentences.flatMap(({ weights }, at) =>
+    HEADINGS.map((heading) => ({ at, heading, weight: weights[heading] ?? 0 })),
+  )) {
+    const own = sentences[at];
+    if (!own || weight === 0) continue;
+    const adjacent = (offset: number): Filed | undefined =>
+      sentences[at + offset]?.index === own.index + offset ? sentences[at + offset] : undefined;
+    const raise = ({ weights }: Filed): void => {
+      weights[heading] = Math.max(weights[heading] ?? 0, weight);
+    };
+    const before = adjacent(-1);
+    if (before?.form === "prose" && before.text.length > SHORT_CHARS && assistant.refersBack.test(own.text))
+      raise(before);
+    if (!own.text.endsWith(":")) continue;
+    const items = [1, 2, 3, 4].map(adjacent);
+    const list = items.filter(
+      (item, offset): item is Filed =>
+        items.slice(0, offset + 1).every((each) => each?.form === "bullet") && Boolean(item),
+    );
+    list.forEach(raise);
+    if (list.length === 0 && own.text.length < SHORT_CHARS) own.weights[heading] = 0;
+  }
+  return sentences;
 }
 
 /** From before the window, only the rules that the human laid down. */
@@ -60,22 +89,24 @@ function filePrompt(sentences: readonly Sentence[], message: Message): Filed[] {
     const isTitle = form === "heading" && !underHeading;
     underHeading ||= form === "heading";
     const leads = !isDocument || (chars < (hasHeadings ? LEAD_CHARS : TYPED_CHARS) && !underHeading) || isTitle;
-    const closes = at >= sentences.length - 2 && !underHeading && (human.asks.test(text) || text.endsWith("?"));
+    const speaks = human.speaks.test(text) || human.commands.test(text) || text.endsWith("?");
+    const closes = at >= sentences.length - 2 && !underHeading && (speaks || (!afterPaste && human.asks.test(text)));
     chars += text.length;
     if (human.assent.test(text)) return { ...sentence, weights: {} };
-    if ((leads && !afterPaste) || closes) return { ...sentence, weights: weighTyped(text) };
+    if ((leads && (!afterPaste || message.text.length < SMALL_PASTE_CHARS)) || closes)
+      return { ...sentence, weights: weighTyped(text) };
     if (!afterPaste || hasHeadings) return { ...sentence, weights: weighPasted(sentence) };
     // Among pasted output, only what reads like a person speaking.
-    return { ...sentence, weights: /\b(?:I|i|we|you|please|let's)\b|\?$/.test(text) ? weighTyped(text, 9) : {} };
+    return { ...sentence, weights: speaks ? weighTyped(text, 9) : {} };
   });
 }
 
 function weighTyped(text: string, weight = TYPED): Weights {
   const standing = human.standing.test(text);
-  const isQuestion = /^(?:what|why|how|where|when|which|who|is|are|does|do (?:you|we)|did|should)\b/i.test(text);
+  const isQuestion = human.isQuestion.test(text);
   const onlyRule = standing && human.startsAsRule.test(text) && !human.asks.test(text);
   return {
-    goals: onlyRule ? 0 : weight + (human.asks.test(text) ? 1 : 0),
+    goals: onlyRule ? 0 : weight + (human.asks.test(text) ? 1 : isQuestion ? -1 : 0),
     constraints:
       standing && !isQuestion
         ? weight + 2
@@ -112,11 +143,11 @@ function weighAssistant({ text, form, section }: Sentence, bonus: number): Weigh
   if (text.endsWith("?") || text.split(" ").length < 4) return {};
   const worth = (cue: RegExp, weight: number, subject = text): number => (cue.test(subject) ? weight : 0);
   const listed = (cue: RegExp, weight: number): number => (form === "bullet" ? worth(cue, weight, section) : 0);
-  const drag = worth(assistant.narrates, 2.5) + (text.endsWith(":") ? 0.75 : 0) + (text.length < 40 ? 0.5 : 0);
+  const drag = worth(assistant.narrates, 2.5) + (text.endsWith(":") ? 0.75 : 0) + (text.length < SHORT_CHARS ? 0.5 : 0);
   const choice =
     worth(assistant.chooses, 4) +
     Math.max(worth(assistant.commits, 3.5), worth(assistant.reports, 2.5)) +
-    listed(sections.decisions, 1);
+    listed(sections.decisions, 2);
   const kept = (weight: number): number => (weight - drag >= MIN_ASSISTANT_WEIGHT ? Math.min(9, weight - drag) : 0);
   return {
     decisions: kept(choice + worth(assistant.explains, 1.5) + bonus),

@@ -1,11 +1,13 @@
 import { type Message, messagesOf, type ShownMessage, showMessage } from "../model.js";
 import type { Window } from "../reading/window.js";
 import { human } from "./cues.js";
-import { type Filed, fileEarlier, fileMessage, HEADINGS, type Heading, TYPED } from "./filing.js";
+import { type Filed, fileEarlier, fileMessage, HEADINGS, type Heading } from "./filing.js";
 import { MAX_QUOTE_CHARS } from "./sentences.js";
 
 export const MAX_QUOTES_PER_HEADING = 15;
 const MAX_EARLIER_RULES = 8;
+/** An earlier request gives way to all that the human said in the window. */
+const EARLIER_LIFT = -4;
 /** In a very wide window, the assistant's older messages are not weighed. */
 const MAX_WEIGHED = { replies: 400, prompts: 1000 };
 
@@ -60,19 +62,21 @@ export function gatherQuotes(window: Window, relevance: Relevance | undefined): 
   const prompts = window.earlier.filter(
     ({ role, mark }) => role !== "assistant" && mark !== "rewound" && mark !== "withdrawn",
   );
-  const rules = prompts
+  const distinct = [...new Map(prompts.map((message) => [message.text, message])).values()];
+  const rules = distinct
     .slice(-MAX_WEIGHED.prompts)
     .reverse()
     .flatMap((message) => quote(message, fileEarlier(message), 0, true));
   const lifted = (message: Message, keep: (sentence: Filed) => boolean): Candidate[] =>
-    quote(message, fileMessage(message, false).filter(keep), -TYPED / 2, true);
+    quote(message, fileMessage(message, false).filter(keep), EARLIER_LIFT, true);
   // A window that opens in the middle of the work would otherwise not say what the work is for.
-  const underWay = messages[0]?.role === "assistant" || human.assent.test(messages[0]?.text ?? "");
+  const underWay =
+    messages[0]?.role === "assistant" || messages[0]?.via === "answer" || human.assent.test(messages[0]?.text ?? "");
   const request = underWay
     ? prompts.findLast(({ text, via }) => via !== "answer" && !human.assent.test(text))
     : undefined;
   const origin = request
-    ? lifted(request, ({ weights }) => (weights.goals ?? 0) >= TYPED).filter(({ heading }) => heading === "goals")
+    ? lifted(request, ({ weights }) => (weights.goals ?? 0) >= 9).filter(({ heading }) => heading === "goals")
     : [];
   const related = prompts
     .slice(-MAX_WEIGHED.prompts)

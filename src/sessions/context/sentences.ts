@@ -17,18 +17,19 @@ export interface Sentence {
 }
 
 const SENTENCE_END = /(?<=[.!?]["'”’)]?)(?<!\b(?:e\.g|i\.e|vs|etc|cf)\.|\.\.\.|^\d\d?\.) (?=\S)|(?<=[。！？])/u;
+/** A line end in the middle of a sentence, as in text that was wrapped at 60 to 100 columns. */
+const HARD_WRAP = /\n(?=[a-z]+[ ,.])(?<=^[^\n`]{50,100}[a-z,—)]\n)/gm;
 const BULLET = /^(?:[-*+•]|\d{1,2}[.)]) /;
 const HEADING = /^#{1,6} |^\*\*[^*]{1,80}\*\*:?$/;
 /** Lines of terminal output, stack traces, diffs, tables, data and code. */
 const MACHINE_LINE =
-  /^(?:[>$%|{}[\]<@+│┃╭╰─━=~^✓✔✖×⎿]|at \S+ ?\(|\/\/|\/\w+\/|\d+ ?[│|:]|\d{4}-\d\d-\d\d|(?:\w*Error|ERROR|WARN|INFO|DEBUG|error|warning|fatal|npm (?:ERR|error|warn))\b\S{0,20}:|[\w.-]{1,40}: ?(?:\S*|".*")$|(?:import|export|const|func|def|return) .*[=({;])|[{};]$|\S {3,}\S.* {2,}\S/;
+  /^(?:[>$%|{}[\]<@+│┃╭╰─━=~^✓✔✖×⎿❯➜└├]|at \S+ ?\(|\/\/|\/\w+\/|\d+ ?[│|:]|\d{4}-\d\d-\d\d|(?:\w*Error|ERROR|WARN|INFO|DEBUG|error|warning|fatal)\b\S{0,20}:|[\w.-]{1,40}: ?(?:\S*|".*")$|(?:import|export|const|func|def|return) .*[=({;])|[{};]$|\S {3,}\S.* {2,}\S/;
 
 /** The prose of a message, sentence by sentence, without code, pasted output and Markdown's marks. */
 export function sentencesOf(message: string): Sentence[] {
   const long = message.length > HEAD_CHARS + TAIL_CHARS;
-  const lines = long
-    ? [...message.slice(0, HEAD_CHARS).split("\n"), "---", ...message.slice(-TAIL_CHARS).split("\n").slice(1)]
-    : message.split("\n");
+  const ends = long ? [message.slice(0, HEAD_CHARS), message.slice(-TAIL_CHARS).replace(/^.*/, "---")] : [message];
+  const lines = ends.join("\n").replace(HARD_WRAP, " ").split("\n");
   const sentences: Sentence[] = [];
   let [index, pastedLines, section, fenced] = [0, 0, "", false];
   for (const line of lines.map((raw) => raw.trim()).filter(Boolean)) {
@@ -62,6 +63,7 @@ function plainText(line: string): string {
 function isMachineLine(line: string, text: string): boolean {
   const words = text.split(" ").filter((word) => /^[\p{L}'’]{2,}[,.?!:]*$/u.test(word)).length;
   // Someone may well start a sentence with a path or an @mention.
+  if (/^(?:\S{1,12} )?(?:npm (?:ERR|error|warn)|\/\/ |❯ )/.test(line)) return true;
   if (words >= 8 && words * 10 >= text.length) return false;
   return !/\p{L}/u.test(text) || MACHINE_LINE.test(line.startsWith("[") ? text.slice(0, 300) : line.slice(0, 300));
 }

@@ -1,13 +1,13 @@
 import path from "node:path";
 import { type Fields, list, text } from "../json.js";
 import type { FileUse, ToolCall } from "../model.js";
+import { shellFiles } from "./shell-files.js";
 
 const EDITORS = /^(?:edit|multiedit|write|notebookedit|write_file|replace)$/i;
 const READERS = /^(?:read|notebookread|read_file|view_image)$/i;
 const SHELLS = /^(?:bash|shell|shell_command|exec_command|run_shell_command|local_shell)$/i;
 const PATH_FIELDS = ["file_path", "filePath", "absolute_path", "notebook_path", "path"];
 const SUBJECT_FIELDS = ["pattern", "query", "url", "description", "prompt", "input"];
-const MAX_COMMAND_CHARS = 20_000;
 
 /** One call of any agent's tool: its name, its subject, and the files that it edits or reads. */
 export function toolCall(name: string, input: Fields, id: string): ToolCall {
@@ -36,23 +36,4 @@ function patchedFiles(patch: string): FileUse[] {
   if (!patch.includes("*** Begin Patch")) return [];
   const headers = patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.{1,1000})$/gm);
   return [...headers].map(([, file = ""]) => ({ path: file.trim(), action: "edited" }));
-}
-
-const PAGERS = new Set(["cat", "head", "tail", "nl", "sed", "bat", "less"]);
-const FILE_NAME = /^(?![-\d,]+p?$|-|\/dev\/)[\p{L}\p{N}_@+~./[\]-]{1,300}$/u;
-
-/** Files that plain shell commands show or write. A word counts only when it looks like a file's name. */
-function shellFiles(command: string): FileUse[] {
-  const [script = ""] = command.slice(0, MAX_COMMAND_CHARS).split(/(?<=<<-? ?['"]?\w{1,20}['"]?[^\n]{0,300})\n/, 1);
-  const unquoted = script.replace(/'[^']*'|"[^"]*"/g, (word) => (/[\s;|&>]/.test(word) ? "''" : word.slice(1, -1)));
-  return unquoted.split(/&&|[;|\n]/).flatMap((part) => {
-    const [program = "", ...words] = part.trim().split(/\s+/);
-    const inPlace = program === "tee" || (program === "sed" && words.some((word) => word.startsWith("-i")));
-    return words.flatMap((word, index): FileUse[] => {
-      const written = /^>>?$/.test(words[index - 1] ?? "");
-      if (!(written || inPlace || PAGERS.has(program)) || !FILE_NAME.test(word)) return [];
-      if (!/\.[A-Za-z]\w*$|(?:^|\/)[A-Z][A-Za-z]{3,}$/.test(word)) return [];
-      return [{ path: word, action: written || inPlace ? "edited" : "read" }];
-    });
-  });
 }

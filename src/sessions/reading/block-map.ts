@@ -75,12 +75,14 @@ function countLines(data: Buffer): number {
 /** The end of the key. A search is quickest when its first byte is rare, and a quotation mark is not. */
 const KEY_END = Buffer.from('mp"');
 const VALUE = new RegExp(`^"timestamp"\\s*:\\s*"([^"]{1,${MAX_TIMESTAMP_CHARS}})"`);
+const QUOTE = 34;
 const KEY_START_BYTES = '"timesta'.length;
 
 function timesIn(data: Buffer): number[] {
   const times: number[] = [];
   for (let at = data.indexOf(KEY_END); at >= 0; at = data.indexOf(KEY_END, at + KEY_END.length)) {
-    const around = data.toString("latin1", Math.max(0, at - KEY_START_BYTES), at + 2 * MAX_TIMESTAMP_CHARS);
+    if (data[at - KEY_START_BYTES] !== QUOTE) continue;
+    const around = data.toString("latin1", at - KEY_START_BYTES, at + 2 * MAX_TIMESTAMP_CHARS);
     const timeMs = recordTime(VALUE.exec(around)?.[1]);
     if (timeMs !== undefined) times.push(timeMs);
   }

@@ -2,7 +2,9 @@ import { type Block, isSpeech, type Message, messagesOf, type Step } from "../mo
 import { type Log, readingWarnings, takeBytes } from "./reader.js";
 
 /** How much is read before a window, for the constraints stated there. */
-const LOOK_BACK_BYTES = 16 * 1024 * 1024;
+const LOOK_BACK_BYTES = 8 * 1024 * 1024;
+/** The opening of a log is read too, since that is where most rules are laid down. */
+const OPENING_BYTES = 1024 * 1024;
 /** How much is read after a range, for the records that interrupt, rewind or repeat what is in it. */
 export const LOOK_AROUND_BYTES = 2 * 1024 * 1024;
 
@@ -31,19 +33,21 @@ export async function readWindow(log: Log, request: WindowRequest): Promise<Wind
     .filter((block) => block.minMs <= untilMs)
     .sort((a, b) => b.maxMs - a.maxMs || b.firstLine - a.firstLine);
   const reaching = (timeMs: number): number => newestFirst.findLastIndex((block) => block.maxMs >= timeMs) + 1;
+  const opening = takeBytes(log.blocks, OPENING_BYTES);
   for (let count = Math.max(1, reaching(request.fromMs)); ; ) {
     const chosen = newestFirst.slice(0, count);
     const behind = takeBytes(newestFirst.slice(count), LOOK_BACK_BYTES);
-    const { steps: all, skipped } = await log.load([...chosen, ...behind, ...following(log, chosen)]);
+    const { steps: all, skipped } = await log.load([...opening, ...chosen, ...behind, ...following(log, chosen)]);
     const steps = all.filter((step) => step.timeMs <= untilMs).sort((a, b) => a.timeMs - b.timeMs);
     const cut = cutWindow(steps, request);
-    const enough = messagesOf(cut.steps).length >= minMessages;
-    const needed = enough ? reaching(cut.fromMs) : Math.min(newestFirst.length, 2 * (count + behind.length));
+    const enough = turnsOf(cut.steps).length >= minMessages;
+    // Messages from the opening can fill the count early, so growth is bounded until the window stops moving.
+    const needed = Math.min(enough ? reaching(cut.fromMs) : newestFirst.length, 2 * (count + behind.length));
     if (needed > count) {
       count = needed;
       continue;
     }
-    const unread = newestFirst.slice(count + behind.length).length > 0;
+    const unread = newestFirst.slice(count + behind.length).some((block) => !opening.includes(block));
     const anyMessage = all.some(isSpeech) || newestFirst.length < log.blocks.length;
     return {
       ...cut,
@@ -51,6 +55,11 @@ export async function readWindow(log: Log, request: WindowRequest): Promise<Wind
       warnings: readingWarnings(log, { skipped, anyMessage }),
     };
   }
+}
+
+/** What is said inside a tool call (a plan, an answer, a rejection) comes on top of the messages that were asked for. */
+function turnsOf(steps: readonly Step[]): Message[] {
+  return messagesOf(steps).filter(({ via }) => via !== "plan" && via !== "answer" && via !== "rejection");
 }
 
 function following(log: Log, chosen: readonly Block[]): Block[] {
@@ -65,7 +74,7 @@ function cutWindow(steps: Step[], request: WindowRequest): Pick<Window, "fromMs"
   // Inherited history bears the time of the fork, but is older than anything the session did itself.
   const timely = steps.findIndex((step) => step.timeMs >= request.fromMs && step.mark !== "inherited");
   const natural = timely < 0 ? steps.length : timely;
-  const oldestNeeded = request.minMessages > 0 ? messagesOf(steps).slice(-request.minMessages)[0] : undefined;
+  const oldestNeeded = request.minMessages > 0 ? turnsOf(steps).slice(-request.minMessages)[0] : undefined;
   const start = Math.min(natural, oldestNeeded ? steps.indexOf(oldestNeeded) : natural);
   return {
     fromMs: Math.min(request.fromMs, steps[start]?.timeMs ?? request.fromMs),

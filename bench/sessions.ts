@@ -1,0 +1,104 @@
+// Session logs: a window in 500 MB against parsing every record, and a search of 1 GB in 1,000 logs against ripgrep.
+import fs from "node:fs";
+import { execa } from "execa";
+import { createSandbox } from "../test/helpers/sandbox.js";
+
+const START_MS = Date.parse("2026-01-01T00:00:00Z");
+const ROUNDS = 7;
+
+// The sample is dense with talk. Real logs are about 1% conversation, so its tool results are padded to match.
+const output = fs.readFileSync("package-lock.json", "utf8").slice(0, 16_000);
+const bodies = fs
+  .readFileSync("test/fixtures/sessions/claude.jsonl", "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line))
+  .filter((record) => record.uuid && record.timestamp)
+  .map(({ timestamp, uuid, parentUuid, ...rest }) =>
+    JSON.stringify(rest.toolUseResult ? { ...rest, output } : rest).slice(1),
+  );
+
+let count = 0;
+const stamp = () => new Date(START_MS + count * 10_000).toISOString();
+const line = (body) => `{"parentUuid":"u${count}","uuid":"u${++count}","timestamp":"${stamp()}",${body}\n`;
+
+/** Appends records until about this many bytes are written, and gives their number. */
+function fill(file, bytes) {
+  const handle = fs.openSync(file, "a");
+  let written = 0;
+  while (written < bytes) written += fs.writeSync(handle, line(bodies[count % bodies.length]));
+  fs.closeSync(handle);
+  return written;
+}
+
+async function seconds(work) {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+async function median(work) {
+  const times = [];
+  for (let round = 0; round < ROUNDS; round++) times.push(await seconds(work));
+  return times.sort((a, b) => a - b)[ROUNDS >> 1];
+}
+
+/** A tool call that must show `expected`, so that a failure cannot pass for speed. */
+const showing = (server, tool, args, expected) => async () => {
+  const { text } = await server.tool(tool, args, { timeout: 300_000 });
+  if (!text.includes(expected)) throw new Error(`${tool} did not show "${expected}": ${text.slice(0, 300)}`);
+};
+
+async function windows(box) {
+  const session = box.write("big.jsonl", "");
+  const bytes = fill(session, 500e6);
+  const parse = `readline.createInterface({input:fs.createReadStream(${JSON.stringify(session)})}).on("line",JSON.parse)`;
+  const full = await seconds(() => execa(process.execPath, ["-e", parse]));
+  const call = showing(
+    await box.connect(),
+    "extract_session_context",
+    { session, until: stamp() },
+    "never push to origin",
+  );
+  const [first, again] = [await seconds(call), await median(call)];
+  console.log(`A 30-minute window in ${(bytes / 1e6).toFixed(0)} MB (a full parse takes ${full.toFixed(2)} s)`);
+  console.log(`  first     ${first.toFixed(3)} s, ${(first / full).toFixed(2)}x a full parse`);
+  console.log(`  repeated  ${again.toFixed(3)} s, ${(again / full).toFixed(3)}x a full parse`);
+  fs.rmSync(session);
+}
+
+async function searches(box) {
+  let bytes = 0;
+  let file = "";
+  for (let log = 0; log < 1000; log++) {
+    file = box.write(`.claude/projects/-home-dev-shop${log % 20}/${crypto.randomUUID()}.jsonl`, "");
+    bytes += fill(file, 1e6);
+  }
+  fs.appendFileSync(file, line('"type":"user","message":{"role":"user","content":"Rename the zebrafinch service."}}'));
+  const server = await box.connect();
+  const search = (query, on = server) =>
+    showing(on, "search_sessions", { query, all_projects: true }, "Read around the first");
+  console.log(`A search of ${(bytes / 1e9).toFixed(2)} GB in 1,000 logs`);
+  console.log(`  first, building the cache  ${(await seconds(search("zebrafinch"))).toFixed(2)} s`);
+  console.log(
+    `  first in a new server      ${(await seconds(search("zebrafinch", await box.connect()))).toFixed(2)} s`,
+  );
+  for (const query of ["zebrafinch", '"integer cents"', "coupon"]) {
+    const flags = ["--no-config", "--ignore-case", "--fixed-strings", "--count"];
+    const ripgrep = await median(() =>
+      execa("rg", [...flags, query.replaceAll('"', ""), `${box.home}/.claude/projects`]),
+    );
+    const ours = await median(search(query));
+    console.log(
+      `  repeated ${query.padEnd(17)} ${ours.toFixed(3)} s, ripgrep ${ripgrep.toFixed(3)} s: ${(ripgrep / ours).toFixed(1)}x faster`,
+    );
+  }
+}
+
+const box = createSandbox();
+try {
+  await windows(box);
+  await searches(box);
+} finally {
+  await box.dispose();
+}
