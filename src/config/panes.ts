@@ -1,6 +1,22 @@
 import { z } from "zod";
 
+/** What a nudge may do. Only the owner's config file sets it. */
+const policy = z.strictObject({
+  deny: z.boolean().default(true),
+  answer: z.boolean().default(true),
+  allow_once: z.boolean().default(true),
+  allow_always: z.boolean().default(false),
+  high_risk: z.boolean().default(false),
+  unreadable: z.boolean().default(false),
+  shells: z.boolean().default(true),
+});
+
+export type Policy = z.output<typeof policy>;
+
 /** The keys of the config file that concern panes. */
 export const paneSettings = {
   tmux_socket: z.string().min(1).optional(),
+  /** Whole session names, in which `*` stands for any text. tmux names its sessions 0, 1, 2 by default. */
+  exclude_sessions: z.array(z.union([z.string().min(1), z.int()]).transform(String)).default([]),
+  policy: policy.prefault({}),
 };

@@ -1,0 +1,151 @@
+// Gemini CLI 0.72.0: a dialog is a rounded box in place of the input.
+import {
+  indentOf,
+  isBlank,
+  paragraphs,
+  prose,
+  type Row,
+  sliceRow,
+  verbatim,
+  withoutBlankEnds,
+} from "../../screen/rows.js";
+import { failureOf } from "../failure.js";
+import { enterOption, type OptionList, readNumberedList } from "../option-list.js";
+import { blockedBy, type ParsedDialog, type Reading } from "../reading.js";
+
+interface Box {
+  /** The rows inside the border. */
+  rows: Row[];
+  /** The top border is on screen. */
+  whole: boolean;
+  /** The row after the bottom border. */
+  end: number;
+}
+
+const HINTS = /(?:Enter|Esc) to \w+|\(esc\)/i;
+const ELISION = /^\.\.\. (?:first |last )?\d+ (?:lines? )?hidden/;
+
+/** The last box that starts in column 0 or 1; quoted ones are indented further. */
+export function lastBox(rows: readonly Row[]): Box | undefined {
+  const bottom = rows.findLastIndex((row) => /^ ?╰─/.test(row.text));
+  const border = rows[bottom];
+  if (!border) return undefined;
+  const column = indentOf(border);
+  const top = rows.findLastIndex((row, at) => at < bottom && row.text[column] !== "│");
+  const inner = rows
+    .slice(top + 1, bottom)
+    .map((row) => sliceRow(row, column + 2, row.text.endsWith("│") ? -1 : undefined));
+  return { rows: withoutBlankEnds(inner), whole: rows[top]?.text[column] === "╭", end: bottom + 1 };
+}
+
+export function readDialog(rows: readonly Row[]): Reading | undefined {
+  const box = lastBox(rows);
+  if (!box || rows.slice(box.end).some((row) => /^[✦ℹ✕]|^ > /.test(row.text))) return undefined;
+  // A tool's output is boxed too, under a heading that starts with its status.
+  if (/^[✓✕x⊶⊷≡-] /.test(box.rows[0]?.text ?? "")) return undefined;
+  const list = readOptions(box.rows);
+  const hints = prose(box.rows.slice(list?.start).filter((row) => HINTS.test(row.text)));
+  if (!list && !hints) return undefined;
+  const head = box.rows.slice(0, list?.start).filter((row) => !/^ *▲$/.test(row.text));
+  const scrolls = box.rows.some((row) => /^ *[▲▼]$/.test(row.text));
+  const dialog = classify(head, box.whole, { options: list?.options ?? [], hints, scrolls, choice: "digit" });
+  if (dialog.options.some(({ label }) => /^Keep trying/.test(label)) || /^Usage limit reached/.test(dialog.subject)) {
+    const reasoning = "A dialog reports that the model refused, and waits for a choice.";
+    return { state: "error", failure: failureOf(prose(head), false), dialog, reasoning };
+  }
+  return blockedBy(dialog, "A dialog box stands in place of the input box.");
+}
+
+function readOptions(rows: readonly Row[]): OptionList | undefined {
+  // "Done" has no number, so while it is selected the pointer is outside the list.
+  const done = rows.findLast((row) => /^[● ] +(?:\d+\. +)?Done$/.test(row.text));
+  const list = readNumberedList(rows, { pointers: "●" });
+  if (!list || !(list.options.some(({ selected }) => selected) || done?.text.startsWith("●"))) return undefined;
+  if (done && list.options.some(({ checked }) => checked !== undefined)) {
+    list.options = list.options.filter(({ label }) => label !== "Done");
+    list.options.push({ label: "Done", selected: done.text.startsWith("●"), submits: true });
+  }
+  return list;
+}
+
+function classify(
+  head: readonly Row[],
+  whole: boolean,
+  base: Pick<ParsedDialog, "options" | "hints" | "scrolls" | "choice">,
+): ParsedDialog {
+  const { options, hints } = base;
+  const blocks = paragraphs(head).map(prose);
+  const heading = (head[0]?.text ?? "").replace(/^[?> ]+/, "");
+  const labelled = (pattern: RegExp): boolean => options.some(({ label }) => pattern.test(label));
+  const own = options.find(({ label }) => /^(?:Enter a custom value|Type your feedback)/.test(label));
+  if (own) own.field = {};
+  // While a text field is selected, a digit would be typed into it.
+  const choice = own?.selected ? "vertical" : "digit";
+
+  if (heading === "Answer Questions" || /to switch questions|to edit answers/.test(hints)) {
+    const [subject = "", ...rest] = blocks.filter((block) => !/^(?:Answer Questions$|←|Enter to )/.test(block));
+    if (/^Review your answers/.test(subject)) {
+      return { ...base, kind: "question", subject, detail: rest.join("\n"), options: [enterOption("Submit answers")] };
+    }
+    const answers = options.length > 0 ? options : [enterOption("Type your answer", { field: {} })];
+    return {
+      ...base,
+      kind: "question",
+      subject: subject.replace(/ \(Select all that apply\)$/, ""),
+      options: answers,
+      choice,
+    };
+  }
+  if (/^Ready to start implementation/.test(heading) || labelled(/^Yes, (?:automatically|manually) accept edits/)) {
+    const body = withoutBlankEnds(whole ? head.slice(1) : head);
+    return { ...base, kind: "plan", subject: body[0]?.text.trim() ?? heading, detail: verbatim(body.slice(1)), choice };
+  }
+  if (labelled(/^Allow /)) return { ...base, ...permissionSubject(head, whole), kind: "permission" };
+  if (labelled(/^Trust /)) return { ...base, kind: "trust", subject: blocks[0] ?? "" };
+  if (own) return { ...base, kind: "question", subject: blocks.at(-1) ?? "", choice };
+  if (labelled(/^(?:Sign in|Login) with|^Use Gemini API/) || /Gemini API Key$|^Waiting for auth/.test(heading)) {
+    return { ...base, kind: "login", subject: blocks.find((block) => block.endsWith("?")) ?? heading };
+  }
+  if (labelled(/loop detection/))
+    return { ...base, kind: "question", subject: blocks[0]?.replace(/^\? /, "") ?? "", detail: blocks[1] };
+  if (labelled(/^Yes\b/)) return { ...base, kind: "permission", subject: blocks.join("\n"), truncated: true };
+  return { ...base, kind: "menu", subject: heading, choice: "vertical" };
+}
+
+function permissionSubject(
+  head: readonly Row[],
+  whole: boolean,
+): Pick<ParsedDialog, "subject" | "action" | "detail" | "truncated"> {
+  const inner = head
+    .filter((row) => row.text.startsWith("│"))
+    .map((row) => sliceRow(row, 2, row.text.endsWith("│") ? -1 : undefined));
+  const outer = head.filter((row) => !/^[│╭╰]/.test(row.text) && !isBlank(row));
+  const text = prose(outer);
+  const body = verbatim(inner.filter((row) => !ELISION.test(row.text)));
+  const [, tool, about = ""] =
+    /^\? +(\S+) +(.*)/.exec(outer.find((row) => row.text.startsWith("? "))?.text ?? "") ?? [];
+  if (/Apply this change\?/.test(text)) {
+    const file = about.replace(/^Writing to /, "").split(": ")[0] ?? "";
+    return {
+      action: "edit",
+      subject: file || "A file",
+      detail: body,
+      truncated: !whole || !file || /…|\.\.\./.test(file),
+    };
+  }
+  const [, name, server] = /MCP tool "([^"]+)" from server "([^"]+)"/.exec(text) ?? [];
+  if (name && inner.length === 0) return { action: "tool", subject: `${server}.${name}`, detail: about };
+  const urls = /URLs to fetch: (.*) Do you want/.exec(text)?.[1];
+  if (urls)
+    return {
+      action: "fetch",
+      subject: urls
+        .split(/(?:^| )- /)
+        .filter(Boolean)
+        .map((url) => url.replaceAll(" ", ""))
+        .join("\n"),
+    };
+  if (inner.length === 0) return { action: "tool", subject: text, truncated: !whole || tool === "Shell" };
+  const truncated = !head.some((row) => row.text.startsWith("╭")) || inner.some((row) => ELISION.test(row.text));
+  return { action: "command", subject: body, detail: about === body ? undefined : about, truncated };
+}

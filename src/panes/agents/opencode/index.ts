@@ -1,0 +1,127 @@
+// OpenCode 1.19.5, full-screen and with --mini.
+import {
+  BLANK_ROW,
+  indentOf,
+  indexOfColumn,
+  isBlank,
+  paragraphs,
+  prose,
+  type Row,
+  sliceRow,
+  styleAt,
+  verbatim,
+} from "../../screen/rows.js";
+import { isRed } from "../../screen/style.js";
+import type { Snapshot } from "../../snapshot.js";
+import { failureOf } from "../failure.js";
+import { blockedBy, type Reading, unrecognised } from "../reading.js";
+import { readPanel } from "./dialog.js";
+import { readOverlay } from "./overlay.js";
+
+const PLACEHOLDER = /^(?:Ask anything|Run a command)(?:…|\.\.\.)/;
+const SIDEBAR_COLUMNS = 42;
+
+interface Input {
+  above: readonly Row[];
+  draft: string | undefined;
+  mode: string;
+  footer: string;
+  /** The rows in which the cursor stands while the box has the keyboard. */
+  span: [number, number];
+  popup?: boolean;
+}
+
+export function readOpenCode(screen: readonly Row[], snapshot: Snapshot): Reading {
+  const overlay = readOverlay(screen, snapshot);
+  if (overlay) return blockedBy(overlay, "A menu with its own title and Escape hint lies over the screen.");
+  const rows = withoutSidebar(screen, snapshot.cols);
+  const input = findInputBox(rows) ?? findMiniInput(rows);
+  if (!input) return readPanel(rows) ?? unrecognised();
+  const { draft, mode } = input;
+  if (input.popup && draft) {
+    const menu = { kind: "menu", subject: draft, choice: "vertical", hints: "esc close", completion: true } as const;
+    return blockedBy({ ...menu, options: [] }, "A completion list is open, and would take Enter.", draft);
+  }
+  return { ...readTurn(input, snapshot), draft, mode, transcript: input.above };
+}
+
+function readTurn({ above, footer, span }: Input, { cursor }: Snapshot): Reading {
+  const spins = /^[■⬝]|[■⬝]{4}|^\[⋯\]/.test(footer);
+  // A long message overwrites the spinner and pushes "[retrying" off the edge.
+  const words = footer.replace(/^[■⬝ ]+/, "");
+  if (
+    /\[retr|attempt #/.test(footer) ||
+    (spins && /^[A-Za-z]/.test(words) && !/^esc\b/.test(words) && !/interrupt/.test(words))
+  ) {
+    const message = footer.replace(/ esc interrupt.*/, "");
+    return {
+      state: "error",
+      failure: failureOf(message, true),
+      reasoning: "The footer shows an error that is being retried.",
+    };
+  }
+  if (spins || /\besc (?:again to )?interrupt/.test(footer))
+    return { state: "working", reasoning: "The footer shows the progress bar." };
+  if (cursor && (cursor.y < span[0] || cursor.y > span[1]))
+    return unrecognised("The input box is on screen, but the cursor is elsewhere.");
+  // An error is the provider's bare message. Only the red of its bar tells it from a prompt.
+  const block =
+    paragraphs(above).findLast((rows) => !/^ *▣/.test(rows[0]?.text ?? "") && indentOf(rows[0] ?? BLANK_ROW) <= 5) ??
+    [];
+  const [first = BLANK_ROW] = block;
+  if (/^(?: {2}┃|\S)/.test(first.text) && isRed(styleAt(first, indentOf(first)).foreground)) {
+    const message = prose(block).replaceAll("┃", "");
+    return {
+      state: "error",
+      failure: failureOf(message, false),
+      reasoning: "The last turn ended in a block with the error colour.",
+    };
+  }
+  return { state: "idle", reasoning: "The input box is open, and the footer shows no progress bar." };
+}
+
+function withoutSidebar(rows: readonly Row[], cols: number): readonly Row[] {
+  const edge = cols - SIDEBAR_COLUMNS;
+  const sidebar = (row: Row): string => row.text.slice(indexOfColumn(row.text, edge));
+  if (!rows.slice(-4).some((row) => /^ {2}• OpenCode \d/.test(sidebar(row)))) return rows;
+  return rows.map((row) => sliceRow(row, 0, indexOfColumn(row.text, edge)));
+}
+
+/** A bar, the draft, the agent and model, then `╹▀▀▀`. A quoted box is followed by the real one, or by a dialog's bar. */
+function findInputBox(rows: readonly Row[]): Input | undefined {
+  const bottom = rows.findLastIndex((row) => /^ *╹/.test(row.text));
+  const column = indentOf(rows[bottom] ?? BLANK_ROW);
+  if (bottom < 0 || rows.slice(bottom + 1).some((row) => /^ *┃/.test(row.text))) return undefined;
+  const isListRow = (row: Row): boolean => /^ *┃ \S.*┃$/.test(row.text);
+  const top = rows.findLastIndex((row, at) => at < bottom && (row.text[column] !== "┃" || isListRow(row))) + 1;
+  const inside = rows.slice(top, bottom).map((row) => sliceRow(row, column + 3));
+  // In a narrow pane the model's name wraps, so the draft ends at the last blank row.
+  const gap = inside.findLastIndex(isBlank);
+  const mode = /^\S+/.exec(inside[gap + 1]?.text ?? "")?.[0].toLowerCase();
+  if (gap < 0 || !mode) return undefined;
+  const text = verbatim(inside.slice(0, gap)).trim();
+  return {
+    above: rows.slice(0, top),
+    draft: (!PLACEHOLDER.test(text) && text) || undefined,
+    mode,
+    footer: prose(paragraphs(rows.slice(bottom + 1, bottom + 5))[0] ?? []),
+    span: [top, bottom],
+    popup: isListRow(rows[top - 1] ?? BLANK_ROW),
+  };
+}
+
+/** `--mini` has a bare line for the draft, a blank one, and a status bar that starts with the agent's name. */
+function findMiniInput(rows: readonly Row[]): Input | undefined {
+  const bar = rows.findLastIndex((row) => !isBlank(row));
+  const [, mode, footer = ""] = /^ ([A-Z]{3,20})(?: {2,}(.*))?$/.exec(rows[bar]?.text ?? "") ?? [];
+  if (!mode || bar < 2) return undefined;
+  const top = Math.min(bar - 2, rows.findLastIndex((row, at) => at <= bar - 2 && isBlank(row)) + 1);
+  const text = verbatim(rows.slice(top, bar)).trim();
+  return {
+    above: rows.slice(0, top),
+    draft: (!PLACEHOLDER.test(text) && text) || undefined,
+    mode: mode.toLowerCase(),
+    footer,
+    span: [0, bar],
+  };
+}

@@ -1,0 +1,89 @@
+import { redact } from "../../support/redact.js";
+import { clip, sha256 } from "../../support/text.js";
+import { secondsAfter } from "../agents/failure.js";
+import type { Effect, ParsedDialog, ParsedOption } from "../agents/reading.js";
+import { unspaced } from "../screen/rows.js";
+import { effectOf } from "./effect.js";
+import { type Risk, riskOf } from "./risk.js";
+
+export interface Dialog {
+  /** Stays the same while the cursor moves, and differs for another subject or other options. */
+  id: string;
+  subject: string;
+  action?: ParsedDialog["action"];
+  detail?: string | undefined;
+  truncated: boolean;
+  risk: Risk["level"];
+  risk_reason?: string | undefined;
+  multi_select?: true | undefined;
+  more_options?: true | undefined;
+  /** The dialog says that it will answer itself after this long. */
+  resolves_in_seconds?: number | undefined;
+  options: DialogOption[];
+}
+
+export interface DialogOption {
+  label: string;
+  description?: string | undefined;
+  selected: boolean;
+  checked?: boolean | undefined;
+  effect: Effect;
+  /** The keys that choose it from the present selection. Empty when the screen does not show the way. */
+  keys: string;
+  /** True when `keys` is the whole answer; false when free text and Enter must follow. */
+  raw: boolean;
+}
+
+const MAX_DETAIL_CHARS = 2000;
+const COUNTDOWN = /auto-?\w+ in(?= \d)/i;
+
+export function describeDialog(dialog: ParsedDialog): Dialog {
+  const { level, reason } = riskOf(dialog);
+  const detail = [dialog.detail, dialog.form].filter(Boolean).join("\n");
+  return {
+    id: dialogId(dialog),
+    subject: dialog.subject,
+    action: dialog.action,
+    detail: detail ? clip(redact(detail), MAX_DETAIL_CHARS) : undefined,
+    truncated: dialog.truncated === true,
+    risk: level,
+    risk_reason: reason,
+    multi_select: isMultiSelect(dialog) || undefined,
+    more_options: dialog.scrolls || undefined,
+    resolves_in_seconds: secondsAfter(COUNTDOWN, dialog.hints),
+    options: dialog.options.map((option) => ({
+      label: option.label,
+      description: option.description,
+      selected: option.selected,
+      checked: option.checked,
+      effect: effectOf(option, dialog),
+      keys: keysFor(option, dialog)?.join(" ") ?? "",
+      raw: !option.field,
+    })),
+  };
+}
+
+export function isMultiSelect({ options }: ParsedDialog): boolean {
+  return options.some(({ checked }) => checked !== undefined);
+}
+
+/** Undefined when the option is chosen by moving to it and the screen does not show where the selection is. */
+export function keysFor(option: ParsedOption, dialog: ParsedDialog): string[] | undefined {
+  const first = dialog.firstKey ? [dialog.firstKey] : [];
+  if (option.keys) return [...first, ...option.keys];
+  const { number, field } = option;
+  if (dialog.choice === "digit" && number !== undefined && number <= 9 && !field) return [...first, String(number)];
+  const from = dialog.options.findIndex(({ selected }) => selected);
+  if (from < 0) return dialog.firstKey ? first : undefined;
+  const distance = dialog.options.indexOf(option) - from;
+  const [back, forth] = dialog.choice === "horizontal" ? ["Left", "Right"] : ["Up", "Down"];
+  const moves = Array<string>(Math.abs(distance)).fill(distance < 0 ? back : forth);
+  const last = field ? field.openKey : "Enter";
+  return [...first, ...moves, ...(last ? [last] : [])];
+}
+
+function dialogId({ kind, subject, detail = "", options, scrolls }: ParsedDialog): string {
+  // Scrolling shows other options, and typing replaces a field's label; neither makes it another dialog.
+  const labels = scrolls ? [] : options.map(({ label, field }) => (field ? "" : label));
+  return sha256(unspaced([kind, subject, detail, ...labels].join("\0"))).slice(0, 10);
+}

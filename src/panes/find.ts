@@ -1,0 +1,124 @@
+import vm from "node:vm";
+import type { Context } from "../context.js";
+import { errorCode, errorMessage, WatchmateError } from "../support/errors.js";
+import { multiplexers } from "./multiplexers/index.js";
+import type { Pane } from "./multiplexers/multiplexer.js";
+import { type ProcessTable, readProcessTable } from "./processes/table.js";
+import { ancestry } from "./processes/tree.js";
+
+/** The panes and processes of one moment. */
+export interface Survey {
+  /** Without the excluded sessions. */
+  panes: Pane[];
+  excluded: Pane[];
+  own: Pane | undefined;
+  processes: ProcessTable;
+}
+
+const FILTER_TIMEOUT_MS = 500;
+const MAX_CANDIDATES = 12;
+
+export async function survey(context: Context): Promise<Survey> {
+  const processes = await readProcessTable(context);
+  const results = await Promise.allSettled(multiplexers.map((multiplexer) => multiplexer.list(context, processes)));
+  const failures = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
+  const failure =
+    failures.length === results.length ? failures[0] : failures.find((error) => errorCode(error) !== "not_installed");
+  if (failure) throw failure;
+  const all = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+  const isExcluded = ({ sessions }: Pane): boolean =>
+    context.config.exclude_sessions.some((pattern) => sessions.some((session) => matchesGlob(session, pattern)));
+  return {
+    panes: all.filter((pane) => !isExcluded(pane)),
+    excluded: all.filter(isExcluded),
+    own: findOwn(all, processes, context),
+    processes,
+  };
+}
+
+/** The caller's own pane, or undefined where that cannot be established. */
+export async function ownPane(context: Context): Promise<Pane | undefined> {
+  return (await survey(context)).own;
+}
+
+function findOwn(panes: readonly Pane[], processes: ProcessTable, { caller, env }: Context): Pane | undefined {
+  const chain = ancestry(processes, process.pid);
+  // Codex's daemon serves every Codex pane, with the parent and the environment of the one that started it.
+  const shared = chain.findIndex((pid) => /codex\S* .*app-server/.test(processes.argvOf(pid).slice(0, 4).join(" ")));
+  for (const pid of shared < 0 ? chain : chain.slice(0, shared)) {
+    const pane = panes.find((each) => each.pid === pid);
+    if (pane) return pane;
+  }
+  const thread = caller.meta?.threadId ?? env.CODEX_THREAD_ID;
+  if (shared < 0 && thread === undefined && !caller.client?.startsWith("codex"))
+    return panes.find((pane) => pane.inEnvironment);
+  // Codex can be set to show the first 29 characters of the thread's id in the title.
+  const titled =
+    typeof thread === "string" && thread.length > 29
+      ? panes.filter(({ title }) => title.includes(thread.slice(0, 29)))
+      : [];
+  return titled.length === 1 ? titled[0] : undefined;
+}
+
+/** An id, or a whole name that fits one pane. tmux's own matching, by prefix, could land in another session. */
+export function resolvePane(target: string, { panes, excluded }: Survey): Pane {
+  const fits = (pane: Pane): boolean => pane.aliases.includes(target);
+  const byId = [...panes, ...excluded].find(({ id }) => id === target);
+  const matches = byId ? [byId] : [...panes, ...excluded].filter(fits);
+  const [pane] = matches;
+  if (matches.some((match) => excluded.includes(match))) {
+    throw new WatchmateError(
+      "excluded",
+      `Pane ${target} is in a session that the owner has excluded.`,
+      "Leave it alone.",
+    );
+  }
+  if (pane && matches.length === 1) return pane;
+  if (pane)
+    throw new WatchmateError(
+      "ambiguous",
+      `"${target}" fits ${matches.length} panes: ${names(matches)}.`,
+      "Give one pane's id.",
+    );
+  const next =
+    panes.length > 0
+      ? `Give an id or a whole name. Panes: ${names(panes)}.`
+      : "No pane was found at all; if tmux runs on another socket, set WATCHMATE_TMUX_SOCKET.";
+  throw new WatchmateError("not_found", `There is no pane "${target}".`, next);
+}
+
+function names(panes: readonly Pane[]): string {
+  const shown = panes.slice(0, MAX_CANDIDATES).map(({ id, location }) => `${id} (${location})`);
+  return shown.join(", ") + (panes.length > shown.length ? ` and ${panes.length - shown.length} more` : "");
+}
+
+/** The panes with a session whose name fits a regular expression. */
+export function filterPanes(panes: readonly Pane[], filter: string | undefined): Pane[] {
+  if (!filter) return [...panes];
+  try {
+    const pattern = new RegExp(filter);
+    const run = (): Pane[] => panes.filter(({ sessions }) => sessions.some((session) => pattern.test(session)));
+    // Only a script's timeout can stop an expression that backtracks without end.
+    return vm.runInNewContext("run()", { run }, { timeout: FILTER_TIMEOUT_MS });
+  } catch (error) {
+    const cause = error instanceof SyntaxError ? errorMessage(error) : "It takes too long to match";
+    throw new WatchmateError(
+      "usage",
+      `The filter cannot be used. ${cause}.`,
+      "Give a simple regular expression, such as ^api.",
+    );
+  }
+}
+
+function matchesGlob(name: string, pattern: string): boolean {
+  const [head = "", ...parts] = pattern.split("*");
+  const tail = parts.pop();
+  if (tail === undefined || !name.startsWith(head)) return name === pattern;
+  let from = head.length;
+  for (const part of parts) {
+    const at = name.indexOf(part, from);
+    if (at < 0) return false;
+    from = at + part.length;
+  }
+  return name.slice(from).endsWith(tail);
+}

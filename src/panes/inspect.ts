@@ -1,0 +1,99 @@
+import { setImmediate as yieldToLoop } from "node:timers/promises";
+import type { Context } from "../context.js";
+import { WatchmateError } from "../support/errors.js";
+import { readClaudeStatus } from "./agents/claude/status-file.js";
+import { type Reading, STATES, unrecognised } from "./agents/reading.js";
+import { filterPanes, resolvePane, type Survey, survey } from "./find.js";
+import type { Capture, Pane } from "./multiplexers/multiplexer.js";
+import { identify } from "./processes/identify.js";
+import { foregroundProcesses, type PaneProcess } from "./processes/tree.js";
+import type { Snapshot } from "./snapshot.js";
+import { type Evaluation, evaluate } from "./verdict.js";
+
+/** One look at a pane. Nothing in it is redacted yet. */
+export interface Inspection extends Evaluation {
+  pane: Pane;
+  snapshot: Snapshot;
+  scrollback: string | undefined;
+  /** Those in the foreground, outermost first. */
+  processes: PaneProcess[];
+  agentPid: number | undefined;
+}
+
+const PANES_PER_TURN = 50;
+const NO_CAPTURE: Capture = { cols: 1, rows: 1, screen: "" };
+
+export async function inspectPane(target: string, context: Context, scrollbackLines = 0): Promise<Inspection> {
+  const found = await survey(context);
+  const [inspection] = await inspect([resolvePane(target, found)], found, context, scrollbackLines);
+  if (inspection) return inspection;
+  throw new WatchmateError("not_found", `Pane ${target} has just closed.`, "List the panes again.");
+}
+
+/** Every pane whose session fits the filter, those that need attention first. */
+export async function inspectPanes(filter: string | undefined, context: Context): Promise<Inspection[]> {
+  const found = await survey(context);
+  const inspections = await inspect(filterPanes(found.panes, filter), found, context);
+  const rank = ({ verdict }: Inspection): number => STATES.indexOf(verdict.state) + (verdict.resolves_itself ? 0.5 : 0);
+  return inspections.sort((a, b) => rank(a) - rank(b));
+}
+
+/** Captures with one call to each multiplexer. A pane that has gone since the survey is left out. */
+export async function inspect(
+  panes: readonly Pane[],
+  found: Survey,
+  context: Context,
+  scrollbackLines = 0,
+): Promise<Inspection[]> {
+  const batches = [...new Set(panes.map((pane) => pane.multiplexer))].map((multiplexer) =>
+    multiplexer.capture(
+      panes.filter((pane) => pane.multiplexer === multiplexer && !pane.unreadable),
+      context,
+      scrollbackLines,
+    ),
+  );
+  const captures = new Map((await Promise.all(batches)).flatMap((batch) => [...batch]));
+  const inspections: Inspection[] = [];
+  for (const [index, pane] of panes.entries()) {
+    if (index % PANES_PER_TURN === PANES_PER_TURN - 1) await yieldToLoop(undefined, { signal: context.signal });
+    const capture = pane.unreadable ? NO_CAPTURE : captures.get(pane.id);
+    if (capture) inspections.push(inspectionOf(pane, capture, found, context));
+  }
+  return inspections;
+}
+
+/** What runs in a pane, without reading its screen. */
+export function programsIn(pane: Pane, found: Survey): Pick<Inspection, "processes" | "program" | "agentPid"> {
+  const processes = pane.pid === undefined ? [] : foregroundProcesses(found.processes, pane.pid);
+  const program = identify(
+    processes.map(({ argv }) => argv),
+    commandOf(pane),
+    pane.title,
+  );
+  return { processes, program, agentPid: program.role === "agent" ? processes[program.index ?? -1]?.pid : undefined };
+}
+
+/** A dead pane keeps the name of the agent that it ran. */
+function commandOf(pane: Pane): string {
+  return pane.obstacle === "dead" ? "" : pane.command;
+}
+
+function inspectionOf(pane: Pane, { scrollback, ...capture }: Capture, found: Survey, context: Context): Inspection {
+  const { processes, program, agentPid } = programsIn(pane, found);
+  const snapshot: Snapshot = {
+    version: 1,
+    command: commandOf(pane),
+    processes: processes.map(({ argv }) => argv),
+    title: pane.title,
+    ...capture,
+    agent_status: program.name === "claude" && agentPid !== undefined ? readClaudeStatus(agentPid, context) : undefined,
+  };
+  const { reading, verdict } = evaluate(pane.id, snapshot, withoutParsing(pane));
+  const placed = { ...verdict, location: pane.location, own: pane.id === found.own?.id || undefined };
+  return { pane, snapshot, scrollback, processes, agentPid, program, reading, verdict: placed };
+}
+
+function withoutParsing({ unreadable, obstacle }: Pane): Reading | undefined {
+  if (obstacle === "dead") return { state: "not_agent", reasoning: "The pane is dead: its program has exited." };
+  return unreadable ? unrecognised(unreadable) : undefined;
+}

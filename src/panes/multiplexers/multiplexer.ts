@@ -1,0 +1,53 @@
+import type { Context } from "../../context.js";
+import type { ProcessTable } from "../processes/table.js";
+import type { Snapshot } from "../snapshot.js";
+
+/** Lists, captures and sends. Every decision on whether to send is made above it. */
+export interface Multiplexer {
+  name: string;
+  /** Empty when no server runs. Throws the code `not_installed` when the program is missing. */
+  list(context: Context, processes: ProcessTable): Promise<Pane[]>;
+  /** By pane id. A pane that has gone is left out. */
+  capture(panes: readonly Pane[], context: Context, scrollbackLines?: number): Promise<Map<string, Capture>>;
+  /** False when nothing was sent, because the pane stopped taking input or no longer shows what it must. */
+  send(pane: Pane, input: Input, context: Context): Promise<boolean>;
+}
+
+export interface Pane {
+  /** Opaque, and unique among all multiplexers. */
+  id: string;
+  multiplexer: Multiplexer;
+  /** Tells this server from others, and from a later one that uses the same ids. */
+  server: string;
+  /** What the multiplexer needs to reach the pane again, such as its socket. */
+  address: string;
+  /** More than one when sessions are grouped or a window is linked. */
+  sessions: string[];
+  location: string;
+  /** The other names by which a caller may mean this pane. */
+  aliases: string[];
+  /** The pane's first process. */
+  pid?: number | undefined;
+  command: string;
+  cwd?: string | undefined;
+  title: string;
+  /** The environment names this pane as the one in which watchmate was started. */
+  inEnvironment?: boolean;
+  /** Why input would be lost or misdirected. */
+  obstacle?: Obstacle | undefined;
+  /** Why the pane can be neither read nor nudged, and what would help. */
+  unreadable?: string | undefined;
+}
+
+export type Obstacle = "dead" | "input_off" | "synchronized" | "copy_mode";
+
+export interface Capture extends Pick<Snapshot, "cols" | "rows" | "cursor" | "alternate_screen" | "screen"> {
+  /** The lines above the screen that were asked for. */
+  scrollback?: string | undefined;
+}
+
+/** One key by its tmux name, or one bracketed paste. */
+export type Input = ({ key: string } | { paste: string }) & {
+  /** Texts that the screen must still show. A multiplexer that can test this in the same step as it sends, does. */
+  whileShowing?: readonly string[];
+};

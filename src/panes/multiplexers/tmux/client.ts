@@ -1,0 +1,79 @@
+import fs from "node:fs";
+import type { Context } from "../../../context.js";
+import { errorCode, WatchmateError } from "../../../support/errors.js";
+import type { ProcessResult } from "../../../support/process.js";
+import { type ProcessTable, readProc } from "../../processes/table.js";
+import { ancestry } from "../../processes/tree.js";
+
+/** `-u` keeps tabs and non-ASCII text intact when there is no locale, as under Codex. */
+export async function runTmux(
+  server: readonly string[],
+  args: readonly string[],
+  context: Context,
+  input?: string,
+): Promise<ProcessResult> {
+  const result = await context.run("tmux", ["-u", ...server, ...args], input === undefined ? {} : { input });
+  if (result.missing) {
+    throw new WatchmateError(
+      "not_installed",
+      "tmux is not installed, or not on the PATH.",
+      "Install it: apt install tmux, or brew install tmux.",
+    );
+  }
+  if (result.timedOut)
+    throw new WatchmateError(
+      "tmux",
+      "tmux did not answer in time.",
+      "Check that its server is not stopped or overloaded.",
+    );
+  return result;
+}
+
+export function isServerAbsent({ stderr }: ProcessResult): boolean {
+  return /no server running|error connecting to .*\((?:No such file|Connection refused)|server exited|lost server|no current target/.test(
+    stderr,
+  );
+}
+
+export function tmuxFailure({ stderr }: ProcessResult): WatchmateError {
+  return new WatchmateError(
+    "tmux",
+    `tmux failed: ${stderr.trim()}.`,
+    "Check that `tmux list-panes -a` works for this user, on the same socket.",
+  );
+}
+
+/** The flags that select the server: the configured one, the one that we run under, or else tmux's default. */
+export function serverFlags(context: Context, processes: ProcessTable): string[] {
+  const socket = context.tmuxSocket ?? context.env.TMUX?.replace(/,\d+,-?\d+$/, "");
+  if (socket) return ["-S", socket];
+  // Codex starts its MCP servers without the TMUX variable.
+  const server = ancestry(processes, process.pid).find((pid) =>
+    /(?:^|\/)tmux(?::|$)/.test(processes.argvOf(pid)[0] ?? ""),
+  );
+  if (server === undefined) return [];
+  const listening = process.platform === "linux" ? listeningSocket(server) : undefined;
+  if (listening) return ["-S", listening];
+  const [, flag, value] =
+    /^\S+(?: -[^LS]\S*(?: [^-]\S*)?)* (-[LS]) ?(\S+)/.exec(processes.argvOf(server).join(" ")) ?? [];
+  return flag && value ? [flag, value] : [];
+}
+
+function listeningSocket(pid: number): string | undefined {
+  for (const [, inode, path] of readProc("net/unix").matchAll(/^\S+ \S+ \S+ 00010000 \S+ \S+ +(\d+) (\/.*)$/gm)) {
+    if (openFiles(pid).includes(`socket:[${inode}]`)) return path;
+  }
+  return undefined;
+}
+
+/** The listening socket is among the first that the server opens. */
+function openFiles(pid: number): string[] {
+  return Array.from({ length: 16 }, (_, descriptor) => {
+    try {
+      return fs.readlinkSync(`/proc/${pid}/fd/${descriptor}`);
+    } catch (error) {
+      if (["ENOENT", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) return "";
+      throw error;
+    }
+  });
+}

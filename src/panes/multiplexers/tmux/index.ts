@@ -1,0 +1,12 @@
+import type { Multiplexer } from "../multiplexer.js";
+import { capture } from "./capture.js";
+import { list } from "./list.js";
+import { send } from "./send.js";
+
+/** tmux 3.2 and later. */
+export const tmux: Multiplexer = {
+  name: "tmux",
+  list: (context, processes) => list(tmux, context, processes),
+  capture,
+  send,
+};

@@ -1,0 +1,77 @@
+import { randomUUID } from "node:crypto";
+import type { Context } from "../../../context.js";
+import type { ProcessTable } from "../../processes/table.js";
+import type { Multiplexer, Obstacle, Pane } from "../multiplexer.js";
+import { isServerAbsent, runTmux, serverFlags, tmuxFailure } from "./client.js";
+
+const FIELDS = [
+  "pane_id",
+  "session_name",
+  "window_index",
+  "window_name",
+  "pane_index",
+  "pane_pid",
+  "pane_current_command",
+  "pane_current_path",
+  "pane_title",
+  "pane_dead",
+  "pane_input_off",
+  "pane_in_mode",
+  "pane_synchronized",
+  "socket_path",
+  "pid",
+] as const;
+
+type Fields = Record<(typeof FIELDS)[number], string>;
+
+export async function list(multiplexer: Multiplexer, context: Context, processes: ProcessTable): Promise<Pane[]> {
+  // A title or a folder's name may hold any delimiter that could be guessed.
+  const delimiter = `|${randomUUID().slice(0, 8)}|`;
+  const flags = serverFlags(context, processes);
+  const format = FIELDS.map((field) => `#{${field}}${delimiter}`).join("");
+  const result = await runTmux(flags, ["list-panes", "-a", "-F", format], context);
+  if (result.exitCode !== 0) {
+    if (isServerAbsent(result)) return [];
+    throw tmuxFailure(result);
+  }
+  const values = result.stdout.split(delimiter);
+  const panes = new Map<string, Pane>();
+  for (let at = 0; at + FIELDS.length < values.length; at += FIELDS.length) {
+    const fields = Object.fromEntries(FIELDS.map((field, offset) => [field, values[at + offset]])) as Fields;
+    const pane = paneOf(fields, multiplexer, context, flags[0] === "-S" ? flags[1] : undefined);
+    // Grouped sessions list the same pane once each.
+    const seen = panes.get(pane.id);
+    seen?.sessions.push(...pane.sessions);
+    seen?.aliases.push(...pane.aliases);
+    if (!seen && /^%\d+$/.test(pane.id)) panes.set(pane.id, pane);
+  }
+  return [...panes.values()];
+}
+
+function paneOf(fields: Fields, multiplexer: Multiplexer, { env }: Context, socket: string | undefined): Pane {
+  const id = fields.pane_id.trim();
+  const session = fields.session_name;
+  const windows = [fields.window_index, fields.window_name].map((window) => `${session}:${window}`);
+  return {
+    id,
+    multiplexer,
+    server: `${fields.socket_path},${fields.pid}`,
+    address: socket ?? fields.socket_path,
+    sessions: [session],
+    location: `${windows[0]}.${fields.pane_index}`,
+    aliases: [session, ...windows, ...windows.map((window) => `${window}.${fields.pane_index}`)],
+    pid: fields.pane_dead === "1" ? undefined : Number(fields.pane_pid),
+    command: fields.pane_current_command,
+    cwd: fields.pane_current_path || undefined,
+    title: fields.pane_title,
+    inEnvironment: env.TMUX_PANE === id && env.TMUX?.split(",").at(-2) === fields.pid,
+    obstacle: obstacleOf(fields),
+  };
+}
+
+function obstacleOf(fields: Fields): Obstacle | undefined {
+  if (fields.pane_dead === "1") return "dead";
+  if (fields.pane_input_off === "1") return "input_off";
+  if (fields.pane_in_mode !== "0") return "copy_mode";
+  return fields.pane_synchronized === "1" ? "synchronized" : undefined;
+}

@@ -1,0 +1,55 @@
+import path from "node:path";
+import type { Context } from "../../context.js";
+import { errorCode, errorMessage, WatchmateError } from "../../support/errors.js";
+import { withLock } from "../../support/lock.js";
+import { inspectPane } from "../inspect.js";
+import type { Verdict } from "../verdict.js";
+import { paneKey } from "../watch/turn-mark.js";
+import { answerDialog } from "./answer.js";
+import { type AuditEntry, appendAudit, prepareAudit } from "./audit.js";
+import { Hands } from "./hands.js";
+import { sendKeys } from "./keys.js";
+import { type NudgeRequest, type Outcome, validateRequest } from "./request.js";
+import { sendText } from "./text.js";
+
+export interface NudgeResult extends Outcome {
+  /** The pane afterwards. Absent when it has closed. */
+  verdict: Verdict | undefined;
+}
+
+/** Types into a pane, if every guard and the owner's policy allow it. A refusal throws, and has sent nothing. */
+export async function nudge(request: NudgeRequest, context: Context): Promise<NudgeResult> {
+  if (context.readOnly)
+    throw new WatchmateError("read_only", "watchmate runs read-only, so it types nothing.", "Ask the human to answer.");
+  await prepareAudit(context);
+  let hands: Hands | undefined;
+  const record = (ending: Pick<AuditEntry, "outcome" | "code" | "reason">): Promise<void> =>
+    appendAudit(request, hands, ending, context);
+  let result: Outcome;
+  try {
+    validateRequest(request);
+    const { pane } = await inspectPane(request.pane, context);
+    const lock = path.join(context.stateDir, "locks", `pane-${paneKey(pane)}`);
+    result = await withLock(lock, { signal: context.signal, what: `pane ${pane.id}` }, async () => {
+      hands = await Hands.on(pane, context);
+      hands.refuseUnlessFree();
+      if (request.keys !== undefined) return sendKeys(hands, request);
+      return request.text !== undefined || request.command !== undefined
+        ? sendText(hands, request)
+        : answerDialog(hands, request);
+    });
+  } catch (error) {
+    const sentAny = hands !== undefined && hands.sent.length > 0;
+    if (!sentAny || !(error instanceof WatchmateError)) {
+      await record({ outcome: sentAny ? "failed" : "refused", code: errorCode(error), reason: errorMessage(error) });
+      throw error;
+    }
+    // Something was sent, so this is no refusal any more.
+    result = {
+      outcome: "unconfirmed",
+      note: `Stopped after sending ${hands?.sent.join(" ")}. ${error.message} ${error.next}`,
+    };
+  }
+  await record({ outcome: result.outcome, reason: result.note });
+  return { ...result, verdict: hands?.gone ? undefined : hands?.now.verdict };
+}

@@ -1,0 +1,110 @@
+import type { ParsedDialog, ParsedOption } from "../agents/reading.js";
+import { keysFor } from "../dialog/describe.js";
+import type { Inspection } from "../inspect.js";
+import type { Hands } from "./hands.js";
+import type { SeenDialog } from "./policy.js";
+import { refusal } from "./request.js";
+
+const REACTION_MS = 3000;
+/** Claude Code 2.1.358 ignores a digit for up to 300 ms after a dialog appears. */
+const SETTLE_MS = 350;
+const MAX_MOVES = 40;
+
+export type OptionFinder = (dialog: ParsedDialog) => ParsedOption | undefined;
+
+/** The dialog that the caller saw. Every key is worked out from a fresh look, and sent only while it is still that dialog. */
+export class OpenDialog {
+  constructor(
+    readonly hands: Hands,
+    readonly id: string | undefined,
+  ) {}
+
+  get current(): SeenDialog {
+    const { pane, reading, verdict } = this.hands.now;
+    const [parsed, shown] = [reading.dialog, verdict.dialog];
+    if (!parsed || !shown || this.hands.gone) {
+      throw refusal("no_dialog", `${pane.id} shows no dialog; it is ${verdict.state}.`, "Check the pane again.");
+    }
+    if (this.id === undefined) {
+      throw refusal(
+        "dialog_id",
+        "an answer needs the dialog_id of the dialog that you have read.",
+        "Check the pane to read it and get its id.",
+      );
+    }
+    if (shown.id !== this.id)
+      throw refusal(
+        "stale_dialog",
+        `${pane.id} now shows another dialog than ${this.id}.`,
+        "Check the pane and decide again.",
+      );
+    return { parsed, shown };
+  }
+
+  async settle(): Promise<void> {
+    await this.hands.pause(SETTLE_MS);
+    await this.hands.look();
+  }
+
+  /** Moves to an option one key at a time, then presses the key that chooses it or opens its field. */
+  async choose(find: OptionFinder): Promise<void> {
+    for (let moves = 0; moves < MAX_MOVES; moves++) {
+      const { parsed } = this.current;
+      const option = find(parsed);
+      const keys = option ? keysFor(option, parsed) : parsed.scrolls ? ["Down"] : undefined;
+      if (!keys)
+        throw refusal(
+          "no_selection",
+          "the screen does not show how to reach that option.",
+          "Look at the pane, then use keys.",
+        );
+      const [key] = keys;
+      if (key === undefined) return;
+      if (option && keys.length === 1 && !/^(?:Up|Down|Left|Right|C-s)$/.test(key))
+        return this.press(key, option.label);
+      await this.step(key);
+    }
+    throw refusal("no_selection", "the selection never reached that option.", "Look at the pane.");
+  }
+
+  /** Scrolls a list until an option is in sight. False when the end came first. */
+  async reveal(find: OptionFinder): Promise<boolean> {
+    const visited = new Set<string | undefined>();
+    while (!find(this.current.parsed)) {
+      const { parsed } = this.current;
+      const at = parsed.options.find(({ selected }) => selected)?.label;
+      if (!parsed.scrolls || visited.has(at) || visited.size >= MAX_MOVES) return false;
+      visited.add(at);
+      await this.step("Down");
+    }
+    return true;
+  }
+
+  async press(key: string, label = ""): Promise<void> {
+    const { parsed } = this.current;
+    await this.hands.send({ key, whileShowing: [label, parsed.subject.split("\n").at(-1) ?? ""] });
+  }
+
+  /** Presses a key that leaves the dialog open, and waits for its effect, so that the next key is not sent blind. */
+  async step(key: string): Promise<void> {
+    await this.change(() => this.press(key), `the dialog did not react to ${key}.`);
+  }
+
+  async change(act: () => Promise<void>, otherwise: string): Promise<void> {
+    const stateOf = ({ reading, verdict }: Inspection): string => JSON.stringify([reading.dialog, verdict.state]);
+    const before = stateOf(this.hands.now);
+    await act();
+    if (await this.hands.until((seen) => seen.verdict.state !== "unknown" && stateOf(seen) !== before, REACTION_MS))
+      return;
+    throw refusal("no_reaction", otherwise, "Check the pane.");
+  }
+
+  /** Waits for the dialog to go. A frame in which nothing is recognised does not count, unless it stays. */
+  async closes(): Promise<boolean> {
+    const closed = await this.hands.until(
+      ({ verdict }) => verdict.state !== "unknown" && verdict.dialog?.id !== this.id,
+      REACTION_MS,
+    );
+    return closed || this.hands.gone;
+  }
+}

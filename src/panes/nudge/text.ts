@@ -1,0 +1,110 @@
+import { changesPermissions } from "../dialog/effect.js";
+import type { Inspection } from "../inspect.js";
+import { unspaced } from "../screen/rows.js";
+import { markTurnStart } from "../watch/turn-mark.js";
+import type { Hands } from "./hands.js";
+import { permitShell, requireRule } from "./policy.js";
+import { type NudgeRequest, type Outcome, refusal } from "./request.js";
+import { cleanText, ENTER_DELAY_MS, safeMessage, slashCommand } from "./safe-text.js";
+
+const ARRIVAL_MS = 4000;
+const SUBMIT_MS = 2000;
+const MAX_ENTERS = 3;
+/** What the agents show in place of a long paste. */
+const PASTE_LABEL = /^\[Pasted [^\]]*\]$/;
+
+export async function sendText(hands: Hands, request: NudgeRequest): Promise<Outcome> {
+  const { program, verdict, pane } = hands.now;
+  const runsIt = program.role !== "agent" || verdict.mode === "shell";
+  if (request.command !== undefined && runsIt)
+    throw refusal("shell", `${pane.id} shows no agent's prompt to take a slash command.`, "Check the pane.");
+  if (runsIt) permitShell(hands.now, request.text ?? "", request.allow_shell, hands.context);
+  refuseUnlessOpen(hands.now);
+  if (program.role !== "agent") return typeLine(hands, cleanText(request.text ?? ""));
+  if (request.command === undefined) return submit(hands, (runsIt ? cleanText : safeMessage)(request.text ?? ""), true);
+  const command = slashCommand(request.command);
+  const [name = ""] = command.split(" ");
+  if (changesPermissions(name)) requireRule("allow_always", `${name} can change what the agent may do`, hands.context);
+  return submit(hands, command, false);
+}
+
+function refuseUnlessOpen({ pane, verdict, reading }: Inspection): void {
+  if (verdict.dialog) {
+    throw refusal(
+      "dialog_open",
+      `${pane.id} waits for ${verdict.waiting_for}. Text and Enter would answer that dialog.`,
+      "Check the pane, and answer with option.",
+    );
+  }
+  if (verdict.state === "unknown" || reading.inputHidden) {
+    throw refusal(
+      "unknown_screen",
+      `no input box is recognised in ${pane.id}. ${verdict.reasoning}`,
+      "Capture the pane to see what it shows.",
+    );
+  }
+  if (verdict.draft)
+    throw refusal(
+      "draft",
+      `${pane.id} holds text that someone typed and has not sent.`,
+      "Try later, or ask the human to send or clear it.",
+    );
+}
+
+/** Pastes, sees the text in the input box, presses Enter, and sees it leave. */
+async function submit(hands: Hands, text: string, startsTurn: boolean): Promise<Outcome> {
+  await hands.send({ paste: text });
+  await hands.until(({ verdict }) => verdict.dialog !== undefined || isOurs(verdict.draft, text), ARRIVAL_MS);
+  await hands.pause(ENTER_DELAY_MS);
+  const { verdict } = await hands.look();
+  // No dialog can open on an idle agent, so there Enter is safe even if the box is slow to show the paste.
+  const unseen = verdict.state === "idle" && hands.now.snapshot.screen === hands.first.snapshot.screen;
+  if (verdict.dialog || !(isOurs(verdict.draft, text) || unseen)) {
+    const why = verdict.dialog
+      ? "a dialog opened"
+      : verdict.draft
+        ? "the input box holds other text too"
+        : "it did not show in the input box";
+    return {
+      outcome: "unconfirmed",
+      note: `The text was pasted, but ${why}, so Enter was not pressed. It may be left as a draft.`,
+    };
+  }
+  const busy = verdict.state === "working" || verdict.resolves_itself === true;
+  if (startsTurn) await markTurnStart(hands.now, hands.context);
+  for (let enters = 0; enters < MAX_ENTERS; enters++) {
+    await hands.send({ key: "Enter", whileShowing: [verdict.draft?.split("\n").at(-1) ?? ""] });
+    const moved = ({ verdict: now }: Inspection): boolean =>
+      now.state !== "unknown" && (now.draft !== verdict.draft || (unseen && now.state !== "idle"));
+    const left = await hands.until(moved, SUBMIT_MS);
+    const now = hands.now.verdict;
+    if (hands.gone || (left && !now.draft)) return { outcome: busy && startsTurn ? "queued" : "submitted" };
+    // A second Enter could approve a dialog, or send what a person has begun to type.
+    if (left || unseen || now.dialog || now.draft !== verdict.draft) break;
+  }
+  return {
+    outcome: "unconfirmed",
+    note: "Enter was pressed, but the text was not seen to leave the input box. Check the pane before sending again.",
+  };
+}
+
+/** The box shows the whole text, a label for it, or, when it scrolls, its end. */
+function isOurs(draft: string | undefined, text: string): boolean {
+  if (!draft) return false;
+  const [shown, ours] = [unspaced(draft), unspaced(text)];
+  return shown === ours || PASTE_LABEL.test(draft) || (draft.includes("\n") && ours.endsWith(shown));
+}
+
+/** Only an editor gets an Escape, and only to reach its command line. */
+async function typeLine(hands: Hands, text: string): Promise<Outcome> {
+  const isExCommand = /^n?vi/.test(hands.now.program.name) && /^:./.test(text);
+  for (const key of isExCommand ? ["Escape", ":"] : []) {
+    await hands.send({ key });
+    await hands.pause(ENTER_DELAY_MS);
+  }
+  await hands.send({ paste: isExCommand ? text.slice(1) : text });
+  await hands.pause(100);
+  await hands.send({ key: "Enter" });
+  await hands.until(({ snapshot }) => snapshot.screen !== hands.first.snapshot.screen, 500);
+  return { outcome: "sent" };
+}

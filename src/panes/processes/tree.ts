@@ -1,0 +1,36 @@
+import { isInteractiveShell } from "./identify.js";
+import type { ProcessEntry, ProcessTable } from "./table.js";
+
+export interface PaneProcess {
+  pid: number;
+  argv: string[];
+}
+
+const MAX_PROCESSES = 32;
+const MAX_DEPTH = 64;
+
+/**
+ * The processes that have a pane's keyboard, outermost first, without interactive shells. A recorder runs its command
+ * on a terminal of its own, so the walk follows a foreground process onto other terminals. Suspended jobs are left out.
+ */
+export function foregroundProcesses(table: ProcessTable, panePid: number): PaneProcess[] {
+  const root = table.get(panePid);
+  const queue: ProcessEntry[] = root ? [root] : [];
+  const found: PaneProcess[] = [];
+  for (const entry of queue) {
+    const inFront = entry.group === entry.foregroundGroup;
+    const argv = inFront ? table.argvOf(entry.pid) : [];
+    if (argv.length > 0 && !isInteractiveShell(argv)) found.push({ pid: entry.pid, argv });
+    if (found.length >= MAX_PROCESSES) break;
+    queue.push(...table.childrenOf(entry.pid).filter((child) => inFront || child.terminal === entry.terminal));
+  }
+  return found;
+}
+
+/** A process and its ancestors, nearest first. */
+export function ancestry(table: ProcessTable, pid: number): number[] {
+  const chain: number[] = [];
+  for (let entry = table.get(pid); entry && chain.length < MAX_DEPTH; entry = table.get(entry.parent))
+    chain.push(entry.pid);
+  return chain;
+}

@@ -1,0 +1,118 @@
+import { redact } from "../support/redact.js";
+import { clip, oneLine } from "../support/text.js";
+import { readClaude } from "./agents/claude/index.js";
+import { readCodex } from "./agents/codex/index.js";
+import { readGemini } from "./agents/gemini/index.js";
+import { readOpenCode } from "./agents/opencode/index.js";
+import { readOtherProgram } from "./agents/other-program.js";
+import {
+  type DialogKind,
+  type ErrorKind,
+  type Reading,
+  type ScreenParser,
+  type State,
+  unrecognised,
+} from "./agents/reading.js";
+import { type Dialog, describeDialog } from "./dialog/describe.js";
+import { identify, type Program } from "./processes/identify.js";
+import { parseRows, sliceRow } from "./screen/rows.js";
+import type { Snapshot } from "./snapshot.js";
+
+export interface Verdict {
+  pane: string;
+  /** Where a person finds the pane: `session:window.pane`. */
+  location?: string | undefined;
+  /** This is the caller's own pane. */
+  own?: true | undefined;
+  /** `none` for a program that is not a coding agent; `program` then names it. */
+  agent: string;
+  program?: string | undefined;
+  state: State;
+  kind?: DialogKind | ErrorKind | undefined;
+  mode?: string | undefined;
+  draft?: string | undefined;
+  waiting_for?: string | undefined;
+  activity?: string | undefined;
+  subagents?: number | undefined;
+  error?: string | undefined;
+  /** The agent will carry on without help, as when it counts down to a retry. */
+  resolves_itself?: true | undefined;
+  retry_in_seconds?: number | undefined;
+  /** When a limit ends, in the agent's words. */
+  resets_at?: string | undefined;
+  dialog?: Dialog | undefined;
+  reasoning: string;
+  source: "parser" | "llm" | "cache";
+}
+
+export interface Evaluation {
+  program: Program;
+  reading: Reading;
+  verdict: Verdict;
+}
+
+const PARSERS: Readonly<Record<string, ScreenParser>> = {
+  claude: readClaude,
+  codex: readCodex,
+  gemini: readGemini,
+  opencode: readOpenCode,
+};
+
+/** No terminal is larger, and the bounds keep a made-up snapshot from costing more than a real one. */
+const MAX_ROWS = 1000;
+const MAX_COLUMNS = 2000;
+const MAX_LINE_CHARS = 400;
+
+const WAITS: Record<DialogKind, string> = {
+  permission: "permission",
+  question: "an answer",
+  plan: "approval of a plan",
+  trust: "a decision on trust",
+  login: "a login",
+  menu: "a choice in a menu",
+};
+
+/** The parsers' verdict on a snapshot. Pure. `known` replaces the parser where the pane itself cannot be read. */
+export function evaluate(pane: string, snapshot: Snapshot, known?: Reading): Evaluation {
+  const program = identify(snapshot.processes, snapshot.command, snapshot.title);
+  const reading = known ?? read(snapshot, program);
+  const { state, failure, reasoning } = reading;
+  const dialog = reading.dialog && describeDialog(reading.dialog);
+  const waitingFor = reading.dialog
+    ? `${WAITS[reading.dialog.kind]}: ${redact(reading.dialog.subject)}`
+    : reading.waitingFor;
+  const verdict: Verdict = {
+    pane,
+    agent: program.role === "agent" ? program.name : "none",
+    program: program.role === "agent" ? undefined : program.name || undefined,
+    state,
+    kind: failure?.kind ?? reading.dialog?.kind,
+    mode: reading.mode,
+    draft: reading.draft,
+    waiting_for: brief(waitingFor),
+    activity: brief(reading.activity),
+    subagents: reading.subagents,
+    error: brief(failure?.message),
+    resolves_itself: failure?.retrying || dialog?.resolves_in_seconds !== undefined || undefined,
+    retry_in_seconds: failure?.retryInSeconds,
+    resets_at: failure?.resetsAt,
+    dialog,
+    reasoning,
+    source: "parser",
+  };
+  return { program, reading, verdict };
+}
+
+function read(snapshot: Snapshot, program: Program): Reading {
+  const rows = parseRows(snapshot.screen)
+    .slice(-MAX_ROWS)
+    .map((row) => (row.text.length > MAX_COLUMNS ? sliceRow(row, 0, MAX_COLUMNS) : row));
+  if (program.role !== "agent") return readOtherProgram(rows, snapshot, program);
+  if (program.headless)
+    return unrecognised(`${program.name} runs headless here, so its screen says nothing of its state.`);
+  return PARSERS[program.name]?.(rows, snapshot) ?? unrecognised(`There is no parser for ${program.name}'s screens.`);
+}
+
+function brief(text: string | undefined): string | undefined {
+  return text ? clip(oneLine(redact(text)), MAX_LINE_CHARS) : undefined;
+}

@@ -1,0 +1,5 @@
+import { z } from "zod";
+
+export const paneTarget = z.string().min(1).max(500).describe("Pane id (%3) or session[:window[.pane]]");
+
+export const sessionFilter = z.string().max(500).optional().describe("Regex on session names");

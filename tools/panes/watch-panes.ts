@@ -1,0 +1,83 @@
+import { z } from "zod";
+import { loadCursor, saveCursor } from "../../src/panes/watch/cursor.js";
+import { EVENTS, type PaneEvent, watch } from "../../src/panes/watch/index.js";
+import { plural } from "../../src/support/text.js";
+import { defineTool, type Style } from "../../src/tool.js";
+import { DEFAULT_WAIT_SECONDS, waitSeconds } from "../arguments.js";
+import { sessionFilter } from "./arguments.js";
+import { headline, renderVerdict, summary } from "./render-verdict.js";
+
+/** How far past its time a wait may run, to let a change that it has seen settle. */
+const SETTLE_GRACE_MS = 2000;
+const MAX_DETAILED = 2;
+const MAX_LISTED = 40;
+
+export const DEFAULT_UNTIL = ["blocked", "idle", "error", "gone"] as const;
+
+export const watchPanes = defineTool({
+  name: "watch_panes",
+  effect: "read",
+  description:
+    "Wait until an agent is blocked, idle, in error or gone. Use this rather than polling. Pass the returned cursor to hear only of what is new.",
+  input: {
+    panes: z.array(z.string().min(1).max(500)).max(1000).optional().describe("Default: every other agent"),
+    filter: sessionFilter,
+    until: z.array(z.enum(EVENTS)).min(1).optional().describe("Default: all but changed"),
+    cursor: z.string().max(100).optional(),
+    wait_seconds: waitSeconds.describe("Default 45"),
+  },
+  command: {
+    name: "watch",
+    positional: ["panes"],
+    examples: ["watch", "watch %3 --until idle --once", "watch --filter '^api' --json"],
+  },
+  async run({ panes, filter, until, cursor, wait_seconds = DEFAULT_WAIT_SECONDS }, context) {
+    const known = cursor ? await loadCursor(cursor, context) : new Map<string, string>();
+    const rounds = watch(
+      { panes: panes?.length ? panes : undefined, filter, until: until ?? DEFAULT_UNTIL, known },
+      context,
+    );
+    const started = performance.now();
+    for (;;) {
+      const { events, verdicts, settling } = (await rounds.next()).value;
+      const waitedMs = performance.now() - started;
+      const late = waitedMs >= wait_seconds * 1000 + (settling ? SETTLE_GRACE_MS : 0);
+      if (events.length > 0 || late) {
+        const status = events.length > 0 ? "event" : "timeout";
+        const others = verdicts.filter(({ pane }) => !events.some((event) => event.pane === pane));
+        return { status, events, others, cursor: await saveCursor(known, context), request: { panes, filter, until } };
+      }
+      context.progress({
+        done: waitedMs / 1000,
+        total: wait_seconds,
+        message: `Watching ${plural(verdicts.length, "pane")}`,
+      });
+    }
+  },
+  render({ events, others, cursor, request }, view) {
+    const detailed = events.length <= MAX_DETAILED;
+    const lines = events.map((event) =>
+      detailed && event.verdict && event.event !== "gone"
+        ? renderVerdict(event.verdict, view)
+        : eventLine(event, view.style),
+    );
+    const rest = others.map(({ pane, state }) => `${pane} ${state}`);
+    const capped = (items: string[]): string[] =>
+      items.length > MAX_LISTED ? [...items.slice(0, MAX_LISTED), `and ${items.length - MAX_LISTED} more`] : items;
+    return [
+      events.length === 0 &&
+        (others.length > 0 ? "Nothing new happened in the time." : "No agent's pane is there to watch."),
+      capped(lines).join(detailed ? "\n\n" : "\n"),
+      rest.length > 0 && `${events.length > 0 ? "Also watched" : "Now"}: ${capped(rest).join(", ")}`,
+      `To go on waiting: ${view.suggest("watch_panes", { ...request, cursor })}`,
+    ]
+      .filter(Boolean)
+      .join("\n");
+  },
+});
+
+export function eventLine({ event, pane, verdict }: PaneEvent, style: Style): string {
+  if (!verdict) return `${pane}: the pane has closed`;
+  if (event === "gone") return `${pane} (${verdict.location}): its program has exited`;
+  return [headline(verdict, style), summary(verdict)].filter(Boolean).join(": ");
+}
