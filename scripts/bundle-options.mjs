@@ -7,7 +7,7 @@ export const bundleOptions = {
   loader: { ".md": "text" },
   // Bundled CommonJS libraries call require(), which an ES module lacks.
   banner: {
-    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);const __filename=import.meta.url;',
   },
   // write-file-atomic mixes this into the names of its temporary files.
   define: { __filename: "import.meta.url" },

@@ -1,3 +1,4 @@
 import type { Tool } from "../../src/tool.js";
+import { readCast } from "./read-cast.js";
 
-export const castTools: readonly Tool[] = [];
+export const castTools: readonly Tool[] = [readCast];

@@ -1,0 +1,87 @@
+import fs from "node:fs";
+import { open } from "node:fs/promises";
+import { pipeline } from "node:stream";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { errorCode, errorMessage, WatchmateError } from "../../support/errors.js";
+import { statRegularFile } from "../../support/files.js";
+
+export type Compression = "none" | "gzip" | "zstd";
+
+/** A file as it was when it was opened. What a recorder appends later is not read. */
+export interface Source {
+  file: string;
+  stats: fs.Stats;
+  compression: Compression;
+}
+
+export interface Reading {
+  signal: AbortSignal;
+  /** Gets the share of the file that has been read, from 0 to 1. */
+  onProgress?: (share: number) => void;
+  /** Called when the compressed data stops short; what came before it was delivered. */
+  onCutOff?: () => void;
+}
+
+const CHUNK_BYTES = 256 * 1024;
+const MAX_EXPANSION = 500;
+const ALWAYS_ALLOWED_BYTES = 256 * 2 ** 20;
+
+export async function openSource(file: string): Promise<Source> {
+  const stats = await statRegularFile(file, "recording");
+  const handle = await open(file);
+  try {
+    const magic = (await handle.read(Buffer.alloc(4), 0, 4, 0)).buffer.toString("hex");
+    const compression = magic.startsWith("1f8b") ? "gzip" : /^(?:28b52ffd|5.2a4d18)/.test(magic) ? "zstd" : "none";
+    return { file, stats, compression };
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Changes whenever the file does. */
+export function revisionOf({ dev, ino, size, mtimeMs, ctimeMs }: fs.Stats): string {
+  return [dev, ino, size, mtimeMs, ctimeMs].join(":");
+}
+
+/** The file's content, decompressed, in pieces small enough for the event loop to turn between them. */
+export async function* readBytes(source: Source, reading: Reading): AsyncGenerator<Buffer> {
+  const { file, stats, compression } = source;
+  if (stats.size === 0) return;
+  const maxBytes = Math.max(ALWAYS_ALLOWED_BYTES, stats.size * MAX_EXPANSION);
+  const raw = fs.createReadStream(file, { highWaterMark: CHUNK_BYTES, end: stats.size - 1 });
+  let bytes = 0;
+  try {
+    for await (const chunk of await decompress(raw, compression)) {
+      reading.signal.throwIfAborted();
+      bytes += chunk.length;
+      if (bytes > maxBytes) {
+        throw new WatchmateError(
+          "too_large",
+          `${file} expands to more than ${MAX_EXPANSION} times its size.`,
+          "If it is a real recording, decompress it first.",
+        );
+      }
+      yield chunk;
+      reading.onProgress?.(raw.bytesRead / stats.size);
+      if (compression === "zstd") await nextTurn();
+    }
+  } catch (error) {
+    if (errorCode(error) === "Z_BUF_ERROR") return reading.onCutOff?.();
+    if (!errorCode(error)?.startsWith("Z_")) throw error;
+    throw new WatchmateError(
+      "bad_recording",
+      `The ${compression} data of ${file} cannot be read: ${errorMessage(error)}.`,
+      `Decompress it with ${compression} -d, or fetch it again.`,
+    );
+  } finally {
+    raw.destroy();
+  }
+}
+
+async function decompress(raw: fs.ReadStream, compression: Compression): Promise<AsyncIterable<Buffer>> {
+  if (compression === "none") return raw;
+  if (compression === "zstd") return (await import("./zstd.js")).unzstd(raw);
+  const { createGunzip } = await import("node:zlib");
+  // A failure reaches the reader through the stream that is returned.
+  return pipeline(raw, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
+}

@@ -1,0 +1,79 @@
+import { Decompress } from "fzstd";
+import { errorMessage } from "../../support/errors.js";
+
+const FRAME_MAGIC = 0xfd2fb528;
+const MAX_WINDOW_BYTES = 128 * 2 ** 20;
+const MAX_FRAME_HEADER_BYTES = 18;
+
+/**
+ * Decompresses zstd frames one block at a time. The library allocates whatever window a frame asks for and expands
+ * all that it is given at once, so the frames are walked here. Errors carry the codes that zlib would give.
+ */
+export async function* unzstd(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const reader = byteReader(input);
+  while (await reader.hasMore()) {
+    const magic = await reader.take(4);
+    if (magic.readUInt32LE() >>> 4 === 0x184d2a5) {
+      for (let left = (await reader.take(4)).readUInt32LE(); left > 0; left -= 65_536)
+        await reader.take(Math.min(left, 65_536));
+    } else if (magic.readUInt32LE() === FRAME_MAGIC) yield* readFrame(magic, reader.take);
+    else throw fault("Z_DATA_ERROR", "a frame does not start as one should");
+  }
+}
+
+async function* readFrame(magic: Buffer, take: (bytes: number) => Promise<Buffer>): AsyncGenerator<Buffer> {
+  const flags = (await take(1)).readUInt8();
+  const singleSegment = (flags & 0x20) !== 0;
+  const sizeBytes = flags >> 6 === 0 ? Number(singleSegment) : 1 << (flags >> 6);
+  const fields = await take(Number(!singleSegment) + ((1 << (flags & 3)) >> 1) + sizeBytes);
+  const windowBytes = singleSegment
+    ? fields.subarray(-sizeBytes).reduceRight((size, byte) => size * 256 + byte, 0)
+    : 2 ** (10 + (fields.readUInt8() >> 3));
+  if (windowBytes > MAX_WINDOW_BYTES) throw fault("Z_DATA_ERROR", "it needs a window of more than 128 MB");
+
+  const output: Buffer[] = [];
+  const decoder = new Decompress((data) => output.push(Buffer.from(data)));
+  let unsent = [magic, Buffer.of(flags), fields];
+  for (let last = false; !last; ) {
+    const head = await take(3);
+    const block = head.readUIntLE(0, 3);
+    last = (block & 1) === 1;
+    const runLength = ((block >> 1) & 3) === 1;
+    unsent.push(head, await take((runLength ? 1 : block >> 3) + (last && flags & 4 ? 4 : 0)));
+    const data = Buffer.concat(unsent);
+    if (!last && data.length < MAX_FRAME_HEADER_BYTES) continue;
+    unsent = [];
+    try {
+      decoder.push(data, last);
+    } catch (error) {
+      throw fault("Z_DATA_ERROR", errorMessage(error));
+    }
+    yield* output.splice(0);
+  }
+}
+
+function byteReader(input: AsyncIterable<Buffer>) {
+  const chunks = input[Symbol.asyncIterator]();
+  let buffered: Buffer = Buffer.alloc(0);
+  const fill = async (bytes: number): Promise<boolean> => {
+    while (buffered.length < bytes) {
+      const next = await chunks.next();
+      if (next.done) return false;
+      buffered = Buffer.concat([buffered, next.value]);
+    }
+    return true;
+  };
+  return {
+    hasMore: () => fill(1),
+    take: async (bytes: number): Promise<Buffer> => {
+      if (!(await fill(bytes))) throw fault("Z_BUF_ERROR", "it ends within a frame");
+      const taken = buffered.subarray(0, bytes);
+      buffered = buffered.subarray(bytes);
+      return taken;
+    },
+  };
+}
+
+function fault(code: string, message: string): Error {
+  return Object.assign(new Error(message), { code });
+}

@@ -1,0 +1,92 @@
+import type { Frame } from "./frames.js";
+import { isVerdict, shapeOf } from "./pieces.js";
+import { Repaints } from "./repaints.js";
+import { type Exit, RecentMap, type Showing } from "./showing.js";
+import { settleSuccessions } from "./succession.js";
+import { Tracker } from "./tracker.js";
+
+const READABLE_SECONDS = 0.3;
+const COUNTER_SECONDS = 2.5;
+/** When this many pieces wait behind one that stays on the screen, it is judged without waiting for it to go. */
+const MAX_WAITING = 4000;
+const MIN_PAGE_PIECES = 8;
+
+/** Decides from each piece's life on the screen whether it belongs in the transcript, and passes those on in order. */
+export class Lifetimes {
+  private readonly tracker = new Tracker();
+  private readonly repaints = new Repaints();
+  /** The shapes of interface text: what was overwritten where it stood, and what counted. */
+  private readonly fixtures = new RecentMap<true>(8000);
+  private readonly counters = new RecentMap<true>(8000);
+  private waiting: Showing[] = [];
+  private seconds = 0;
+
+  constructor(private readonly onKept: (showings: Showing[]) => void) {}
+
+  see(frame: Frame): void {
+    this.seconds = frame.seconds;
+    this.repaints.noteWipe(frame);
+    const change = this.tracker.follow(frame);
+    if (!change) return;
+    const { born, gone, scrolled, lines } = change;
+    const counted = settleSuccessions(change, frame.cursorLine - frame.scrolledOut);
+    // When nearly everything is replaced at once a page was turned, even if the new lines look like the old.
+    const turned =
+      gone.length >= MIN_PAGE_PIECES &&
+      gone.length > 3 * (lines.reduce((sum, line) => sum + line.length, 0) - born.length);
+    const exit = frame.wipe || turned ? "wiped" : "erased";
+    for (const showing of gone) this.close(showing, exit, !turned && counted.has(showing));
+    this.repaints.mark(change, frame);
+    for (const showing of scrolled) this.close(showing, "scrolled", false);
+    for (const showing of born) if (showing.fate !== "repaint") this.waiting.push(showing);
+    if (this.waiting.length > MAX_WAITING * 2) this.release(this.waiting.length - MAX_WAITING);
+  }
+
+  end(): void {
+    this.release(this.waiting.length);
+  }
+
+  private close(showing: Showing, exit: Exit, counted: boolean): void {
+    if (showing.fate === "open") {
+      const kept = exit === "scrolled" || (counted ? this.keepsCount(showing) : this.keeps(showing, exit));
+      showing.fate = kept ? "kept" : "dropped";
+    }
+    if (exit !== "scrolled") showing.label = undefined;
+    if (showing.fate !== "dropped") this.repaints.remember(showing, exit, this.seconds);
+  }
+
+  /** Of a counter's states before its last, only the first that lasted is kept, and each lasting verdict. */
+  private keepsCount(showing: Showing): boolean {
+    if (this.seconds - showing.seconds < COUNTER_SECONDS) return false;
+    return isFirst(this.counters, shapeOf(showing.key)) || isVerdict(showing.key);
+  }
+
+  private keeps(showing: Showing, exit: Exit): boolean {
+    const { key, since, movedUp, typed } = showing;
+    if (exit === "wiped") return movedUp || !this.fixtures.get(shapeOf(key)) || isVerdict(key);
+    if (this.seconds - since < READABLE_SECONDS && !movedUp) return false;
+    return isFirst(this.fixtures, shapeOf(key)) || typed || isVerdict(key);
+  }
+
+  /** Passes on the first `count` waiting pieces, and the rest of the last one's frame. */
+  private release(count: number): void {
+    let end = count;
+    while (
+      end < count + MAX_WAITING &&
+      end < this.waiting.length &&
+      this.waiting[end]?.seconds === this.waiting[count - 1]?.seconds
+    )
+      end++;
+    const released = this.waiting.splice(0, end);
+    for (const showing of released) {
+      if (showing.fate === "open") showing.fate = this.keeps(showing, "wiped") ? "kept" : "dropped";
+    }
+    this.onKept(released.filter(({ fate }) => fate === "kept"));
+  }
+}
+
+function isFirst(seen: RecentMap<true>, shape: string): boolean {
+  const first = !seen.get(shape);
+  seen.set(shape, true);
+  return first;
+}

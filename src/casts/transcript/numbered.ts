@@ -1,0 +1,16 @@
+import { formatClock } from "../clock.js";
+import type { Line } from "./store.js";
+
+export const STAMP_SECONDS = 2;
+
+/** Lines as a model reads them: each with its number, and a time now and then, since one on each costs a third more. */
+export function numberLines(lines: readonly Line[], stampSeconds = STAMP_SECONDS, startSeconds = 0): string {
+  let stamped = Number.NEGATIVE_INFINITY;
+  return lines
+    .map(({ line, time, text }) => {
+      if (time - stamped < stampSeconds) return `${line}|${text}`;
+      stamped = time;
+      return `@${formatClock(time - startSeconds)}\n${line}|${text}`;
+    })
+    .join("\n");
+}

@@ -1,0 +1,83 @@
+import { redact, redactLines } from "../../support/redact.js";
+import { clip, oneLine } from "../../support/text.js";
+import { Terminal } from "../../terminal/terminal.js";
+import { type Pause, PlayerClock } from "../clock.js";
+import type { Reading } from "../format/bytes.js";
+import { parseResize } from "../format/header.js";
+import { type Recording, readEvents } from "../format/recording.js";
+import { assembleLines } from "./assemble.js";
+import { FrameSampler } from "./frames.js";
+import { Lifetimes } from "./lifetimes.js";
+import { type Transcript, TranscriptWriter } from "./store.js";
+
+/** All that one pass over a recording yields. Plain data, already redacted. */
+export interface Replay {
+  transcript: Transcript;
+  seconds: number;
+  pauses: Pause[];
+  markers: { timestamp: number; label: string }[];
+  events: number;
+  outputChars: number;
+  exitStatus: string | undefined;
+  skipped: { malformed_lines: number; unknown_events: number; bad_resizes: number; cut_off_lines: number };
+}
+
+const MAX_MARKERS = 10_000;
+const MAX_LABEL_CHARS = 200;
+
+export async function replay(recording: Recording, reading: Reading): Promise<Replay> {
+  const writer = new TranscriptWriter();
+  const lifetimes = new Lifetimes((kept) => assembleLines(kept, (seconds, text) => writer.add(seconds, text)));
+  const sampler = new FrameSampler(recording.header, (frame) => lifetimes.see(frame));
+  const clock = new PlayerClock(recording.header.idleLimit);
+  const totals = { seconds: 0, events: 0, outputChars: 0 };
+  const skipped = { unknown_events: 0, bad_resizes: 0 };
+  const markers: Replay["markers"] = [];
+  let exitStatus: string | undefined;
+  const damage = await readEvents(recording, reading, ({ micros, code, data }) => {
+    const seconds = micros / 1e6;
+    totals.seconds = seconds;
+    totals.events++;
+    clock.tick(seconds);
+    if (code === "o") {
+      totals.outputChars += data.length;
+      sampler.write(seconds, data);
+    } else if (code === "r") {
+      const size = parseResize(data);
+      if (size) sampler.resize(seconds, size);
+      else skipped.bad_resizes++;
+    } else if (code === "m") {
+      if (markers.length < MAX_MARKERS) markers.push({ timestamp: seconds, label: safeLabel(data) });
+    } else if (code === "x") exitStatus = safeLabel(data);
+    else if (code !== "i") skipped.unknown_events++;
+  });
+  sampler.end();
+  lifetimes.end();
+  return {
+    transcript: writer.finish(),
+    ...totals,
+    pauses: clock.pauses,
+    markers,
+    exitStatus,
+    skipped: { malformed_lines: damage.malformed, ...skipped, cut_off_lines: Number(damage.cutOff) },
+  };
+}
+
+/** The screen as it stood at a moment, redacted. An update that was under way is played to its end. */
+export async function screenAt(recording: Recording, seconds: number, reading: Reading): Promise<string> {
+  const terminal = new Terminal(recording.header.cols, recording.header.rows);
+  const limit = seconds * 1e6 + 500;
+  let passed = false;
+  await readEvents(recording, { ...reading, until: () => passed }, ({ micros, code, data }) => {
+    passed ||= micros > limit + (terminal.screen.synchronized ? 100_000 : 0);
+    if (passed) return;
+    if (code === "o") terminal.write(data);
+    const size = code === "r" && parseResize(data);
+    if (size) terminal.resize(size.cols, size.rows);
+  });
+  return redactLines(terminal.lines()).join("\n").trimEnd();
+}
+
+export function safeLabel(text: string): string {
+  return clip(oneLine(redact(text.slice(0, 10_000))), MAX_LABEL_CHARS);
+}

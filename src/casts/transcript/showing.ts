@@ -1,0 +1,57 @@
+import type { Piece } from "./pieces.js";
+
+/** One stay of a piece of text on the screen. */
+export interface Showing extends Piece {
+  /** Counts up in order of appearance. */
+  readonly order: number;
+  readonly seconds: number;
+  /** When it, or the text that grew into it, appeared. */
+  since: number;
+  /** Pieces that appeared together on one line share this number. */
+  readonly lineId: number;
+  /** It lies in the right part of the screen, where side panels are. */
+  readonly farRight: boolean;
+  /** The piece that starts its line, when that was there before it. */
+  label: string | undefined;
+  /** The index of its line in the latest frame. */
+  line: number;
+  /** It has moved up with other text, as content does and a status bar does not. */
+  movedUp: boolean;
+  /** It came about by a change at the cursor. */
+  typed: boolean;
+  /** A `repaint` shows what the transcript holds already. */
+  fate: "open" | "kept" | "dropped" | "repaint";
+}
+
+/** How a showing ended: off the top, with the whole screen, or overwritten where it stood. */
+export type Exit = "scrolled" | "wiped" | "erased";
+
+/** What changed from one frame to the next. */
+export interface Change {
+  born: Showing[];
+  /** Those that went without scrolling off. */
+  gone: Showing[];
+  /** Those that scrolled off. Some may also be among `born`. */
+  scrolled: Showing[];
+  /** All that the frame holds, line by line. */
+  lines: readonly (readonly Showing[])[];
+  /** The cursor's line in the frame before, counted as the lines of `gone` are. */
+  previousCursorLine: number;
+}
+
+/** A map that forgets its older half when it is full. */
+export class RecentMap<Value> {
+  private young = new Map<string, Value>();
+  private old = new Map<string, Value>();
+
+  constructor(private readonly capacity: number) {}
+
+  get(key: string): Value | undefined {
+    return this.young.get(key) ?? this.old.get(key);
+  }
+
+  set(key: string, value: Value): void {
+    if (this.young.size * 2 >= this.capacity) [this.old, this.young] = [this.young, new Map()];
+    this.young.set(key, value);
+  }
+}

@@ -1,0 +1,158 @@
+import type { Frame } from "./frames.js";
+import { cutIntoPieces, type Piece } from "./pieces.js";
+import { type Change, RecentMap, type Showing } from "./showing.js";
+
+const NONE: Showing[] = [];
+const SIDE_PANEL_SHARE = 0.55;
+
+/** Follows each piece from frame to frame by its text, wherever it moves. */
+export class Tracker {
+  private texts: string[] = [];
+  private lines: Showing[][] = [];
+  private cursorLine = 0;
+  private order = 0;
+  private readonly cuts = new RecentMap<readonly Piece[]>(1024);
+
+  /** Undefined when no piece came, went or moved. */
+  follow(frame: Frame): Change | undefined {
+    const { scrolledOut } = frame;
+    const previousCursorLine = this.cursorLine;
+    this.cursorLine = frame.cursorLine - scrolledOut;
+    const changed: { line: number; pieces: readonly Piece[] }[] = [];
+    const loose = new Map<string, Showing[]>();
+    const { lines, texts } = this;
+    for (let line = 0; line < Math.max(frame.lines.length, texts.length); line++) {
+      const text = frame.lines[line] ?? "";
+      if (text === texts[line]) continue;
+      const pieces = line < scrolledOut ? cutIntoPieces(text) : this.cut(text);
+      const before = lines[line] ?? NONE;
+      if (pieces.length === before.length && pieces.every((piece, at) => piece.key === before[at]?.key)) {
+        for (const [at, showing] of before.entries()) restyle(showing, pieces[at] ?? showing);
+        lines[line] = before;
+        continue;
+      }
+      for (const showing of before) {
+        const alike = loose.get(showing.key);
+        if (alike) alike.push(showing);
+        else loose.set(showing.key, [showing]);
+      }
+      lines[line] = NONE;
+      changed.push({ line, pieces });
+    }
+    lines.length = frame.lines.length;
+    this.texts = frame.lines;
+    if (changed.length === 0 && scrolledOut === 0) return undefined;
+
+    const change: Change = { born: [], gone: [], scrolled: [], lines, previousCursorLine };
+    const hasLeft = findScroll(changed, loose);
+    for (const { line, pieces } of changed) {
+      if (pieces.length === 0) continue;
+      const lineId = this.order;
+      const showings = pieces.map((piece) => {
+        const found = claim(loose.get(piece.key), piece, line, hasLeft);
+        if (found) return found;
+        const showing = this.create(piece, line, lineId, frame);
+        change.born.push(showing);
+        return showing;
+      });
+      const [first] = showings;
+      if (first && first.order < lineId)
+        for (const showing of showings.slice(1)) if (showing.order >= lineId) showing.label = first.key;
+      lines[line] = showings;
+    }
+    for (const showing of [...loose.values()].flat()) (hasLeft(showing) ? change.scrolled : change.gone).push(showing);
+    change.gone.sort((a, b) => a.line - b.line || a.offset - b.offset);
+    if (scrolledOut > 0) this.dropScrolled(scrolledOut, change);
+    return change;
+  }
+
+  private dropScrolled(count: number, change: Change): void {
+    for (let line = 0; line < count; line++) change.scrolled.push(...(this.lines[line] ?? NONE));
+    this.texts = this.texts.slice(count);
+    this.lines = this.lines.slice(count);
+    for (const showings of this.lines) for (const showing of showings) showing.line -= count;
+    for (const showing of change.gone) showing.line -= count;
+    change.previousCursorLine -= count;
+  }
+
+  private cut(text: string): readonly Piece[] {
+    let pieces = this.cuts.get(text);
+    if (!pieces) {
+      pieces = cutIntoPieces(text);
+      this.cuts.set(text, pieces);
+    }
+    return pieces;
+  }
+
+  private create({ text, key, offset }: Piece, line: number, lineId: number, { seconds, cols }: Frame): Showing {
+    const farRight = offset % cols > cols * SIDE_PANEL_SHARE;
+    const order = this.order++;
+    return {
+      text,
+      key,
+      offset,
+      order,
+      seconds,
+      since: seconds,
+      lineId,
+      farRight,
+      label: undefined,
+      line,
+      movedUp: false,
+      typed: false,
+      fate: "open",
+    };
+  }
+}
+
+/** An indicator that blinks stays in the text, and a later one replaces it: a bullet may turn into a tick. */
+function restyle(showing: Showing, piece: Piece): void {
+  if (piece.text === piece.key) return;
+  showing.text = piece.text;
+  showing.offset = piece.offset;
+}
+
+/**
+ * A full-screen program scrolls by redrawing. This finds the distance by which most text moved up, and returns a test
+ * for the pieces that were thereby pushed over the top.
+ */
+function findScroll(
+  changed: readonly { line: number; pieces: readonly Piece[] }[],
+  loose: Map<string, Showing[]>,
+): (showing: Showing) => boolean {
+  const moves = new Map<number, { count: number; topLine: number }>();
+  for (const { line, pieces } of loose.size > 0 ? changed : []) {
+    for (const { key } of pieces) {
+      const alike = loose.get(key);
+      const distance = alike?.length === 1 ? (alike[0]?.line ?? line) - line : 0;
+      if (distance <= 0) continue;
+      const move = moves.get(distance) ?? { count: 0, topLine: line };
+      move.count++;
+      moves.set(distance, move);
+    }
+  }
+  const [distance, move] = [...moves].sort((a, b) => b[1].count - a[1].count)[0] ?? [];
+  const firstChanged = changed[0]?.line ?? 0;
+  if (!distance || !move || move.count < 2 || firstChanged > MAX_HEADER_LINES) return () => false;
+  return ({ line, farRight }) => line - distance < move.topLine && !farRight;
+}
+
+/** Text that is pushed away further down than this did not leave at the top. */
+const MAX_HEADER_LINES = 5;
+
+/** Takes the earlier showing that a piece continues: the topmost that has not left. */
+function claim(
+  alike: Showing[] | undefined,
+  piece: Piece,
+  line: number,
+  hasLeft: (showing: Showing) => boolean,
+): Showing | undefined {
+  if (!alike) return undefined;
+  const at = alike.findIndex((showing) => showing.line >= line || !hasLeft(showing));
+  const [showing] = at < 0 ? [] : alike.splice(at, 1);
+  if (!showing) return undefined;
+  if (line < showing.line) showing.movedUp = true;
+  showing.line = line;
+  restyle(showing, piece);
+  return showing;
+}
