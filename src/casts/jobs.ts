@@ -7,12 +7,14 @@ interface Job<Result> {
   controller: AbortController;
   waiters: Set<Report>;
   progress: Progress;
-  settled: boolean;
+  /** When it ended, in milliseconds since the epoch. */
+  endedAt?: number;
 }
 
 export type Outcome<Result> = { finished: true; result: Result } | { finished: false; progress: Progress };
 
-const MAX_UNCOLLECTED = 16;
+/** A result that nobody came back for is forgotten, as its recording may have changed since. */
+const UNCOLLECTED_MS = 15 * 60_000;
 
 /** Work that may outlive a call. Calls with the same key share it, and it stops when the last of them is cancelled. */
 export class Jobs<Result> {
@@ -26,6 +28,8 @@ export class Jobs<Result> {
     waitMs = Number.POSITIVE_INFINITY,
   ): Promise<Outcome<Result>> {
     context.signal.throwIfAborted();
+    for (const [old, { endedAt }] of this.jobs)
+      if (endedAt !== undefined && context.now() - endedAt > UNCOLLECTED_MS) this.jobs.delete(old);
     const job = this.jobs.get(key) ?? this.start(key, work, context);
     const report: Report = (progress) => context.progress(progress);
     job.waiters.add(report);
@@ -46,7 +50,7 @@ export class Jobs<Result> {
       job.waiters.delete(report);
       const abandoned = context.signal.aborted && job.waiters.size === 0;
       if (abandoned) job.controller.abort();
-      if ((abandoned || job.settled) && this.jobs.get(key) === job) this.jobs.delete(key);
+      if ((abandoned || job.endedAt !== undefined) && this.jobs.get(key) === job) this.jobs.delete(key);
     }
   }
 
@@ -64,16 +68,13 @@ export class Jobs<Result> {
       controller,
       waiters: new Set(),
       progress: { done: 0, message: "Starting" },
-      settled: false,
     };
     // A failure reaches whoever waits for `result`, now or on a later call.
     const settle = (): void => {
-      job.settled = true;
+      job.endedAt = context.now();
       context.shutdown.removeEventListener("abort", stop);
     };
     result.then(settle, settle);
-    const uncollected = [...this.jobs].filter(([, other]) => other.settled);
-    for (const [old] of uncollected.slice(0, -MAX_UNCOLLECTED)) this.jobs.delete(old);
     this.jobs.set(key, job);
     return job;
   }

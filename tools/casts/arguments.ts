@@ -4,6 +4,8 @@ import { WatchmateError } from "../../src/support/errors.js";
 
 export const castPath = z.string().min(1);
 
+export const outputPath = z.string().min(1).optional().describe("Write a marked copy here instead");
+
 export const moment = z.union([z.number(), z.string()]).optional();
 
 export const timeWindow = { from: moment.describe("Seconds or m:ss"), to: moment };

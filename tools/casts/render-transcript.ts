@@ -43,7 +43,7 @@ export function renderScreen({ screen }: Awaited<ReturnType<typeof readScreen>>)
   return screen.text === "" ? `${heading} is blank.` : `${heading}:\n${fence(screen.text)}`;
 }
 
-function describeRecording(stats: ReturnType<typeof statsOf>): string {
+export function describeRecording(stats: ReturnType<typeof statsOf>): string {
   const played = stats.player_duration === undefined ? "" : ` (${formatClock(stats.player_duration)} in a player)`;
   const skipped = Object.entries(stats.skipped ?? {}).map(([kind, count]) =>
     plural(count, kind.replaceAll("_", " ").slice(0, -1)),

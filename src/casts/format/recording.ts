@@ -7,6 +7,7 @@ export interface Recording extends Source {
   header: Header;
   /** The offset just after the header's line, in the decompressed file. 0 in v1. */
   bodyStart: number;
+  /** How the header's line ends; empty when the file ends with it. */
   newline: string;
 }
 
@@ -46,7 +47,7 @@ export async function openRecording(file: string, signal: AbortSignal): Promise<
       ...source,
       header: parseHeader(first, file),
       bodyStart,
-      newline: head[bodyStart - 2] === 0x0d ? "\r\n" : "\n",
+      newline: /\r?\n$/.exec(head.toString("latin1", bodyStart - 2, bodyStart))?.[0] ?? "",
     };
   }
   // The keys of v1 come in any order, so its size may follow all of its output.

@@ -1,6 +1,9 @@
 import type { Showing } from "./showing.js";
 
 const MAX_INDENT = 24;
+const LINE_NUMBER = /^\d{1,6}(?: [+-])?$/;
+/** Nothing, or the number of a blank line in a listing. */
+const GUTTER = /^(?: +\d{1,6}(?: [+-])?)?$/;
 
 /** Puts the pieces that appeared together on a row back into one line. A side panel follows the text beside it. */
 export function assembleLines(showings: readonly Showing[], onLine: (seconds: number, text: string) => void): void {
@@ -19,14 +22,33 @@ export function assembleLines(showings: readonly Showing[], onLine: (seconds: nu
 }
 
 function joinRows(showings: readonly Showing[], onLine: (seconds: number, text: string) => void): void {
-  let text = "";
-  for (const [at, showing] of showings.entries()) {
-    if (text !== "") text += "  ";
-    else if (showing.label !== undefined && !showing.farRight) text = `${showing.label}  `;
-    else if (showing.offset <= MAX_INDENT) text = " ".repeat(showing.offset);
-    text += showing.text;
-    if (showings[at + 1]?.lineId === showing.lineId) continue;
-    onLine(showing.seconds, text);
-    text = "";
+  for (let from = 0, to = 0; from < showings.length; from = to) {
+    const first = showings[from];
+    if (!first) return;
+    while (showings[to]?.row === first.row) to++;
+    const text =
+      first.row.length === 1 && first.label === undefined ? indented(first) : joinRow(first, showings.slice(from, to));
+    if (!GUTTER.test(text)) onLine(first.seconds, text);
   }
+}
+
+/** A line of code or of a table is of use only whole, so the news in it brings along the rest that came with it. */
+function joinRow(first: Showing, news: readonly Showing[]): string {
+  const label = first.farRight ? undefined : first.label;
+  const fresh = new Set(news);
+  const pieces = first.farRight ? news : first.row.filter((piece) => fresh.has(piece) || !piece.farRight);
+  // A new line number beside old text is no news.
+  if (pieces.length > news.length && news.every(({ key }) => LINE_NUMBER.test(key))) return "";
+  let previous: Showing | undefined;
+  let text = label ?? "";
+  for (const piece of pieces) {
+    const gap = previous && LINE_NUMBER.test(previous.key) ? piece.offset - previous.offset - previous.text.length : 2;
+    text += text === "" ? indented(piece) : " ".repeat(Math.max(2, Math.min(gap, MAX_INDENT))) + piece.text;
+    previous = piece;
+  }
+  return text;
+}
+
+function indented({ text, offset }: Showing): string {
+  return offset <= MAX_INDENT ? " ".repeat(offset) + text : text;
 }

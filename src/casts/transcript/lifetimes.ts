@@ -2,20 +2,23 @@ import type { Frame } from "./frames.js";
 import { isVerdict, shapeOf } from "./pieces.js";
 import { Repaints } from "./repaints.js";
 import { type Exit, RecentMap, type Showing } from "./showing.js";
-import { settleSuccessions } from "./succession.js";
+import { Successions } from "./succession.js";
 import { Tracker } from "./tracker.js";
 
 const READABLE_SECONDS = 0.3;
 const COUNTER_SECONDS = 2.5;
 /** When this many pieces wait behind one that stays on the screen, it is judged without waiting for it to go. */
 const MAX_WAITING = 4000;
+/** What stays put at the start of a line belongs to it when it is this short, or scrolls away with it. */
+const MAX_GUTTER_CHARS = 8;
 const MIN_PAGE_PIECES = 8;
 
 /** Decides from each piece's life on the screen whether it belongs in the transcript, and passes those on in order. */
 export class Lifetimes {
   private readonly tracker = new Tracker();
+  private readonly successions = new Successions();
   private readonly repaints = new Repaints();
-  /** The shapes of interface text: what was overwritten where it stood, and what counted. */
+  /** Interface text: what was overwritten where it stood, and the shapes of what counted. */
   private readonly fixtures = new RecentMap<true>(8000);
   private readonly counters = new RecentMap<true>(8000);
   private waiting: Showing[] = [];
@@ -29,7 +32,7 @@ export class Lifetimes {
     const change = this.tracker.follow(frame);
     if (!change) return;
     const { born, gone, scrolled, lines } = change;
-    const counted = settleSuccessions(change, frame.cursorLine - frame.scrolledOut);
+    const counted = this.repaints.isRewrapping(frame) ? new Set() : this.successions.settle(change, frame);
     // When nearly everything is replaced at once a page was turned, even if the new lines look like the old.
     const turned =
       gone.length >= MIN_PAGE_PIECES &&
@@ -51,7 +54,7 @@ export class Lifetimes {
       const kept = exit === "scrolled" || (counted ? this.keepsCount(showing) : this.keeps(showing, exit));
       showing.fate = kept ? "kept" : "dropped";
     }
-    if (exit !== "scrolled") showing.label = undefined;
+    if (exit !== "scrolled" && (showing.label?.length ?? 0) > MAX_GUTTER_CHARS) showing.label = undefined;
     if (showing.fate !== "dropped") this.repaints.remember(showing, exit, this.seconds);
   }
 
@@ -62,10 +65,11 @@ export class Lifetimes {
   }
 
   private keeps(showing: Showing, exit: Exit): boolean {
-    const { key, since, movedUp, typed } = showing;
-    if (exit === "wiped") return movedUp || !this.fixtures.get(shapeOf(key)) || isVerdict(key);
+    const { key, since, movedUp, typed, counts } = showing;
+    const identity = counts ? shapeOf(key) : key;
+    if (exit === "wiped") return movedUp || !this.fixtures.get(identity) || isVerdict(key);
     if (this.seconds - since < READABLE_SECONDS && !movedUp) return false;
-    return isFirst(this.fixtures, shapeOf(key)) || typed || isVerdict(key);
+    return isFirst(this.fixtures, identity) || typed || isVerdict(key);
   }
 
   /** Passes on the first `count` waiting pieces, and the rest of the last one's frame. */

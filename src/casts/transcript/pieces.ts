@@ -9,13 +9,13 @@ export interface Piece {
 }
 
 /** Box drawing, blocks, braille, icon fonts and the cells of progress bars. */
-const DRAWING = String.raw`\u2500-\u259f\u2800-\u28ff\ue000-\uf8ff⬝■▰▱\u23ba-\u23bd`;
+const DRAWING = String.raw`\u2500-\u259f\u2800-\u28ff\ue000-\uf8ff⬝■▰▱⛀⛁⛝⛶\u23ba-\u23bd`;
 /** Words with gaps of at most three spaces between them. */
 const STRETCH = new RegExp(String.raw`[^\s${DRAWING}]+(?:\s{1,3}[^\s${DRAWING}]+)*`, "g");
 
 const SPINNER = /^[·✢✳✶✻✽∗◐◓◑◒◴◷◶◵◜◝◞◟⊶⊷] +/;
 /** Bullets of tool calls, selection pointers and ticks. A cross is not among them: it makes the line another one. */
-const INDICATOR = /^[●⏺•◦○∙✦✓✔❯›>*⎿?] +/;
+const INDICATOR = /^(?:[●⏺•◦○∙✦✓✔❯›>*⎿?]|o ) +/;
 /**
  * The timer of a status line: `(3s · ↓ 12 tokens)` in Claude Code 2.1, `(3s • esc to interrupt)` in Codex 0.177,
  * `(esc to cancel, 3s)` in Gemini CLI.

@@ -1,11 +1,15 @@
 import type { Frame } from "./frames.js";
-import { essenceOf, isVerdict } from "./pieces.js";
+import { isVerdict } from "./pieces.js";
+import { RecentText } from "./recent-text.js";
 import { type Change, type Exit, RecentMap, type Showing } from "./showing.js";
 
 const FLICKER_SECONDS = 0.5;
 const REDRAW_SECONDS = { clear: 0.3, switch: 0.3, resize: 1.5 };
 const REMEMBERED_PIECES = 40_000;
-const REWRAP_PIECES = 2000;
+/** A full-screen program may pin a title or the prompt above what it scrolls. */
+const HEADER_LINES = 2;
+/** A program that erased something this recently is one that redraws, not one that only prints. */
+const REDRAWING_SECONDS = 3;
 
 interface Past {
   order: number;
@@ -16,12 +20,10 @@ interface Past {
 /** Tells text that is drawn again from text that happens again. */
 export class Repaints {
   private readonly past = new RecentMap<Past>(REMEMBERED_PIECES);
-  private recent: Showing[] = [];
+  private readonly recent = new RecentText();
   private redrawUntil = -1;
   private rewrapUntil = -1;
-  /** The recent text without its line breaks, made when first needed after a resize. */
-  private unwrapped: string | undefined;
-  private resizedAtOrder = 0;
+  private erasedAt = Number.NEGATIVE_INFINITY;
 
   /** Notes that a piece which the transcript holds has gone. */
   remember(showing: Showing, exit: Exit, seconds: number): void {
@@ -34,30 +36,44 @@ export class Repaints {
     this.redrawUntil = Math.max(this.redrawUntil, seconds + REDRAW_SECONDS[wipe]);
     if (wipe !== "resize") return;
     this.rewrapUntil = seconds + REDRAW_SECONDS.resize;
-    this.unwrapped = undefined;
-    this.resizedAtOrder = this.recent.at(-1)?.order ?? -1;
+    this.recent.noteResize();
+  }
+
+  /** The screen was resized a moment ago, so lines that come and go are only being wrapped anew. */
+  isRewrapping({ seconds }: Frame): boolean {
+    return seconds <= this.rewrapUntil;
   }
 
   /** Marks the newborn pieces that only show again what was shown before. */
-  mark({ born, lines }: Change, frame: Frame): void {
+  mark({ born, gone, lines }: Change, frame: Frame): void {
+    if (gone.some(({ typed }) => !typed)) this.erasedAt = frame.seconds;
     const firstBorn = born[0]?.order;
     if (firstBorn === undefined) return;
     let above: Showing | undefined;
-    for (const showings of lines) {
-      for (const showing of showings) {
-        if (showing.order >= firstBorn && showing.fate === "open" && this.isRepaint(showing, above, frame))
-          showing.fate = "repaint";
-        if (!showing.farRight) above = showing;
+    let forgiven = false;
+    for (let line = 0; line < lines.length; line++) {
+      for (const showing of lines[line] ?? []) {
+        const isNew = showing.order >= firstBorn;
+        if (isNew && this.isRepaint(showing, above, frame)) showing.fate = "repaint";
+        if (showing.farRight || (frame.alternate && line < HEADER_LINES)) continue;
+        // One changed line does not end a page that is being restored.
+        forgiven =
+          !forgiven && isNew && showing.fate === "open" && above?.fate === "repaint" && above.order >= firstBorn;
+        if (!forgiven) above = showing;
       }
     }
-    for (const showing of born) if (showing.fate === "open") this.recent.push(showing);
-    if (this.recent.length > REWRAP_PIECES * 2) this.recent = this.recent.slice(-REWRAP_PIECES);
+    this.recent.add(born);
   }
 
-  private isRepaint(showing: Showing, above: Showing | undefined, { seconds, alternate }: Frame): boolean {
+  private isRepaint(showing: Showing, above: Showing | undefined, frame: Frame): boolean {
+    const { seconds, alternate } = frame;
     const past = this.past.get(showing.key);
-    if (seconds <= this.rewrapUntil && (past || this.isRewrapped(showing))) return true;
-    if (!past || showing.typed) return false;
+    if (this.isRewrapping(frame) && (past || this.recent.heldAtResize(showing.key))) return true;
+    if (showing.typed) return false;
+    if (!past) {
+      const redraws = alternate || seconds - this.erasedAt <= REDRAWING_SECONDS;
+      return redraws && frame.scrolledOut < 100 && this.recent.holdsRewrapped(showing.key, above?.fate === "repaint");
+    }
     if (past.exit !== "scrolled") {
       if (seconds - past.goneAt <= FLICKER_SECONDS) return true;
       if (isVerdict(showing.key)) return false;
@@ -67,19 +83,5 @@ export class Repaints {
     // What happens again comes below newer text. What is scrolled back to, or uncovered, comes below older text.
     if (!above || above.fate === "repaint") return alternate || (redrawing && past.exit !== "wiped");
     return above.order < past.order && (alternate || past.exit === "erased");
-  }
-
-  private isRewrapped({ key }: Showing): boolean {
-    this.unwrapped ??= essenceOf(
-      this.recent
-        .filter(({ fate, order }) => fate !== "dropped" && order <= this.resizedAtOrder)
-        .map((showing) => showing.key)
-        .join(""),
-    );
-    const essence = essenceOf(key);
-    const half = essence.length >= 24 ? essence.length >> 1 : 0;
-    return (
-      essence !== "" && this.unwrapped.includes(essence.slice(0, half)) && this.unwrapped.includes(essence.slice(half))
-    );
   }
 }

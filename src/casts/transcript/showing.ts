@@ -7,8 +7,8 @@ export interface Showing extends Piece {
   readonly seconds: number;
   /** When it, or the text that grew into it, appeared. */
   since: number;
-  /** Pieces that appeared together on one line share this number. */
-  readonly lineId: number;
+  /** The pieces that arrived on its line along with it, itself among them. */
+  readonly row: Showing[];
   /** It lies in the right part of the screen, where side panels are. */
   readonly farRight: boolean;
   /** The piece that starts its line, when that was there before it. */
@@ -19,6 +19,8 @@ export interface Showing extends Piece {
   movedUp: boolean;
   /** It came about by a change at the cursor. */
   typed: boolean;
+  /** It took the place of the same text with other digits. */
+  counts: boolean;
   /** A `repaint` shows what the transcript holds already. */
   fate: "open" | "kept" | "dropped" | "repaint";
 }

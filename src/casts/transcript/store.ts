@@ -99,3 +99,12 @@ export function rangeBetween(transcript: Transcript, from = 0, to = Number.POSIT
   };
   return { first: countWhile((time) => time < from) + 1, last: countWhile((time) => time <= to) };
 }
+
+/** A range in parts small enough to work through between two turns of the event loop. */
+export function* slicesOf({ first, last }: LineRange): Generator<LineRange> {
+  for (let from = first; from <= last; ) {
+    const to = Math.min(last, Math.ceil(from / BLOCK_LINES) * BLOCK_LINES);
+    yield { first: from, last: to };
+    from = to + 1;
+  }
+}

@@ -1,47 +1,48 @@
+import type { Frame } from "./frames.js";
 import { essenceOf, shapeOf } from "./pieces.js";
 import type { Change, Showing } from "./showing.js";
 
 const MAX_PAIRS = 10_000;
 /** Shorter text is found within other text by chance. */
 const MIN_ESSENCE_CHARS = 10;
+/** Text that stood for longer was no draft of what holds it elsewhere on the screen. */
+const DRAFT_SECONDS = 2.5;
+/** Codex 0.177 takes a streaming line away just before it draws the finished one. */
+const GAP_SECONDS = 0.5;
+const NEARBY_LINES = 6;
 
-/**
- * Settles the pieces that went because new ones took their place: by growing, by being edited, or by being wrapped
- * anew. Returns those whose successor differs only in its digits.
- */
-export function settleSuccessions(change: Change, cursorLine: number): Set<Showing> {
-  const { born, gone } = change;
-  if (born.length === 0 || gone.length === 0) return new Set();
-  const heirs = new Set<Showing>();
-  const unsettled = gone.filter((old) => {
-    if (born.length * gone.length > MAX_PAIRS) return true;
-    const atCursor = old.line === change.previousCursorLine;
-    const heir = born.find(
-      (young) => grewInto(old, young) || (atCursor && young.line === cursorLine && editedInto(old, young)),
-    );
-    if (!heir) return true;
-    heirs.add(heir);
-    heir.since = Math.min(heir.since, old.since);
-    heir.typed = heir.line === cursorLine;
-    if (old.fate === "open") old.fate = "dropped";
-    return false;
-  });
-  if (unsettled.length === 0) return new Set();
-  const shapes = new Map(born.map((young) => [shapeOf(young.key), young]));
-  const counted = new Set<Showing>();
-  for (const old of unsettled) {
-    const heir = shapes.get(shapeOf(old.key));
-    if (!heir || (essenceOf(heir.key) === essenceOf(old.key) && heir.line !== old.line)) continue;
-    counted.add(old);
-    heirs.add(heir);
-    heir.since = Math.min(heir.since, old.since);
+/** Settles the pieces that went because new ones took their place: by growing, by an edit, or in another style. */
+export class Successions {
+  private lately: { seconds: number; gone: Showing[] } = { seconds: 0, gone: [] };
+
+  /** Drops the drafts, and returns the pieces whose successor differs only in its digits. */
+  settle(change: Change, { seconds, cursorLine, scrolledOut }: Frame): Set<Showing> {
+    const { born, gone } = change;
+    const earlier = seconds - this.lately.seconds <= GAP_SECONDS ? this.lately.gone : [];
+    if (born.length * (gone.length + earlier.length) > MAX_PAIRS) return findCounters(gone, born);
+    const cursor = cursorLine - scrolledOut;
+    const isDraft = (old: Showing): boolean => seconds - old.seconds < DRAFT_SECONDS;
+    const hasNoHeir = (old: Showing, atCursor: boolean): boolean => {
+      const heir = born.find(
+        (young) =>
+          (grewInto(old, young) && (isDraft(old) || Math.abs(young.line - old.line) <= NEARBY_LINES)) ||
+          (atCursor && young.line === cursor && editedInto(old, young)),
+      );
+      if (!heir) return true;
+      heir.since = Math.min(heir.since, old.since);
+      heir.typed = heir.line === cursor;
+      heir.counts = old.counts;
+      if (old.fate !== "repaint") old.fate = "dropped";
+      return false;
+    };
+    const waiting = earlier.filter((old) => hasNoHeir(old, false));
+    const unsettled = gone.filter((old) => hasNoHeir(old, old.line === change.previousCursorLine));
+    const counted = findCounters(unsettled, born);
+    const drafts = unsettled.filter((old) => !counted.has(old) && isDraft(old));
+    dropRestyled(drafts, born);
+    this.lately = drafts.length > 0 ? { seconds, gone: drafts } : { ...this.lately, gone: waiting };
+    return counted;
   }
-  settleRewrapped(
-    unsettled.filter((old) => !counted.has(old)),
-    born,
-    heirs,
-  );
-  return counted;
 }
 
 function grewInto(old: Showing, young: Showing): boolean {
@@ -61,30 +62,36 @@ function editedInto(old: Showing, young: Showing): boolean {
   return (head + tail) * 2 >= shorter;
 }
 
-/** The same words with other line breaks, as when a prompt moves from the input box into the conversation. */
-function settleRewrapped(gone: Showing[], born: Showing[], heirs: ReadonlySet<Showing>): void {
-  if (gone.length === 0 || born.length * gone.length > MAX_PAIRS) return;
-  const before = gone.map((old) => ({ old, essence: essenceOf(old.key) }));
-  const oldText = before.map(({ essence }) => essence).join("");
-  let newText = "";
+function findCounters(gone: readonly Showing[], born: readonly Showing[]): Set<Showing> {
+  const counted = new Set<Showing>();
+  if (gone.length === 0) return counted;
+  const shapes = new Map<number, [string, Showing][]>();
   for (const young of born) {
-    const essence = essenceOf(young.key);
-    const start =
-      essence.length < MIN_ESSENCE_CHARS || heirs.has(young) || /^[✗✘✖]/.test(young.key)
-        ? -1
-        : oldText.indexOf(essence);
-    if (start < 0) {
-      newText += essence;
-      continue;
-    }
-    young.fate = "repaint";
-    let offset = 0;
-    for (const { old, essence: part } of before) {
-      if (old.fate === "open" && offset < start + essence.length && offset + part.length > start) old.fate = "kept";
-      offset += part.length;
+    const onLine = shapes.get(young.line) ?? [];
+    if (onLine.length < 100) onLine.push([shapeOf(young.key), young]);
+    shapes.set(young.line, onLine);
+  }
+  for (const old of shapes.size > 0 ? gone : []) {
+    const shape = shapeOf(old.key);
+    for (let step = 0; step <= NEARBY_LINES * 2 && !counted.has(old); step++) {
+      const line = old.line + (step % 2 === 0 ? step / 2 : -(step + 1) / 2);
+      const heir = shapes.get(line)?.find(([other]) => other === shape)?.[1];
+      if (!heir) continue;
+      counted.add(old);
+      heir.since = Math.min(heir.since, old.since);
+      heir.counts = true;
     }
   }
-  for (const { old, essence } of before) {
-    if (old.fate === "open" && essence.length >= MIN_ESSENCE_CHARS && newText.includes(essence)) old.fate = "dropped";
+  return counted;
+}
+
+/** The same words with other line breaks or markup, as when streamed Markdown is rendered. */
+function dropRestyled(drafts: readonly Showing[], born: readonly Showing[]): void {
+  if (drafts.length === 0 || born.length === 0) return;
+  const newText = essenceOf(born.map(({ key }) => key).join(""));
+  for (const old of drafts) {
+    const essence = essenceOf(old.key);
+    if (old.fate === "open" && !old.typed && essence.length >= MIN_ESSENCE_CHARS && newText.includes(essence))
+      old.fate = "dropped";
   }
 }

@@ -47,18 +47,20 @@ export class Tracker {
     const hasLeft = findScroll(changed, loose);
     for (const { line, pieces } of changed) {
       if (pieces.length === 0) continue;
-      const lineId = this.order;
-      const showings = pieces.map((piece) => {
-        const found = claim(loose.get(piece.key), piece, line, hasLeft);
-        if (found) return found;
-        const showing = this.create(piece, line, lineId, frame);
-        change.born.push(showing);
+      const row: Showing[] = [];
+      let label: string | undefined;
+      lines[line] = pieces.map((piece, at) => {
+        const found = claim(loose.get(piece.key), line, hasLeft);
+        const showing = found ?? this.create(piece, line, row, frame);
+        if (found?.line !== line) row.push(showing);
+        else if (at === 0) label = found.key;
+        if (found) move(found, piece, line);
+        else {
+          showing.label = label;
+          change.born.push(showing);
+        }
         return showing;
       });
-      const [first] = showings;
-      if (first && first.order < lineId)
-        for (const showing of showings.slice(1)) if (showing.order >= lineId) showing.label = first.key;
-      lines[line] = showings;
     }
     for (const showing of [...loose.values()].flat()) (hasLeft(showing) ? change.scrolled : change.gone).push(showing);
     change.gone.sort((a, b) => a.line - b.line || a.offset - b.offset);
@@ -84,7 +86,7 @@ export class Tracker {
     return pieces;
   }
 
-  private create({ text, key, offset }: Piece, line: number, lineId: number, { seconds, cols }: Frame): Showing {
+  private create({ text, key, offset }: Piece, line: number, row: Showing[], { seconds, cols }: Frame): Showing {
     const farRight = offset % cols > cols * SIDE_PANEL_SHARE;
     const order = this.order++;
     return {
@@ -94,12 +96,13 @@ export class Tracker {
       order,
       seconds,
       since: seconds,
-      lineId,
+      row,
       farRight,
       label: undefined,
       line,
       movedUp: false,
       typed: false,
+      counts: false,
       fate: "open",
     };
   }
@@ -126,15 +129,15 @@ function findScroll(
       const alike = loose.get(key);
       const distance = alike?.length === 1 ? (alike[0]?.line ?? line) - line : 0;
       if (distance <= 0) continue;
-      const move = moves.get(distance) ?? { count: 0, topLine: line };
-      move.count++;
-      moves.set(distance, move);
+      const tally = moves.get(distance) ?? { count: 0, topLine: line };
+      tally.count++;
+      moves.set(distance, tally);
     }
   }
-  const [distance, move] = [...moves].sort((a, b) => b[1].count - a[1].count)[0] ?? [];
+  const [distance, tally] = [...moves].sort((a, b) => b[1].count - a[1].count)[0] ?? [];
   const firstChanged = changed[0]?.line ?? 0;
-  if (!distance || !move || move.count < 2 || firstChanged > MAX_HEADER_LINES) return () => false;
-  return ({ line, farRight }) => line - distance < move.topLine && !farRight;
+  if (!distance || !tally || tally.count < 2 || firstChanged > MAX_HEADER_LINES) return () => false;
+  return ({ line, farRight }) => line - distance < tally.topLine && !farRight;
 }
 
 /** Text that is pushed away further down than this did not leave at the top. */
@@ -143,16 +146,15 @@ const MAX_HEADER_LINES = 5;
 /** Takes the earlier showing that a piece continues: the topmost that has not left. */
 function claim(
   alike: Showing[] | undefined,
-  piece: Piece,
   line: number,
   hasLeft: (showing: Showing) => boolean,
 ): Showing | undefined {
-  if (!alike) return undefined;
-  const at = alike.findIndex((showing) => showing.line >= line || !hasLeft(showing));
-  const [showing] = at < 0 ? [] : alike.splice(at, 1);
-  if (!showing) return undefined;
+  const at = alike?.findIndex((showing) => showing.line >= line || !hasLeft(showing)) ?? -1;
+  return at < 0 ? undefined : alike?.splice(at, 1)[0];
+}
+
+function move(showing: Showing, piece: Piece, line: number): void {
   if (line < showing.line) showing.movedUp = true;
   showing.line = line;
   restyle(showing, piece);
-  return showing;
 }

@@ -1,0 +1,68 @@
+import { clip } from "../../support/text.js";
+import { STAMP_SECONDS } from "../transcript/numbered.js";
+import type { Line, LineRange } from "../transcript/store.js";
+import { estimateTokens } from "./tokens.js";
+
+export interface Chunk extends LineRange {
+  tokens: number;
+}
+
+const PROMPT_RESERVE_TOKENS = 800;
+const OUTPUT_SHARE = 0.1;
+const MARGIN = 0.1;
+const OVERLAP_SHARE = 0.1;
+const MIN_OVERLAP_TOKENS = 500;
+const MAX_LINE_CHARS = 2000;
+const NUMBER_TOKENS = 5;
+const STAMP_TOKENS = 7;
+
+/** How many tokens of transcript fit in one request: about 160,000 of a context of 200,000. */
+export function contentBudget(tokenBudget: number): number {
+  return Math.floor((tokenBudget * (1 - OUTPUT_SHARE) - PROMPT_RESERVE_TOKENS) * (1 - MARGIN));
+}
+
+/** A line as a model gets it. No line may fill a chunk. */
+export function fitLine(text: string, budget: number): string {
+  return clip(text, Math.min(MAX_LINE_CHARS, Math.floor(budget / 4)));
+}
+
+/** What each line costs, with its number and its share of the times. */
+export function lineCosts(lines: Iterable<Line>, budget: number): number[] {
+  let stamped = Number.NEGATIVE_INFINITY;
+  return Array.from(lines, ({ time, text }) => {
+    const stamps = time - stamped >= STAMP_SECONDS;
+    if (stamps) stamped = time;
+    return estimateTokens(fitLine(text, budget)) + NUMBER_TOKENS + (stamps ? STAMP_TOKENS : 0);
+  });
+}
+
+/** Cuts on line boundaries into overlapping chunks that cover every line. `costs[0]` is that of line `firstLine`. */
+export function planChunks(costs: readonly number[], firstLine: number, budget: number): Chunk[] {
+  const overlap = Math.min(budget / 2, Math.max(MIN_OVERLAP_TOKENS, budget * OVERLAP_SHARE));
+  const cost = (at: number): number => costs[at] ?? 0;
+  const chunks: Chunk[] = [];
+  for (let start = 0; start < costs.length; ) {
+    let end = start + 1;
+    let tokens = cost(start);
+    while (end < costs.length && tokens + cost(end) <= budget) tokens += cost(end++);
+    chunks.push({ first: firstLine + start, last: firstLine + end - 1, tokens });
+    if (end === costs.length) break;
+    // The next chunk steps back over the overlap, but always has room for a new line.
+    const floor = start + 1;
+    let shared = 0;
+    for (start = end; start > floor && shared < overlap && shared + cost(start - 1) + cost(end) <= budget; )
+      shared += cost(--start);
+  }
+  return chunks;
+}
+
+/** The two halves of a chunk that proved too long, or nothing for a single line. */
+export function halve({ first, last, tokens }: Chunk): Chunk[] {
+  if (first === last) return [];
+  const middle = Math.floor((first + last) / 2);
+  const shared = Math.floor((last - first) * OVERLAP_SHARE * 0.5);
+  return [
+    { first, last: middle, tokens: Math.ceil(tokens / 2) },
+    { first: middle + 1 - shared, last, tokens: Math.ceil(tokens / 2) },
+  ];
+}

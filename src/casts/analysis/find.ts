@@ -1,0 +1,104 @@
+import type { Context } from "../../context.js";
+import type { Model, Usage } from "../../llm/model.js";
+import type { ModelChoice } from "../../llm/select.js";
+import { describeError, type WatchmateError } from "../../support/errors.js";
+import type { Replay } from "../transcript/replay.js";
+import { type LineRange, type Transcript, timeOfLine } from "../transcript/store.js";
+import { findByRules } from "./by-rules.js";
+import type { Candidate } from "./curate.js";
+import { type Limits, makePlan, overLimits } from "./plan.js";
+
+export interface Found {
+  candidates: Candidate[];
+  title?: string | undefined;
+  /** The fields of the result that say who answered, and how it went. */
+  account: {
+    status: "done" | "partial";
+    backend: string;
+    model?: string;
+    note?: string;
+    chunks?: number;
+    cached_chunks?: number;
+    rejected_markers?: number;
+    usage?: Usage;
+    uncovered?: Uncovered[];
+  };
+}
+
+export interface Uncovered {
+  from: number;
+  to: number;
+  reason: string;
+}
+
+/** Finds candidate markers with the chosen model, or by rules. Only a backend that nobody asked for gives way to rules. */
+export async function findMarkers(
+  replay: Replay,
+  range: LineRange,
+  choice: ModelChoice,
+  limits: Limits,
+  context: Context,
+): Promise<Found> {
+  const { model, asked } = choice;
+  let note = asked ? undefined : choice.reason;
+  if (model) {
+    const found = await askModel(model, replay, range, limits, context);
+    if (!("failure" in found)) return found;
+    if (asked) throw found.failure;
+    note = `The detected backend ${model.backend} failed: ${describeError(found.failure)}`;
+  }
+  const candidates = await findByRules(replay.transcript, range, context.signal);
+  return { candidates, account: { status: "done", backend: "rules", ...(note && { note }) } };
+}
+
+async function askModel(
+  model: Model,
+  replay: Replay,
+  range: LineRange,
+  limits: Limits,
+  context: Context,
+): Promise<Found | { failure: WatchmateError }> {
+  const plan = await makePlan(replay.transcript, range, model, limits, context.signal);
+  const refusal = overLimits(plan, limits, replay.transcript);
+  if (refusal) throw refusal;
+  const { findByModel } = await import("./by-model.js");
+  const { finished, failures, usage, cached } = await findByModel(model, replay, plan, context);
+  if (finished.length === 0 && failures[0]) return { failure: failures[0].error };
+  const uncovered = gapsBetween(
+    finished.map(({ chunk }) => chunk),
+    range,
+  ).map((gap) => {
+    const cause = failures.find(({ chunk }) => chunk.last >= gap.first)?.error;
+    return { ...timesOf(replay.transcript, gap), reason: describeError(cause) };
+  });
+  const rejected = finished.reduce((sum, { findings }) => sum + findings.rejected, 0);
+  return {
+    candidates: finished.flatMap(({ findings }) => findings.markers),
+    title: finished[0]?.findings.title,
+    account: {
+      status: uncovered.length > 0 ? "partial" : "done",
+      backend: model.backend,
+      ...(model.name && { model: model.name }),
+      chunks: finished.length + failures.length,
+      ...(cached > 0 && { cached_chunks: cached }),
+      ...(rejected > 0 && { rejected_markers: rejected }),
+      ...(Object.keys(usage).length > 0 && { usage }),
+      ...(uncovered.length > 0 && { uncovered }),
+    },
+  };
+}
+
+/** The parts of `range` that lie in none of `covered`, which is in order. */
+function gapsBetween(covered: readonly LineRange[], range: LineRange): LineRange[] {
+  const gaps: LineRange[] = [];
+  let next = range.first;
+  for (const { first, last } of [...covered, { first: range.last + 1, last: range.last }]) {
+    if (first > next) gaps.push({ first: next, last: first - 1 });
+    next = Math.max(next, last + 1);
+  }
+  return gaps;
+}
+
+export function timesOf(transcript: Transcript, { first, last }: LineRange): { from: number; to: number } {
+  return { from: timeOfLine(transcript, first) ?? 0, to: timeOfLine(transcript, last) ?? 0 };
+}

@@ -1,0 +1,38 @@
+import path from "node:path";
+import { z } from "zod";
+import type { Context } from "../../context.js";
+import { errorCode } from "../../support/errors.js";
+import { pruneFolder, readSmallText, writePrivateFile } from "../../support/files.js";
+import { parseJson } from "../format/header.js";
+import { eventKey, type MarkerEvent } from "./plan.js";
+
+const MAX_MARKERS = 5000;
+const MAX_RECORD_BYTES = 4 * 2 ** 20;
+
+const stored = z.object({
+  version: z.literal(1),
+  markers: z.array(z.object({ micros: z.number(), text: z.string() })),
+});
+
+/** The markers that analyses have written into a recording. Without a readable record, none may be replaced. */
+export async function readRecord(identity: string, context: Context): Promise<MarkerEvent[]> {
+  try {
+    const text = await readSmallText(fileOf(identity, context), "marker record", MAX_RECORD_BYTES);
+    return stored.safeParse(parseJson(text)).data?.markers ?? [];
+  } catch (error) {
+    if (errorCode(error) === "not_found") return [];
+    throw error;
+  }
+}
+
+/** Copies of a recording share one record, so an analysis only ever adds to it. */
+export async function writeRecord(identity: string, events: readonly MarkerEvent[], context: Context): Promise<void> {
+  const distinct = new Map(events.map(({ micros, text }) => [eventKey({ micros, text }), { micros, text }]));
+  const file = fileOf(identity, context);
+  await writePrivateFile(file, JSON.stringify({ version: 1, markers: [...distinct.values()].slice(-MAX_MARKERS) }));
+  await pruneFolder(path.dirname(file), { maxBytes: 64 * 2 ** 20, maxFiles: 5000 });
+}
+
+function fileOf(identity: string, context: Context): string {
+  return path.join(context.stateDir, "cast-markers", `${identity}.json`);
+}

@@ -1,0 +1,59 @@
+import { type Reading, readBytes } from "../format/bytes.js";
+import { type Recording, readEvents } from "../format/recording.js";
+import type { Edit } from "./plan.js";
+
+export type Write = (data: Buffer | string) => Promise<void>;
+
+/** Writes the recording with the edit applied. In v2 and v3 every other byte is copied; v1 becomes v2. */
+export function rewrite(recording: Recording, edit: Edit, reading: Reading, write: Write): Promise<void> {
+  return (recording.header.version === 1 ? convert : splice)(recording, edit, reading, write);
+}
+
+async function splice(recording: Recording, { add, remove }: Edit, reading: Reading, write: Write): Promise<void> {
+  const newline = recording.newline || "\n";
+  const splices = [
+    ...add.map(({ micros, text, offset, terminated }) => {
+      const line = eventLine(recording.header.version === 3 ? 0 : micros, "m", text);
+      const opensLine = terminated || remove.some(({ end }) => end === offset);
+      return { start: offset, end: offset, text: opensLine ? line + newline : newline + line };
+    }),
+    ...remove.map(({ start, end }) => ({ start, end, text: "" })),
+  ].sort((a, b) => a.start - b.start || a.end - b.end);
+  let [next, chunkStart, copied] = [0, 0, 0];
+  for await (const chunk of readBytes(recording, reading)) {
+    const chunkEnd = chunkStart + chunk.length;
+    const parts: Buffer[] = [];
+    for (let due = splices[next]; due && due.start <= chunkEnd; due = splices[++next]) {
+      parts.push(chunk.subarray(copied - chunkStart, due.start - chunkStart), Buffer.from(due.text));
+      copied = due.end;
+    }
+    await write(Buffer.concat([...parts, chunk.subarray(copied - chunkStart)]));
+    copied = Math.max(copied, chunkEnd);
+    chunkStart = chunkEnd;
+  }
+}
+
+async function convert(recording: Recording, { add }: Edit, reading: Reading, write: Write): Promise<void> {
+  const { stdout: _, ...fields } = recording.header.fields;
+  let pending = `${JSON.stringify({ ...fields, version: 2 })}\n`;
+  let [next, events] = [0, 0];
+  const addMarkers = (): void => {
+    for (let due = add[next]; due?.eventsBefore === events; due = add[++next])
+      pending += `${eventLine(due.micros, "m", due.text)}\n`;
+  };
+  const afterChunk = async (): Promise<void> => {
+    await write(pending);
+    pending = "";
+  };
+  addMarkers();
+  await readEvents(recording, { ...reading, afterChunk }, ({ micros, data }) => {
+    pending += `${eventLine(micros, "o", data)}\n`;
+    events++;
+    addMarkers();
+  });
+  await afterChunk();
+}
+
+function eventLine(micros: number, code: string, data: string): string {
+  return `[${micros / 1e6}, "${code}", ${JSON.stringify(data)}]`;
+}

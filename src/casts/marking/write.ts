@@ -1,0 +1,89 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+import type { Context } from "../../context.js";
+import { WatchmateError } from "../../support/errors.js";
+import { unlessMissing } from "../../support/files.js";
+import { withLock } from "../../support/lock.js";
+import { sha256 } from "../../support/text.js";
+import { revisionOf } from "../format/bytes.js";
+import { openRecording, type Recording } from "../format/recording.js";
+import { type Marker, markerText } from "../markers.js";
+import { type MarkerEvent, planEdit, survey } from "./plan.js";
+import { readRecord, writeRecord } from "./record.js";
+import { replaceFile } from "./replace-file.js";
+import { rewrite } from "./rewrite.js";
+import { chooseTarget, occupied, type Target } from "./target.js";
+import { refuseIfBeingRecorded, stillRecording } from "./writers.js";
+
+export interface WriteRequest {
+  markers: readonly Marker[];
+  output: string | undefined;
+  /** Given by an analysis: whether it covered a moment, and so replaces an earlier analysis's markers there. */
+  covers?: (seconds: number) => boolean;
+}
+
+/** A time that is rounded up for display may lie this far past the end. */
+const END_TOLERANCE_SECONDS = 1;
+
+/** Adds markers to a recording, or to a copy of it, and changes nothing else. */
+export async function writeMarkers(recording: Recording, request: WriteRequest, context: Context) {
+  const { file } = await chooseTarget(recording, request.output, context);
+  const lock = path.join(context.stateDir, "locks", `cast-${sha256(file).slice(0, 32)}`);
+  return withLock(lock, { signal: context.signal, what: file }, async () => {
+    // Whoever held the lock may have replaced the file.
+    const source = await openRecording(recording.file, context.signal);
+    return writeLocked(source, await chooseTarget(source, request.output, context), request, context);
+  });
+}
+
+async function writeLocked(source: Recording, target: Target, { markers, covers }: WriteRequest, context: Context) {
+  const reading = { signal: context.signal };
+  const wanted = markers.map((marker) => ({ micros: Math.round(marker.timestamp * 1e6), text: markerText(marker) }));
+  // The copy that an earlier call made keeps its markers.
+  const base = (target.kind === "sibling" && target.present) || source;
+  const found = await survey(base, wanted, reading);
+  if (base !== source && found.identity !== (await survey(source, [], reading)).identity) {
+    throw occupied(target.file, "holds another recording");
+  }
+  refuseLate(wanted, found.seconds);
+  const recorded = covers ? await readRecord(found.identity, context) : [];
+  const edit = planEdit(
+    found,
+    recorded.filter(({ micros }) => covers?.(micros / 1e6)),
+  );
+  const isCopy = target.kind !== "in_place" && base === source;
+  if (isCopy || edit.add.length + edit.remove.length > 0) {
+    await replaceFile(target.file, {
+      like: (target.present ?? source).stats,
+      gzip: isCopy ? target.file.endsWith(".gz") : base.compression === "gzip",
+      fill: (write) => rewrite(base, edit, reading, write),
+      beforeRename: async () => {
+        if (covers) await writeRecord(found.identity, [...recorded, ...edit.add], context);
+        await refuseIfChanged(target.file, isCopy ? target.present : base, context);
+      },
+    });
+  }
+  return {
+    path: target.file,
+    added: edit.add.map(({ micros, text }) => ({ timestamp: micros / 1e6, label: text })),
+    already_present: markers.length - edit.add.length,
+    replaced: edit.remove.length,
+  };
+}
+
+function refuseLate(wanted: readonly MarkerEvent[], seconds: number): void {
+  const late = wanted.find(({ micros }) => micros / 1e6 > seconds + END_TOLERANCE_SECONDS);
+  if (!late) return;
+  throw new WatchmateError(
+    "usage",
+    `A marker at ${late.micros / 1e6} s lies after the recording's end at ${seconds} s. Nothing was written.`,
+    "Give timestamp in seconds from the start, or line as read_cast numbers it.",
+  );
+}
+
+async function refuseIfChanged(file: string, before: Recording | undefined, context: Context): Promise<void> {
+  if (before) await refuseIfBeingRecorded(file, context);
+  const now = await unlessMissing(fs.stat(file));
+  if ((now && revisionOf(now)) !== (before && revisionOf(before.stats)))
+    throw stillRecording(file, "it changed during the call");
+}

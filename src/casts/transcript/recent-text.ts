@@ -1,0 +1,65 @@
+import { essenceOf, isVerdict } from "./pieces.js";
+import type { Showing } from "./showing.js";
+
+const RESIZE_PIECES = 2000;
+const NEAR_PIECES = 120;
+/** Shorter text is found within other text by chance. */
+const MIN_ESSENCE_CHARS = 20;
+const DIFF_LINE = /^(?:\d+ )?[+-]/;
+
+interface Entry {
+  showing: Showing;
+  essence?: string;
+}
+
+/** The latest text without its line breaks, to recognise it when a program wraps it differently. */
+export class RecentText {
+  private entries: Entry[] = [];
+  private near: { text: string; starts: number[] } | undefined;
+  private atResize: Entry[] | string = "";
+
+  add(born: readonly Showing[]): void {
+    for (const showing of born) if (showing.fate === "open") this.entries.push({ showing });
+    if (this.entries.length > RESIZE_PIECES * 2) this.entries = this.entries.slice(-RESIZE_PIECES);
+    this.near = undefined;
+  }
+
+  noteResize(): void {
+    this.atResize = this.entries.slice(-RESIZE_PIECES);
+  }
+
+  /** Both halves of the piece were shown before the last resize. */
+  heldAtResize(key: string): boolean {
+    if (typeof this.atResize !== "string") this.atResize = join(this.atResize).text;
+    const essence = essenceOf(key);
+    const half = essence.length >= MIN_ESSENCE_CHARS ? essence.length >> 1 : 0;
+    return (
+      essence !== "" && this.atResize.includes(essence.slice(0, half)) && this.atResize.includes(essence.slice(half))
+    );
+  }
+
+  /**
+   * The piece was just shown with other line breaks. Text from the middle of a line is a quotation instead, unless it
+   * `continues` a line that was rewrapped.
+   */
+  holdsRewrapped(key: string, continues: boolean): boolean {
+    if (key.length < MIN_ESSENCE_CHARS || DIFF_LINE.test(key)) return false;
+    this.near ??= join(this.entries.slice(-NEAR_PIECES));
+    const essence = essenceOf(key);
+    const start = essence.length < MIN_ESSENCE_CHARS ? -1 : this.near.text.indexOf(essence);
+    if (start < 0 || isVerdict(key)) return false;
+    return continues || this.near.starts.some((lineStart) => lineStart >= start && lineStart < start + essence.length);
+  }
+}
+
+function join(entries: readonly Entry[]): { text: string; starts: number[] } {
+  const starts: number[] = [];
+  let text = "";
+  for (const entry of entries) {
+    if (entry.showing.fate === "dropped") continue;
+    entry.essence ??= essenceOf(entry.showing.key);
+    starts.push(text.length);
+    text += entry.essence;
+  }
+  return { text, starts };
+}
