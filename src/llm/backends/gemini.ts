@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import path from "node:path";
 import { z } from "zod";
 import type { ProcessResult } from "../../support/process.js";
 import { runAgent, unexplained, wholePrompt } from "../agent-run.js";
@@ -26,7 +27,8 @@ export const complete: Complete = (attempt, context) =>
       ...noServers,
       ...model,
     ];
-    return readGemini(await run(args, { input: wholePrompt(attempt) }));
+    // On an error it saves the whole prompt in TMPDIR.
+    return readGemini(await run(args, { input: wholePrompt(attempt), env: { TMPDIR: path.dirname(policy) } }));
   });
 
 const tokens = z.object({ prompt: z.number(), candidates: z.number() });
