@@ -1,10 +1,11 @@
 // Bundles the command line into dist/, split so that each command loads only what it uses.
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { bundleOptions } from "./bundle-options.mjs";
+import { noticesFor } from "./notices.mjs";
 
 rmSync("dist", { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   ...bundleOptions,
   entryPoints: ["src/cli.ts"],
   outdir: "dist",
@@ -12,6 +13,8 @@ await build({
   splitting: true,
   minifyWhitespace: true,
   minifySyntax: true,
+  metafile: true,
   external: ["libsql"],
 });
 chmodSync("dist/cli.js", 0o755);
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(Object.keys(metafile.inputs)));

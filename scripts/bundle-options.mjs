@@ -11,5 +11,7 @@ export const bundleOptions = {
   },
   // write-file-atomic mixes this into the names of its temporary files.
   define: { __filename: "import.meta.url" },
+  // Its CommonJS build finds its parts at run time, which a bundle cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   logLevel: "warning",
 };

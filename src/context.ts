@@ -98,7 +98,6 @@ export function createHost(options: HostOptions = {}): Host {
     home,
   });
   const controller = new AbortController();
-  // Each running child and each wait listens to it.
   setMaxListeners(0, controller.signal);
   return {
     env,
@@ -125,6 +124,8 @@ export async function createContext(host: Host, call: Partial<Call> = {}): Promi
     locate(options.stateDir || env.WATCHMATE_STATE_DIR, config.state_dir) ??
     path.join(home, ".local", "state", "watchmate");
   const signal = call.signal ?? shutdown;
+  // Each running child and each wait listens to it.
+  setMaxListeners(0, signal);
   return {
     ...host,
     surface: "api",

@@ -3,6 +3,7 @@ import { findTool, tools } from "../../tools/index.js";
 import { errorCode, errorMessage, WatchmateError } from "../support/errors.js";
 import { version } from "../version.js";
 import { addCastCommands } from "./cast-commands.js";
+import { addInstallCommands } from "./install/commands.js";
 import { action, withExamples } from "./invocation.js";
 import { addPaneCommands } from "./pane-commands.js";
 import { addQuestionCommands } from "./question-commands.js";
@@ -39,6 +40,7 @@ export function buildProgram(): Command {
   addQuestionCommands(program);
   addServeCommand(program);
   addCallCommand(program);
+  addInstallCommands(program);
   return program;
 }
 

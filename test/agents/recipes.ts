@@ -4,10 +4,9 @@ const KEY = "dummy-key-for-the-mock-model";
 
 /**
  * How each agent runs offline against the mock model at `url`: its files under HOME, its environment, its arguments,
- * how watchmate is registered and its tools pre-approved, and what is on the screen once it takes input.
+ * how watchmate's tools are pre-approved, and what is on the screen once it takes input.
  */
-export function recipes({ url, project, server }) {
-  const env = server?.env ?? {};
+export function recipes({ url, project, registered }) {
   return {
     claude: {
       env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: KEY, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
@@ -16,7 +15,6 @@ export function recipes({ url, project, server }) {
           hasCompletedOnboarding: true,
           customApiKeyResponses: { approved: [KEY.slice(-20)], rejected: [] },
           projects: { [project]: { hasTrustDialogAccepted: true } },
-          mcpServers: server ? { watchmate: server } : {},
         },
         ".claude/settings.json": { permissions: { allow: ["mcp__watchmate"] } },
       },
@@ -31,14 +29,10 @@ export function recipes({ url, project, server }) {
           `[model_providers.mock]\nname = "Mock"\nbase_url = "${url}/v1"\nenv_key = "MOCK_API_KEY"\nwire_api = "responses"`,
           "request_max_retries = 0\nstream_max_retries = 0",
           `[projects."${project}"]\ntrust_level = "trusted"`,
-          server
-            ? `[mcp_servers.watchmate]\ncommand = "${server.command}"\nargs = ${JSON.stringify(server.args)}\n[mcp_servers.watchmate.env]`
-            : "",
-          ...Object.entries(env).map(([name, value]) => `${name} = "${value}"`),
           "",
         ].join("\n"),
       },
-      args: server ? ["-c", 'mcp_servers.watchmate.default_tools_approval_mode="approve"'] : [],
+      args: registered ? ["-c", 'mcp_servers.watchmate.default_tools_approval_mode="approve"'] : [],
       ready: /^› .*\n(?:.*\n)*.*gpt-/im,
     },
     gemini: {
@@ -48,7 +42,6 @@ export function recipes({ url, project, server }) {
           security: { auth: { selectedType: "gemini-api-key" } },
           general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
           privacy: { usageStatisticsEnabled: false },
-          mcpServers: server ? { watchmate: server } : {},
         },
         ".gemini/trustedFolders.json": { [project]: "TRUST_FOLDER" },
         ".gemini/policies/watchmate.toml":
@@ -81,9 +74,6 @@ export function recipes({ url, project, server }) {
             },
           },
           permission: { bash: "ask", edit: "ask", webfetch: "ask" },
-          mcp: server
-            ? { watchmate: { type: "local", command: [server.command, ...server.args], environment: env } }
-            : {},
         },
       },
       args: [],

@@ -4,7 +4,7 @@ import path from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished } from "vitest";
 import { startMockModel } from "../helpers/mock-model.js";
-import { cli, createSandbox } from "../helpers/sandbox.js";
+import { createSandbox } from "../helpers/sandbox.js";
 import { recipes } from "./recipes.js";
 
 export const AGENTS = ["claude", "codex", "opencode", "gemini"];
@@ -21,10 +21,11 @@ export async function stage({ register = true } = {}) {
   const model = await startMockModel();
   const project = path.join(box.home, "shop");
   fs.mkdirSync(project);
+  // Otherwise the server would take the agents on its PATH for models, and use up the mock's script.
+  box.writeConfig("backend: rules");
   await execa("git", ["init", "-q", project], { env: box.env, extendEnv: false });
 
-  const server = register ? { command: process.execPath, args: [cli, "serve"], env: { ...box.env } } : undefined;
-  const recipe = recipes({ url: model.url, project, server });
+  const recipe = recipes({ url: model.url, project, registered: register });
   for (const [name, content] of Object.values(recipe).flatMap(({ files }) => Object.entries(files))) {
     box.write(name, typeof content === "string" ? content : JSON.stringify(content));
   }
@@ -37,6 +38,9 @@ export async function stage({ register = true } = {}) {
   });
   const screen = (pane) => box.tmux("capture-pane", "-p", "-t", pane);
   const panes = [];
+  /** Runs the product where it can find the agents and their keys. */
+  const runWithAgents = (args, env = {}) =>
+    box.run(args, { env: { ...Object.assign({}, ...AGENTS.map(envOf)), ...env } });
 
   onTestFinished(async ({ task }) => {
     if (task.result?.state === "fail") for (const pane of panes) await saveScreen(box, pane, task.name);
@@ -52,9 +56,11 @@ export async function stage({ register = true } = {}) {
     /** The environment in which an agent finds its command and the mock. */
     envOf,
     screen,
+    runWithAgents,
 
-    /** Starts an agent in a new pane, waits until it takes input, and returns the pane's id. */
+    /** Registers watchmate with an agent, starts it in a new pane, waits until it takes input, and returns the pane's id. */
     async start(agent, { args = [], cols = 120, rows = 40 } = {}) {
+      if (register) expect(await runWithAgents(["setup", agent])).toMatchObject({ exitCode: 0 });
       const variables = Object.entries(envOf(agent)).flatMap(([name, value]) => ["-e", `${name}=${value}`]);
       const size = ["-x", String(cols), "-y", String(rows)];
       // tmux takes PATH from its client, whatever -e says.

@@ -24,8 +24,14 @@ test("cancelling kills the whole tree, also what left the process group", async 
 
 test("a timeout and a missing program are told apart", async () => {
   const context = await sandbox().context();
-  expect(await context.run("sleep", ["600"], { timeoutMs: 50, killTree: true })).toMatchObject({ timedOut: true, missing: false });
-  expect(await context.run("no-such-program", [], { killTree: true })).toMatchObject({ timedOut: false, missing: true });
+  expect(await context.run("sleep", ["600"], { timeoutMs: 50, killTree: true })).toMatchObject({
+    timedOut: true,
+    missing: false,
+  });
+  expect(await context.run("no-such-program", [], { killTree: true })).toMatchObject({
+    timedOut: false,
+    missing: true,
+  });
 });
 
 test("a lock has one holder at a time, and a dead holder's lock is taken over", async () => {
@@ -36,8 +42,11 @@ test("a lock has one holder at a time, and a dead holder's lock is taken over", 
   fs.mkdirSync(path.join(lock, `${dead.pid}.${Date.now()}.x`), { recursive: true });
   const options = { signal: new AbortController().signal, what: "the counter" };
   const counter = box.write("counter", "0");
-  const increment = async () => fs.promises.writeFile(counter, String(Number(await fs.promises.readFile(counter, "utf8")) + 1));
+  const increment = async () =>
+    fs.promises.writeFile(counter, String(Number(await fs.promises.readFile(counter, "utf8")) + 1));
   await Promise.all(Array.from({ length: 30 }, () => withLock(lock, options, increment)));
   expect(fs.readFileSync(counter, "utf8")).toBe("30");
-  await withLock(lock, options, () => expect(withLock(lock, { ...options, timeoutMs: 50 }, increment)).rejects.toThrow("still using the counter"));
+  await withLock(lock, options, () =>
+    expect(withLock(lock, { ...options, timeoutMs: 50 }, increment)).rejects.toThrow("still using the counter"),
+  );
 });

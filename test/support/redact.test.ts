@@ -5,7 +5,10 @@ import { redact, redactLines } from "../../src/support/redact.js";
 // Made up, and put together here so that no scanner takes this file for a leak.
 const body = "Zq7Lm2Xw9Rt4Kp8Vb3Nc6Hd1Jf5Gs0Ya7Ue2Io9";
 const secrets = [
-  ...["sk-ant-api03-", "sk-proj-", "sk-", "ghp_", "github_pat_", "xoxb-1234-", "AIza", "npm_"].map((prefix) => ["", prefix + body]),
+  ...["sk-ant-api03-", "sk-proj-", "sk-", "ghp_", "github_pat_", "xoxb-1234-", "AIza", "npm_"].map((prefix) => [
+    "",
+    prefix + body,
+  ]),
   ["", `AKIA${body.slice(0, 16).toUpperCase()}`],
   ["", `eyJ${body}.eyJ${body}.${body}`],
   ["Authorization: Bearer ", body],
@@ -38,9 +41,16 @@ describe("masks", () => {
   });
 
   test("a private key, also when one end has scrolled away", () => {
-    const lines = ["-----BEGIN OPENSSH PRIVATE KEY-----", body + body, body + body, "Ab1=", "-----END OPENSSH PRIVATE KEY-----"];
+    const lines = [
+      "-----BEGIN OPENSSH PRIVATE KEY-----",
+      body + body,
+      body + body,
+      "Ab1=",
+      "-----END OPENSSH PRIVATE KEY-----",
+    ];
     expect(redactLines(lines)).toEqual([lines[0], "[REDACTED]", "[REDACTED]", "[REDACTED]", lines[4]]);
-    for (const text of [lines.slice(1).join("\n"), lines.slice(0, 3).join("\n"), JSON.stringify(lines.join("\n"))]) expect(leaks(redact(text))).toBe(false);
+    for (const text of [lines.slice(1).join("\n"), lines.slice(0, 3).join("\n"), JSON.stringify(lines.join("\n"))])
+      expect(leaks(redact(text))).toBe(false);
   });
 
   test("a secret that changes colour, and keeps the colour codes", () => {
@@ -50,12 +60,20 @@ describe("masks", () => {
   test("a secret wrapped at any column, bare, indented or in a box", () => {
     const frames = fc.constantFrom(["", ""], ["    ", ""], ["│ ", " │"]);
     fc.assert(
-      fc.property(fc.constantFrom(...secrets), fc.integer({ min: 30, max: 100 }), fc.nat(100), frames, ([lead, secret], width, offset, [left, right]) => {
-        const rows = `${"word ".repeat(30).slice(0, offset)} ${lead}${secret} done`.match(new RegExp(`.{1,${width}}`, "g"));
-        const masked = redactLines(rows.map((row) => left + row.padEnd(right ? width : 0) + right));
-        expect(masked).toHaveLength(rows.length);
-        expect(leaks(masked.join("\n")), masked.join("\n")).toBe(false);
-      }),
+      fc.property(
+        fc.constantFrom(...secrets),
+        fc.integer({ min: 30, max: 100 }),
+        fc.nat(100),
+        frames,
+        ([lead, secret], width, offset, [left, right]) => {
+          const rows = `${"word ".repeat(30).slice(0, offset)} ${lead}${secret} done`.match(
+            new RegExp(`.{1,${width}}`, "g"),
+          );
+          const masked = redactLines(rows.map((row) => left + row.padEnd(right ? width : 0) + right));
+          expect(masked).toHaveLength(rows.length);
+          expect(leaks(masked.join("\n")), masked.join("\n")).toBe(false);
+        },
+      ),
       { numRuns: 10_000 },
     );
   });
@@ -80,9 +98,13 @@ describe("leaves alone", () => {
   });
 
   test("the command after a secret", () => {
-    expect(redact(`export GITHUB_TOKEN=ghp_${body}\nrm -rf build`)).toBe("export GITHUB_TOKEN=[REDACTED]\nrm -rf build");
+    expect(redact(`export GITHUB_TOKEN=ghp_${body}\nrm -rf build`)).toBe(
+      "export GITHUB_TOKEN=[REDACTED]\nrm -rf build",
+    );
     expect(redact("TOKEN=abc;rm -rf build")).toBe("TOKEN=[REDACTED];rm -rf build");
-    expect(redact("DATABASE_PASSWORD=hunter2\nDATABASE_PORT=5432")).toBe("DATABASE_PASSWORD=[REDACTED]\nDATABASE_PORT=5432");
+    expect(redact("DATABASE_PASSWORD=hunter2\nDATABASE_PORT=5432")).toBe(
+      "DATABASE_PASSWORD=[REDACTED]\nDATABASE_PORT=5432",
+    );
   });
 });
 
@@ -98,10 +120,23 @@ test("masking twice changes nothing more, and lines stay lines", () => {
 });
 
 // Quadratic work on a megabyte would outlast the test's timeout.
-test.for(["sk-", "eyJ", "token=", 'token="', "token: ", "token:", "://a:", "bearer ", "curl -u ", "SG.", "A_KEY=", "-----BEGIN PRIVATE KEY-----", "\x1b[1mkey", "secret=a1b2c3d4e5f6a7b8\n", `ghp_${body}\n`])(
-  "a megabyte of %j does not hang it",
-  (unit) => {
-    const text = unit.repeat(1e6 / unit.length);
-    expect(redact(text).split("\n")).toHaveLength(text.split("\n").length);
-  },
-);
+test.for([
+  "sk-",
+  "eyJ",
+  "token=",
+  'token="',
+  "token: ",
+  "token:",
+  "://a:",
+  "bearer ",
+  "curl -u ",
+  "SG.",
+  "A_KEY=",
+  "-----BEGIN PRIVATE KEY-----",
+  "\x1b[1mkey",
+  "secret=a1b2c3d4e5f6a7b8\n",
+  `ghp_${body}\n`,
+])("a megabyte of %j does not hang it", (unit) => {
+  const text = unit.repeat(1e6 / unit.length);
+  expect(redact(text).split("\n")).toHaveLength(text.split("\n").length);
+});

@@ -1,5 +1,4 @@
-/** A range of a text: start, and end (exclusive). */
-export type Span = readonly [start: number, end: number];
+import type { Span } from "./spans.js";
 
 /** Every pattern below needs one of these, so most text is passed over after a single scan. */
 export const SECRET_HINT =

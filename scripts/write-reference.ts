@@ -1,0 +1,4 @@
+import fs from "node:fs";
+import { reference } from "./reference.js";
+
+fs.writeFileSync("docs/tools.md", reference());

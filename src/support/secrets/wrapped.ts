@@ -1,0 +1,84 @@
+import { findSecrets, SECRET_HINT } from "./patterns.js";
+import { joinPieces, onPieces, type Span } from "./spans.js";
+
+const MARGIN = new Set(" \t\r│┃║▌▏⎿");
+const MIN_WRAP_COLUMNS = 16;
+const MAX_WRAP_COLUMNS = 1000;
+const MAX_WRAPPED_LINES = 60;
+
+interface Row {
+  /** The row's text without indentation and borders. */
+  body: Span;
+  /** The column at which that text ends. */
+  width: number;
+}
+
+/** Secrets that run over the end of a line, whether the terminal or a program broke it. */
+export function findWrapped(text: string): Span[] {
+  const rows = rowsOf(text);
+  return rows.flatMap((row, index) => {
+    const next = rows[index + 1];
+    if (!next || !mayWrapInto(row, next)) return [];
+    const head = text.slice(...row.body);
+    if (!SECRET_HINT.test(head + text.slice(next.body[0], Math.min(next.body[1], next.body[0] + 16)))) return [];
+    const rest = continuation(text, rows, index);
+    return onPieces([row.body, ...rest], secretsAcross(head, joinPieces(text, rest)));
+  });
+}
+
+/** The secrets of `head + tail` that reach into the tail. */
+function secretsAcross(head: string, tail: string): Span[] {
+  if (startsAfresh(tail) && (/[=:]$/.test(head) || findSecrets(head).some(([, end]) => end === head.length))) return [];
+  const joined = findSecrets(head + tail).filter(([, end]) => end > head.length);
+  if (startsAfresh(tail)) return joined;
+  // The break may have swallowed the space before a value.
+  const spaced = findSecrets(`${head} ${tail}`).filter(([start]) => start > head.length);
+  return [...joined, ...spaced.map(([start, end]): Span => [start - 1, end - 1])];
+}
+
+/** The next row may be the wider one: a word wrap leaves a ragged edge, and a prefix may have been cut off. */
+function mayWrapInto(row: Row, next: Row): boolean {
+  const inRange = row.width >= MIN_WRAP_COLUMNS && Math.max(row.width, next.width) <= MAX_WRAP_COLUMNS;
+  return inRange && next.body[1] > next.body[0];
+}
+
+/** The rows that carry on from row `index`, for as long as they are full and, after the first, a single word. */
+function continuation(text: string, rows: readonly Row[], index: number): Span[] {
+  const pieces: Span[] = [];
+  const fullWidth = rows[index]?.width ?? 0;
+  for (const row of rows.slice(index + 1, index + 1 + MAX_WRAPPED_LINES)) {
+    const body = text.slice(...row.body);
+    if (body === "" || row.width > MAX_WRAP_COLUMNS || (pieces.length > 0 && startsAfresh(body))) break;
+    pieces.push(row.body);
+    if (row.width < fullWidth - 2 || (pieces.length > 1 && /\s/.test(body))) break;
+  }
+  return pieces;
+}
+
+/** What is the start of something else, and not the rest of a secret. */
+const FRESH_STARTS = [
+  /^(?![Bb]asic |[Tt]oken )[A-Za-z][a-z]{0,11}[.,:]?(?:\s|$)/, // a word, but not a header's scheme
+  /^[\w.-]{1,64}(?:=[^=\s]|:\s|:$)|^[A-Z_]{4,64}=$/, // an assignment
+  /^(?:\.{0,2}|~)\/[a-z]{2}/, // a path
+  /^(?:--?[a-z]+|[+-]|\d{1,4}[.):]?)\s/, // a flag, a bullet or a line number
+  /^[^\w+/=.-]/, // a prompt, a quote or a mask
+];
+
+function startsAfresh(text: string): boolean {
+  return FRESH_STARTS.some((pattern) => pattern.test(text));
+}
+
+function rowsOf(text: string): Row[] {
+  const rows: Row[] = [];
+  for (let lineStart = 0; lineStart <= text.length; ) {
+    const newline = text.indexOf("\n", lineStart);
+    const lineEnd = newline < 0 ? text.length : newline;
+    let start = lineStart;
+    let end = lineEnd;
+    while (end > start && MARGIN.has(text.charAt(end - 1))) end--;
+    while (start < end && MARGIN.has(text.charAt(start))) start++;
+    rows.push({ body: [start, end], width: end - lineStart });
+    lineStart = lineEnd + 1;
+  }
+  return rows;
+}
