@@ -47,6 +47,7 @@ async function median(work) {
 const showing = (server, tool, args, expected) => async () => {
   const { text } = await server.tool(tool, args, { timeout: 300_000 });
   if (!text.includes(expected)) throw new Error(`${tool} did not show "${expected}": ${text.slice(0, 300)}`);
+  return text;
 };
 
 async function windows(box) {
@@ -89,8 +90,9 @@ async function searches(box) {
       execa("rg", [...flags, query.replaceAll('"', ""), `${box.home}/.claude/projects`]),
     );
     const ours = await median(search(query));
+    const [matches] = /^\S+ match\w*/.exec(await search(query)()) ?? [];
     console.log(
-      `  repeated ${query.padEnd(17)} ${ours.toFixed(3)} s, ripgrep ${ripgrep.toFixed(3)} s: ${(ripgrep / ours).toFixed(1)}x faster`,
+      `  repeated ${query.padEnd(17)} ${ours.toFixed(3)} s, ripgrep ${ripgrep.toFixed(3)} s: ${(ripgrep / ours).toFixed(1)}x faster (${matches})`,
     );
   }
 }

@@ -1,5 +1,5 @@
 import { type Stats, statSync } from "node:fs";
-import path from "node:path";
+
 import { LRUCache } from "lru-cache";
 import { type Context, perHost } from "../../context.js";
 import { MODEL_FOLDER_PREFIX } from "../../llm/folder.js";
@@ -8,7 +8,7 @@ import { statRegularFile } from "../../support/files.js";
 import { AGENTS, type Agent, type Session } from "../model.js";
 import { listOpencodeSessions } from "../reading/opencode-store.js";
 import { logFolders } from "./folders.js";
-import { type Header, readHeader } from "./header.js";
+import { readHeader } from "./header.js";
 import { findLogFiles } from "./log-files.js";
 import type { Project } from "./project.js";
 
@@ -18,7 +18,8 @@ export interface SessionFilter {
   idPrefix?: string | undefined;
 }
 
-const headersOf = perHost(() => new LRUCache<string, { stats: Stats; header: Header }>({ max: 50_000 }));
+/** A search looks at every log, so one that has not changed must cost no more than its stat. */
+const knownOf = perHost(() => new LRUCache<string, Session>({ max: 50_000 }));
 
 /** Sessions and their subagents, most recently written first. A log that cannot be read is a warning. */
 export async function findSessions(
@@ -27,14 +28,18 @@ export async function findSessions(
 ): Promise<{ sessions: Session[]; warnings: string[] }> {
   const { project, idPrefix = "" } = filter;
   const warnings: string[] = [];
-  const found: Session[][] = [];
+  const found: Session[] = [];
+  const knownLogs = knownOf(context);
   for (const agent of filter.agent ? [filter.agent] : AGENTS) {
     const folder = logFolders(context)[agent];
     for (const file of await findLogFiles(agent, context, warnings)) {
       if (!mayMatch(agent, file.slice(folder.length + 1), filter)) continue;
       try {
         const stats = statSync(file, { throwIfNoEntry: false });
-        if (stats?.isFile() && stats.size > 0) found.push(await sessionsIn(file, stats, context, agent));
+        if (!stats?.isFile() || stats.size === 0) continue;
+        const known = knownLogs.get(file);
+        if (known?.stamp === stampOf(stats)) found.push(known);
+        else for (const session of await sessionsIn(file, stats, context, agent)) found.push(session);
       } catch (error) {
         context.signal.throwIfAborted();
         warnings.push(describeError(error));
@@ -42,7 +47,6 @@ export async function findSessions(
     }
   }
   const sessions = found
-    .flat()
     .filter((session) => session.id.startsWith(idPrefix) || session.id.startsWith(`agent-${idPrefix}`))
     .filter((session) => !isOwnModelRun(session) && (!project || project.holds(session)));
   return { sessions: sessions.sort((a, b) => b.updatedMs - a.updatedMs), warnings };
@@ -61,19 +65,18 @@ function mayMatch(agent: Agent, relative: string, { project, idPrefix }: Session
 }
 
 async function sessionsIn(file: string, stats: Stats, context: Context, agent?: Agent): Promise<Session[]> {
-  const known = headersOf(context).get(file);
-  const header = known && stillHolds(known, stats) ? known.header : await readHeader(file, context.signal);
-  if (header !== known?.header) headersOf(context).set(file, { stats, header });
+  const header = await readHeader(file, context.signal);
   if (header.storage === "database") return listOpencodeSessions(file);
-  const stamp = `${stats.ino}:${stats.size}:${stats.mtimeMs}`;
-  return [{ ...header, agent: header.agent ?? agent, updatedMs: stats.mtimeMs, stamp }];
+  const session = { ...header, agent: header.agent ?? agent, updatedMs: stats.mtimeMs, stamp: stampOf(stats) };
+  knownOf(context).set(file, session);
+  return [session];
 }
 
-function stillHolds(known: { stats: Stats; header: Header }, now: Stats): boolean {
-  return known.stats.ino === now.ino && known.stats.size === now.size && known.stats.mtimeMs === now.mtimeMs;
+function stampOf({ ino, size, mtimeMs }: Stats): string {
+  return `${ino}:${size}:${Math.round(mtimeMs * 1000)}`;
 }
 
 /** watchmate's own prompts to a headless agent hold text from other sessions, and must not feed back into results. */
 function isOwnModelRun({ cwd, path: file }: Session): boolean {
-  return cwd ? path.basename(cwd).startsWith(MODEL_FOLDER_PREFIX) : file.includes(MODEL_FOLDER_PREFIX);
+  return (cwd ?? file).includes(`/${MODEL_FOLDER_PREFIX}`);
 }

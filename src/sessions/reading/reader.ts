@@ -74,8 +74,8 @@ export function inLogTurn<T>(session: Session, context: Context, work: () => Pro
   return poolOf(context).readers.peek(logKey(session))?.inTurn(work) ?? work();
 }
 
-export function logKey({ path, id }: Session): string {
-  return `${path}#${id}`;
+export function logKey({ path, id, storage }: Session): string {
+  return storage === "database" ? `${path}#${id}` : path;
 }
 
 export function weigh(entries: readonly Entry[]): number {

@@ -48,11 +48,11 @@ export async function readWindow(log: Log, request: WindowRequest): Promise<Wind
       continue;
     }
     const unread = newestFirst.slice(count + behind.length).some((block) => !opening.includes(block));
-    const anyMessage = all.some(isSpeech) || newestFirst.length < log.blocks.length;
+    const later = steps.length === 0 && all.some(isSpeech) ? ["The session starts later than until."] : [];
     return {
       ...cut,
       lookedBackToLine: unread ? behind.at(-1)?.firstLine : undefined,
-      warnings: readingWarnings(log, { skipped, anyMessage }),
+      warnings: [...later, ...readingWarnings(log, { skipped, anyMessage: all.some(isSpeech) })],
     };
   }
 }

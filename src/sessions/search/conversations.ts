@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import { type Context, perHost } from "../../context.js";
 import { describeError } from "../../support/errors.js";
 import { pruneFolder } from "../../support/files.js";
+import { sha256 } from "../../support/text.js";
 import { isSpeech, type Message, type Session } from "../model.js";
 import { inLogTurn, logKey, weigh } from "../reading/reader.js";
 import { settle } from "../reading/settle.js";
@@ -16,10 +17,12 @@ const SAVE_AFTER_BYTES = 1024 * 1024;
 /** A session's messages, ready to be scanned. */
 export interface Conversation {
   messages: Message[];
-  /** The folded texts, joined by line ends, which no query holds. */
-  folded: string;
+  /** The folded texts, joined by line ends, which no query holds. Bytes are searched faster than wide strings. */
+  folded: Buffer;
   /** Where each message ends in `folded`. */
   ends: number[];
+  /** A number for each message that is the same wherever its record is repeated, as in a resumed session. */
+  identities: number[];
 }
 
 interface Held extends Conversation {
@@ -83,8 +86,15 @@ function prepare({ entries }: ExtractedText, session: Session): Conversation {
   const texts = messages.map(({ text }) => fold(text));
   let end = 0;
   const ends = texts.map((text) => {
-    end += text.length + 1;
+    end += Buffer.byteLength(text) + 1;
     return end;
   });
-  return { messages, folded: texts.join("\n"), ends };
+  const identities = messages.map(({ key, line, timeMs }, at) =>
+    hash(`${key ?? `${logKey(session)} ${line} ${at}`} ${timeMs}`),
+  );
+  return { messages, folded: Buffer.from(texts.join("\n")), ends, identities };
+}
+
+function hash(text: string): number {
+  return Number.parseInt(sha256(text).slice(0, 13), 16);
 }

@@ -26,6 +26,7 @@ export interface Match extends ShownMessage {
 interface Hit {
   session: Session;
   message: Message;
+  bytes: number;
   /** For each term, its occurrences; one inside a longer word counts for less. */
   counts: number[];
 }
@@ -37,41 +38,41 @@ export async function searchConversations(
   context: Context,
 ): Promise<{ matches: Match[]; total: number; warnings: string[] }> {
   const terms = parseQuery(request.query);
-  const corpus = { messages: 0, chars: 0, holding: terms.map(() => 0), silent: 0 };
-  const hits = new Map<string | Message, Hit>();
+  const needles = terms.map((term) => Buffer.from(term));
+  const corpus = { messages: 0, bytes: 0, holding: terms.map(() => 0), silent: 0 };
+  const hits: Hit[] = [];
+  const seen = new Set<number>();
   const warnings = await eachConversation(sessions, context, (session, conversation) => {
-    corpus.messages += conversation.messages.length;
-    corpus.chars += conversation.folded.length;
-    if (conversation.messages.length === 0) corpus.silent++;
-    const found = terms.map((term) => occurrences(conversation, term));
-    corpus.holding = corpus.holding.map((count, term) => count + (found[term]?.size ?? 0));
+    const { messages, folded, ends, identities } = conversation;
+    corpus.messages += messages.length;
+    corpus.bytes += folded.length;
+    if (messages.length === 0) corpus.silent++;
+    const found = needles.map((needle) => occurrences(conversation, needle));
+    for (const [term, counts] of found.entries()) corpus.holding[term] = (corpus.holding[term] ?? 0) + counts.size;
     for (const index of found[0]?.keys() ?? []) {
-      const message = conversation.messages[index];
+      const [message, identity = 0] = [messages[index], identities[index]];
       if (!message || message.timeMs < request.sinceMs || !found.every((counts) => counts.has(index))) continue;
-      if (message.mark === "inherited" && sessions.length > 1) continue;
-      // A resumed session repeats records of another under the same ids.
-      const key = message.key ? `${message.key} ${message.timeMs}` : message;
-      if (!hits.has(key)) hits.set(key, { session, message, counts: found.map((counts) => counts.get(index) ?? 0) });
+      if (seen.has(identity) || (message.mark === "inherited" && sessions.length > 1)) continue;
+      seen.add(identity);
+      const bytes = (ends[index] ?? 0) - (ends[index - 1] ?? 0);
+      hits.push({ session, message, bytes, counts: found.map((counts) => counts.get(index) ?? 0) });
     }
   });
   const rarity = corpus.holding.map((count) => Math.log(1 + corpus.messages / (count + 0.5)));
-  const score = ({ message, counts }: Hit): number => {
-    const length = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * message.text.length * corpus.messages) / corpus.chars;
+  const best = bestOf(hits, request.limit, ({ message, bytes, counts }) => {
+    const length = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * bytes * corpus.messages) / corpus.bytes;
     const bm25 = counts.reduce(
       (sum, count, term) => sum + ((rarity[term] ?? 0) * count) / (count + SATURATION * length),
       0,
     );
     return bm25 * (message.role === "user" ? 1.25 : 1) * (message.mark === "rewound" ? 0.5 : 1);
-  };
-  const ranked = [...hits.values()]
-    .map((hit) => ({ hit, score: score(hit) }))
-    .sort((a, b) => b.score - a.score || b.hit.message.timeMs - a.hit.message.timeMs);
-  if (ranked.length === 0 && corpus.silent > 0) {
+  });
+  if (hits.length === 0 && corpus.silent > 0) {
     warnings.push(
       `${plural(corpus.silent, "log")} gave no messages: there is no conversation yet, or the format is unknown.`,
     );
   }
-  const matches = ranked.slice(0, request.limit).map(({ hit: { session, message } }) => ({
+  const matches = best.map(({ session, message }) => ({
     session: session.id,
     agent: session.agent,
     cwd: session.cwd,
@@ -79,22 +80,34 @@ export async function searchConversations(
     ...showMessage(message),
     text: excerpt(message.text, terms),
   }));
-  return { matches, total: ranked.length, warnings };
+  return { matches, total: hits.length, warnings };
+}
+
+/** The best hits, the newer first among equals. A common word has very many, so only those that can win are sorted. */
+function bestOf(hits: readonly Hit[], limit: number, score: (hit: Hit) => number): Hit[] {
+  const scores = Float64Array.from(hits.map(score));
+  const least = scores.toSorted().at(-limit) ?? 0;
+  const contenders: { hit: Hit; score: number }[] = [];
+  hits.forEach((hit, at) => {
+    if ((scores[at] ?? 0) >= least) contenders.push({ hit, score: scores[at] ?? 0 });
+  });
+  contenders.sort((a, b) => b.score - a.score || b.hit.message.timeMs - a.hit.message.timeMs);
+  return contenders.slice(0, limit).map(({ hit }) => hit);
 }
 
 /** By the index of each message that holds the term. */
-function occurrences({ folded, ends }: Conversation, term: string): Map<number, number> {
+function occurrences({ folded, ends }: Conversation, needle: Buffer): Map<number, number> {
   const counts = new Map<number, number>();
   let index = 0;
-  for (let at = folded.indexOf(term); at >= 0; at = folded.indexOf(term, at + term.length)) {
+  for (let at = folded.indexOf(needle); at >= 0; at = folded.indexOf(needle, at + needle.length)) {
     while ((ends[index] ?? Number.POSITIVE_INFINITY) <= at) index++;
-    const weight = isLetter(folded.charCodeAt(at - 1)) ? 0.1 : isLetter(folded.charCodeAt(at + term.length)) ? 0.6 : 1;
+    const weight = isLetter(folded[at - 1]) ? 0.1 : isLetter(folded[at + needle.length]) ? 0.6 : 1;
     counts.set(index, (counts.get(index) ?? 0) + weight);
   }
   return counts;
 }
 
-function isLetter(code: number): boolean {
+function isLetter(code = 0): boolean {
   return code >= 97 && code <= 122;
 }
 
