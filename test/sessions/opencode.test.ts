@@ -44,10 +44,22 @@ test("stale read: what is only in the write-ahead log is seen, as is a change in
   expect(await search("waxwing")).toMatch(/^1 match/);
 });
 
+test("reading again and again leaves no more files open", async () => {
+  const home = await logHome();
+  home.opencodeDatabase();
+  await home.read(OPENCODE_SESSION);
+  const before = fs.readdirSync("/dev/fd").length;
+  for (let round = 0; round < 30; round++) await home.read(OPENCODE_SESSION);
+  expect(fs.readdirSync("/dev/fd").length).toBeLessThanOrEqual(before);
+});
+
 test("the database cannot be written through the reader", async () => {
-  const file = (await logHome()).opencodeDatabase();
+  const home = await logHome();
+  const file = home.opencodeDatabase();
   const before = fs.readFileSync(file);
-  await expect(readDatabase(file, (query) => query("DELETE FROM part RETURNING id"))).rejects.toThrow(/readonly/);
+  await expect(readDatabase(file, home.host, (query) => query("DELETE FROM part RETURNING id"))).rejects.toThrow(
+    /readonly/,
+  );
   expect(fs.readFileSync(file).equals(before)).toBe(true);
 });
 

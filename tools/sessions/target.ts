@@ -3,6 +3,8 @@ import type { Context } from "../../src/context.js";
 import { type Choice, chooseSession } from "../../src/sessions/discovery/choose.js";
 import type { Session } from "../../src/sessions/model.js";
 import { isoTime } from "../../src/sessions/time.js";
+import { WatchmateError } from "../../src/support/errors.js";
+import { chooseByPane } from "./pane-session.js";
 
 export const sessionArgument = z
   .string()
@@ -41,7 +43,11 @@ export async function targetSession(
   context: Context,
   toolName: string,
 ): Promise<{ session: Session; chosen: Chosen }> {
-  const { session, rule, candidates } = await chooseSession(args.session, context, toolName);
+  if (args.session && args.pane)
+    throw new WatchmateError("usage", "session and pane both name a session.", "Give one of them.");
+  const { session, rule, candidates } = args.pane
+    ? await chooseByPane(args.pane, context)
+    : await chooseSession(args.session, context, toolName);
   return { session, chosen: { session: summarize(session), chosen_by: rule, candidates: candidates.map(summarize) } };
 }
 

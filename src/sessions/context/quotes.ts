@@ -40,7 +40,8 @@ export function gatherQuotes(window: Window, relevance: Relevance | undefined): 
       });
       return pack(fresh, heading).map(({ text, weight }, order) => {
         const { role: speaker, subagent: _, ...shown } = showMessage(message);
-        const standing = message.mark === "rewound" ? 0.3 : 1;
+        const abandoned = message.mark === "rewound" || (speaker === "assistant" && message.mark === "interrupted");
+        const standing = abandoned ? 0.3 : 1;
         return {
           heading,
           order,

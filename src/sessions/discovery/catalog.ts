@@ -65,8 +65,9 @@ function mayMatch(agent: Agent, relative: string, { project, idPrefix }: Session
 }
 
 async function sessionsIn(file: string, stats: Stats, context: Context, agent?: Agent): Promise<Session[]> {
-  const header = await readHeader(file, context.signal);
-  if (header.storage === "database") return listOpencodeSessions(file);
+  // Opening and closing a database as a plain file would drop the locks that SQLite holds on it in this process.
+  const header = file.endsWith(".db") ? undefined : await readHeader(file, context.signal);
+  if (!header || header.storage === "database") return listOpencodeSessions(file, context);
   const session = { ...header, agent: header.agent ?? agent, updatedMs: stats.mtimeMs, stamp: stampOf(stats) };
   knownOf(context).set(file, session);
   return [session];

@@ -1,7 +1,7 @@
 import type { Context } from "../../context.js";
 import { WatchmateError } from "../../support/errors.js";
 import { resolvePath } from "../../support/files.js";
-import { clip } from "../../support/text.js";
+import { clip, plural } from "../../support/text.js";
 import type { Session } from "../model.js";
 import { isoTime } from "../time.js";
 import { type CallerSession, callerAgent, callerSession } from "./caller.js";
@@ -81,7 +81,7 @@ export async function ambiguity(
   const where = sessions[0]?.storage === "database" ? ", or as PATH#ID for a database elsewhere" : "";
   return new WatchmateError(
     "ambiguous",
-    `${subject} fits ${sessions.length} sessions:\n${rows.join("\n")}${rest}\n`,
+    `${subject} fits ${plural(sessions.length, "session")}:\n${rows.join("\n")}${rest}\n`,
     `Give one of these ids as session${where}.`,
   );
 }

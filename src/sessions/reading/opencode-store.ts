@@ -1,3 +1,4 @@
+import type { Host } from "../../context.js";
 import { WatchmateError } from "../../support/errors.js";
 import { decodeOpencode, wasAborted } from "../formats/opencode.js";
 import { place } from "../formats/records.js";
@@ -18,8 +19,8 @@ interface Part {
   timeMs: number;
 }
 
-export function listOpencodeSessions(path: string): Promise<Session[]> {
-  return readDatabase(path, (query) => {
+export function listOpencodeSessions(path: string, host: Host): Promise<Session[]> {
+  return readDatabase(path, host, (query) => {
     const rows = generationsIn(query, path).flatMap(({ sessions, content }) =>
       query(`SELECT id, parent_id, directory, title, time_created, time_updated,
         (SELECT count(*) || ':' || total(time_updated) FROM ${content} WHERE session_id = s.id) AS revision
@@ -41,8 +42,8 @@ export function listOpencodeSessions(path: string): Promise<Session[]> {
 }
 
 /** A database has no lines, so a part's number in its session stands for one. */
-export function readOpencodeSession({ path, id }: Session): Promise<Decoded & { lines: number }> {
-  return readDatabase(path, (query) => {
+export function readOpencodeSession({ path, id }: Session, host: Host): Promise<Decoded & { lines: number }> {
+  return readDatabase(path, host, (query) => {
     const holders = generationsIn(query, path).map((generation) => {
       const [row] = query(`SELECT revert FROM ${generation.sessions} WHERE id = ?`, id);
       return row && { generation, revertedFrom: text(parseRecord(text(row.revert))?.messageID) };

@@ -35,7 +35,7 @@ class Reader {
       return this.#map.blocks;
     }
     if (this.#whole?.stamp !== session.stamp) {
-      this.#whole = { stamp: session.stamp, block: await readWholeLog(session, context.signal) };
+      this.#whole = { stamp: session.stamp, block: await readWholeLog(session, context) };
     }
     return [this.#whole.block];
   }

@@ -21,7 +21,11 @@ export function settle(entries: readonly Entry[], session: Pick<Session, "parent
     const { kind, ref = "" } = signal;
     const prompt = steps[prompts.at(-1) ?? -1];
     const call = steps[byKey.get(`call:${ref}`) ?? -1];
-    if (kind === "interrupt" && prompt && !signal.sidechain) prompt.mark ??= "interrupted";
+    if (kind === "interrupt" && !signal.sidechain) {
+      const cutOff = steps.at(-1);
+      if (prompt) prompt.mark ??= "interrupted";
+      if (cutOff?.role === "assistant") cutOff.mark ??= "interrupted";
+    }
     if (kind === "tool_failed" && call?.role === "tool") call.status = "failed";
     if (kind === "rewind_to") rewinds.push([byKey.get(ref) ?? steps.length, steps.length]);
     if (kind === "rollback" && Number(ref) >= 1)

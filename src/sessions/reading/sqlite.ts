@@ -1,49 +1,72 @@
+import fs from "node:fs/promises";
 import { pathToFileURL } from "node:url";
+import { LRUCache } from "lru-cache";
+import { type Host, perHost } from "../../context.js";
 import { errorCode, errorMessage, WatchmateError } from "../../support/errors.js";
 import { type Fields, fields } from "../json.js";
 
+const MAX_CONNECTIONS = 8;
+
+interface Statement {
+  all(...parameters: string[]): unknown[];
+}
+
 interface Database {
-  prepare(sql: string): { all(...parameters: string[]): unknown[] };
+  prepare(sql: string): Statement;
   exec(sql: string): unknown;
   close(): unknown;
 }
 
+interface Connection {
+  database: Database;
+  inode: number;
+  statements: Map<string, Statement>;
+}
+
 export type Query = (sql: string, ...parameters: string[]) => Fields[];
 
+/** Connections and statements are kept, because libsql 0.5 frees their files only when they are garbage collected. */
+const connectionsOf = perHost(({ shutdown }) => {
+  const connections = new LRUCache<string, Connection>({
+    max: MAX_CONNECTIONS,
+    dispose: ({ database }) => database.close(),
+  });
+  shutdown.addEventListener("abort", () => connections.clear());
+  return connections;
+});
+
 /** Queries one consistent view of a live database, its write-ahead log included, without being able to change it. */
-export async function readDatabase<T>(path: string, work: (query: Query) => T): Promise<T> {
+export async function readDatabase<T>(path: string, host: Host, work: (query: Query) => T): Promise<T> {
   const open = await loadDriver();
-  let database: Database | undefined;
+  const { ino: inode } = await fs.stat(path);
+  const connections = connectionsOf(host);
   try {
-    const opened = open(path);
-    database = opened;
-    opened.exec("PRAGMA busy_timeout = 2000; BEGIN");
-    return work((sql, ...parameters) =>
-      opened
-        .prepare(sql)
-        .all(...parameters)
-        .map(fields),
-    );
+    const known = connections.get(path);
+    const connection = known?.inode === inode ? known : { database: open(path), inode, statements: new Map() };
+    connections.set(path, connection);
+    return inTransaction(connection, work);
   } catch (error) {
     if (error instanceof WatchmateError) throw error;
+    connections.delete(path);
     throw new WatchmateError(
       "bad_log",
       `${path} cannot be read as OpenCode's database: ${errorMessage(error)}.`,
       "Check that the file and its folder are yours; a newer OpenCode may need a newer watchmate.",
     );
-  } finally {
-    // libsql closes only once its statements are collected, and an open transaction would hold up OpenCode's checkpoints.
-    if (database) endQuietly(database);
   }
 }
 
-function endQuietly(database: Database): void {
+function inTransaction<T>({ database, statements }: Connection, work: (query: Query) => T): T {
+  database.exec("PRAGMA busy_timeout = 2000; BEGIN");
   try {
-    database.exec("ROLLBACK");
-  } catch (error) {
-    if (!/no transaction|not a database/.test(errorMessage(error))) throw error;
+    return work((sql, ...parameters) => {
+      const statement = statements.get(sql) ?? database.prepare(sql);
+      statements.set(sql, statement);
+      return statement.all(...parameters).map(fields);
+    });
   } finally {
-    database.close();
+    // A transaction left open would hold up OpenCode's checkpoints.
+    database.exec("ROLLBACK");
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Context } from "../../context.js";
 import { readSmallText } from "../../support/files.js";
 import { decodeGemini } from "../formats/gemini.js";
 import { decodeLines, place } from "../formats/records.js";
@@ -12,15 +13,15 @@ const MAX_DOCUMENT_BYTES = 128 * 1024 * 1024;
 type Whole = Decoded & { lines: number };
 
 /** A log that cannot be read in parts is one block. */
-export async function readWholeLog(session: Session, signal: AbortSignal): Promise<Block> {
-  const decoded = await decode(session, signal);
+export async function readWholeLog(session: Session, context: Context): Promise<Block> {
+  const decoded = await decode(session, context);
   const always = { minMs: Number.NEGATIVE_INFINITY, maxMs: Number.POSITIVE_INFINITY };
   return { firstLine: 1, lastLine: decoded.lines, ...always, bytes: 0, read: async () => decoded };
 }
 
-function decode(session: Session, signal: AbortSignal): Promise<Whole> {
-  if (session.storage === "database") return readOpencodeSession(session);
-  return session.storage === "zstd" ? readCompressed(session.path, signal) : readDocument(session.path);
+function decode(session: Session, context: Context): Promise<Whole> {
+  if (session.storage === "database") return readOpencodeSession(session, context);
+  return session.storage === "zstd" ? readCompressed(session.path, context.signal) : readDocument(session.path);
 }
 
 async function readCompressed(path: string, signal: AbortSignal): Promise<Whole> {

@@ -31,7 +31,7 @@ export async function extractText(
   const { stamp } = session;
   if (known?.stamp === stamp) return known;
   if (session.storage !== "lines") {
-    const { entries } = await (await readWholeLog(session, context.signal)).read();
+    const { entries } = await (await readWholeLog(session, context)).read();
     return { stamp, entries: entries.filter(isConversation) };
   }
   return withFile(session.path, async (file) => {
