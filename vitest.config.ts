@@ -15,7 +15,14 @@ export default defineConfig({
     expect: { poll: { timeout: 30_000, interval: 50 } },
     setupFiles: ["test/helpers/seed.ts"],
     projects: [
-      { extends: true, test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/agents/**"] } },
+      {
+        extends: true,
+        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/agents/**", "test/package/**"] },
+      },
+      {
+        extends: true,
+        test: { name: "package", include: ["test/package/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 },
+      },
       {
         extends: true,
         test: {

@@ -1,5 +1,5 @@
-// Bundles the command line into dist/, split so that each command loads only what it uses.
-import { chmodSync, rmSync, writeFileSync } from "node:fs";
+// Bundles the command line and the API into dist/, split so that each command loads only what it uses.
+import { chmodSync, copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { bundleOptions } from "./bundle-options.mjs";
 import { noticesFor } from "./notices.mjs";
@@ -7,7 +7,7 @@ import { noticesFor } from "./notices.mjs";
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   ...bundleOptions,
-  entryPoints: ["src/cli.ts"],
+  entryPoints: { cli: "src/cli.ts", api: "src/api/index.ts" },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
@@ -18,3 +18,4 @@ const { metafile } = await build({
 });
 chmodSync("dist/cli.js", 0o755);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(Object.keys(metafile.inputs)));
+copyFileSync("src/api/public.d.ts", "dist/api.d.ts");

@@ -69,12 +69,12 @@ async function stream(args: Record<string, unknown>, { host, print }: Invocation
       const text = time.toTimeString().slice(0, 8);
       print({
         data: { time: time.toISOString(), ...event, cursor },
-        text: ({ style }) => `${text} ${eventLine(mapStrings(event, printable), style)}`,
+        text: (view) => `${text} ${eventLine(mapStrings(event, printable), view)}`,
       });
     }
     const remaining = [
       ...others.map(({ pane }) => pane),
-      ...events.flatMap(({ pane, verdict }) => (verdict ? pane : [])),
+      ...events.flatMap((event) => (event.event !== "question" && event.verdict ? event.pane : [])),
     ];
     const leftMs = endMs === undefined ? STREAM_WAIT_SECONDS * 1000 : endMs - host.now();
     if (leftMs <= 0 || (args.panes && remaining.length === 0)) return;

@@ -1,9 +1,9 @@
 import fs from "node:fs/promises";
-import os from "node:os";
 import path from "node:path";
 import replySchema from "../../prompts/reply-schema.md";
 import type { ModelBackend } from "../config/models.js";
 import type { Context } from "../context.js";
+import { makePrivateFolder } from "../support/files.js";
 import type { Environment, ProcessResult } from "../support/process.js";
 import { findProgram } from "../support/programs.js";
 import { fillTemplate } from "../support/text.js";
@@ -32,7 +32,9 @@ export async function runAgent(
   context: Context,
   work: (run: AgentRun) => Promise<Answer | Failure>,
 ): Promise<Answer> {
-  const root = await fs.realpath(await fs.mkdtemp(path.join(os.tmpdir(), MODEL_FOLDER_PREFIX)));
+  // Not under /tmp: the CLIs take settings from the folders above their own, and anyone can write there.
+  await makePrivateFolder(context.cacheDir);
+  const root = await fs.realpath(await fs.mkdtemp(path.join(context.cacheDir, MODEL_FOLDER_PREFIX)));
   try {
     const cwd = path.join(root, path.basename(root));
     await fs.mkdir(cwd);

@@ -8,7 +8,7 @@ import type { Capture, Pane } from "./multiplexers/multiplexer.js";
 import { identify } from "./processes/identify.js";
 import { foregroundProcesses, type PaneProcess } from "./processes/tree.js";
 import type { Snapshot } from "./snapshot.js";
-import { type Evaluation, evaluate } from "./verdict.js";
+import { type Evaluation, evaluate, type Verdict } from "./verdict.js";
 
 /** One look at a pane. Nothing in it is redacted yet. */
 export interface Inspection extends Evaluation {
@@ -34,8 +34,12 @@ export async function inspectPane(target: string, context: Context, scrollbackLi
 export async function inspectPanes(filter: string | undefined, context: Context): Promise<Inspection[]> {
   const found = await survey(context);
   const inspections = await inspect(filterPanes(found.panes, filter), found, context);
-  const rank = ({ verdict }: Inspection): number => STATES.indexOf(verdict.state) + (verdict.resolves_itself ? 0.5 : 0);
-  return inspections.sort((a, b) => rank(a) - rank(b));
+  return inspections.sort((a, b) => urgencyOf(a.verdict) - urgencyOf(b.verdict));
+}
+
+/** Lower for a pane that needs attention sooner. */
+export function urgencyOf({ state, resolves_itself }: Verdict): number {
+  return STATES.indexOf(state) + (resolves_itself ? 0.5 : 0);
 }
 
 /** Captures with one call to each multiplexer. A pane that has gone since the survey is left out. */

@@ -1,3 +1,4 @@
+import type { Usage } from "../llm/model.js";
 import { redact } from "../support/redact.js";
 import { clip, oneLine } from "../support/text.js";
 import { readClaude } from "./agents/claude/index.js";
@@ -43,6 +44,9 @@ export interface Verdict {
   dialog?: Dialog | undefined;
   reasoning: string;
   source: "parser" | "llm" | "cache";
+  /** Given when the source is `llm`. */
+  backend?: string;
+  usage?: Usage;
 }
 
 export interface Evaluation {

@@ -57,6 +57,21 @@ export async function stage({ register = true } = {}) {
     envOf,
     screen,
     runWithAgents,
+    runAgent: (agent, args) =>
+      execa(agent, args, { env: envOf(agent), extendEnv: false, cwd: project, stdin: "ignore" }),
+
+    /** Gives each agent the settings of a user who lets it run commands unasked. */
+    allowEverything() {
+      const edit = (file, change) => box.write(file, change(fs.readFileSync(path.join(box.home, file), "utf8")));
+      const merge = (file, more) => edit(file, (text) => JSON.stringify({ ...JSON.parse(text), ...more }));
+      merge(".claude/settings.json", { permissions: { allow: ["Bash"] } });
+      merge(".gemini/settings.json", { tools: { allowed: ["run_shell_command"] } });
+      merge(".config/opencode/opencode.json", {
+        permission: { bash: "allow" },
+        agent: { build: { permission: { bash: "allow" } } },
+      });
+      edit(".codex/config.toml", (text) => `sandbox_mode = "workspace-write"\n${text}`);
+    },
 
     /** Registers watchmate with an agent, starts it in a new pane, waits until it takes input, and returns the pane's id. */
     async start(agent, { args = [], cols = 120, rows = 40 } = {}) {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { answer } from "../../src/clarifications/answer.js";
 import { defineTool } from "../../src/tool.js";
+import { idlePaneOf } from "./by-pane.js";
 import { renderForAnswerer } from "./render.js";
 
 const text = z.string().max(20_000).optional();
@@ -33,7 +34,8 @@ export const answerClarification = defineTool({
   },
   async run({ answered_by, ...reply }, context) {
     const who = answered_by ?? context.caller.client ?? (context.surface === "cli" ? "the command line" : "a script");
-    return answer({ ...reply, answered_by: who }, context);
+    const request = await answer({ ...reply, answered_by: who }, context);
+    return { ...request, idle_pane: request.status === "answered" ? await idlePaneOf(request, context) : undefined };
   },
   render: renderForAnswerer,
 });

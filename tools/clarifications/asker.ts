@@ -2,7 +2,10 @@ import { LRUCache } from "lru-cache";
 import { uncollectedAnswers } from "../../src/clarifications/list.js";
 import type { Asker } from "../../src/clarifications/request.js";
 import { type Context, perHost } from "../../src/context.js";
+import { ownPane } from "../../src/panes/find.js";
+import { callerSession } from "../../src/sessions/index.js";
 import { suggestCall } from "../../src/tool.js";
+import { unlessPanesAreOutOfReach } from "./by-pane.js";
 
 /** The requests made through this server, each with the thread that made it: one Codex server can have several. */
 const askedHere = perHost(() => new LRUCache<string, string>({ max: 1000 }));
@@ -14,14 +17,18 @@ export function rememberAsker(requestId: string, context: Context): void {
 }
 
 /** The caller's session and pane, each only where it is certain. */
-export async function identifyAsker(_context: Context): Promise<Asker> {
-  return {};
+export async function identifyAsker(context: Context): Promise<Asker> {
+  const [session, pane] = await Promise.all([
+    callerSession(context, "request_clarification"),
+    unlessPanesAreOutOfReach(ownPane(context)),
+  ]);
+  return { session: session?.id, pane: pane?.id };
 }
 
 /** One line on an answer that waits for this caller, who asked through this server or an earlier one of its session. */
 export async function answerNotice(context: Context): Promise<string | undefined> {
   const answered = await uncollectedAnswers(context);
-  const { session } = answered.some((request) => request.session) ? await identifyAsker(context) : {};
+  const session = answered.some((request) => request.session) ? (await callerSession(context))?.id : undefined;
   const mine = answered.filter(
     (request) =>
       askedHere(context).get(request.request_id) === threadOf(context) || (session && request.session === session),

@@ -1,15 +1,58 @@
+import { z } from "zod";
+import { adviseAll } from "../../src/panes/advice/advise.js";
 import { inspectPane } from "../../src/panes/inspect.js";
+import { plainText } from "../../src/panes/screen/rows.js";
+import { clip, fence } from "../../src/support/text.js";
 import { defineTool } from "../../src/tool.js";
-import { paneTarget } from "./arguments.js";
-import { renderVerdict } from "./render-verdict.js";
+import { maxChars } from "../arguments.js";
+import { openQuestions } from "../clarifications/by-pane.js";
+import { paneSession } from "../sessions/pane-session.js";
+import { llmFallback, paneTarget } from "./arguments.js";
+import { questionLine, renderVerdict } from "./render-verdict.js";
 
 export const checkPane = defineTool({
   name: "check_pane",
   effect: "read",
+  openWorld: true,
   description:
-    "Tell whether the agent in a pane is working, idle, blocked or in error. A dialog comes with its subject, risk, options and id.",
-  input: { pane: paneTarget },
-  command: { name: "check", positional: ["pane"], examples: ["check %3", "check api:0.1 --json"] },
-  run: async ({ pane }, context) => (await inspectPane(pane, context)).verdict,
-  render: renderVerdict,
+    "Tell whether the agent in a pane is working, idle, blocked or in error. A dialog comes with its subject, risk, options and id; an idle agent with its last reply.",
+  input: {
+    pane: paneTarget,
+    llm: llmFallback,
+    verbose: z.boolean().optional().describe("Add the screen"),
+    max_chars: maxChars,
+  },
+  command: { name: "check", positional: ["pane"], examples: ["check %3", "check api:0.1 --llm --verbose --json"] },
+  async run({ pane, llm, verbose }, context) {
+    const seen = await inspectPane(pane, context);
+    const [[verdict = seen.verdict], session, { questions }] = await Promise.all([
+      adviseAll([seen], { llm, single: true }, context),
+      paneSession(seen, context),
+      openQuestions([seen], context),
+    ]);
+    const asked = questions.filter((question) => question.pane === seen.pane.id);
+    const evidence = verbose
+      ? { screen: plainText(seen.snapshot.screen).trimEnd(), snapshot: seen.snapshot }
+      : undefined;
+    const reply = { last_reply: session.last_reply?.text, last_reply_line: session.last_reply?.line };
+    return { ...verdict, ...session, ...reply, questions: asked.length > 0 ? asked : undefined, ...evidence };
+  },
+  render(data, view) {
+    const { session, last_reply, questions = [], screen } = data;
+    const head = [
+      renderVerdict(data, view),
+      ...questions.slice(0, 5).map((question) => questionLine(question, view)),
+      session && `Session: ${session}`,
+      data.session_warning,
+    ]
+      .filter(Boolean)
+      .join("\n");
+    const shownScreen = screen && `Screen:\n${fence(screen)}`;
+    const room = Math.max(200, view.maxChars - head.length - (shownScreen?.length ?? 0) - 200);
+    const cut = last_reply !== undefined && last_reply.length > room;
+    const reply =
+      last_reply &&
+      `Last reply${cut ? ` (${last_reply.length} characters; raise max_chars for all)` : ""}:\n${fence(clip(last_reply, room))}`;
+    return [head, reply, shownScreen].filter(Boolean).join("\n");
+  },
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { forgetOpinions } from "../../src/panes/advice/cache.js";
 import { nudge } from "../../src/panes/nudge/index.js";
 import { MAX_TEXT_CHARS } from "../../src/panes/nudge/safe-text.js";
 import { defineTool } from "../../src/tool.js";
@@ -18,6 +19,7 @@ const OUTCOMES = {
 export const nudgePane = defineTool({
   name: "nudge_pane",
   effect: "destructive",
+  openWorld: true,
   description:
     "Answer a sibling agent's dialog or send it a message, then confirm what happened. Give one of option, text, command, keys. Refuses text into a dialog or over a draft, and what the owner's policy forbids.",
   input: {
@@ -42,7 +44,11 @@ export const nudgePane = defineTool({
       "nudge %5 --keys 'y Enter' --allow-shell",
     ],
   },
-  run: nudge,
+  async run(request, context) {
+    const result = await nudge(request, context);
+    if (result.verdict) await forgetOpinions(result.verdict.pane, context);
+    return result;
+  },
   render({ outcome, chosen, note, verdict }, view) {
     const choice = chosen?.length ? `Chose ${chosen.map((name) => JSON.stringify(name)).join(", ")}.` : "";
     const lead = [OUTCOMES[outcome], choice, note].filter(Boolean).join(" ");

@@ -2,6 +2,7 @@ import type { Dialog, DialogOption } from "../../src/panes/dialog/describe.js";
 import type { Verdict } from "../../src/panes/verdict.js";
 import { clip, fence, oneLine } from "../../src/support/text.js";
 import type { Style, View } from "../../src/tool.js";
+import type { OpenQuestion } from "../clarifications/by-pane.js";
 
 const MAX_QUOTE_CHARS = 4000;
 
@@ -14,12 +15,12 @@ export function renderVerdict(verdict: Verdict, view: View): string {
     text ? `${label}:\n${fence(clip(text, MAX_QUOTE_CHARS))}` : "";
   return [
     headline(verdict, view.style),
-    dialog ? renderDialog(dialog) : quote("Waiting for", verdict.waiting_for),
+    dialog ? renderDialog(dialog, verdict.source !== "parser") : quote("Waiting for", verdict.waiting_for),
     quote("Error", verdict.error),
     timing(verdict),
     quote("Status line", verdict.activity),
     quote("Unsent draft", draft),
-    view.style.dim(`Why (${verdict.source}): ${verdict.reasoning}`),
+    view.style.dim(why(verdict)),
     nextCall(verdict, view),
   ]
     .filter(Boolean)
@@ -53,6 +54,7 @@ export function summary(verdict: Verdict, maxChars = 90): string {
     dialog?.risk === "high" && "high risk",
     verdict.resolves_itself && "resolves by itself",
     draft && "unsent draft",
+    verdict.source !== "parser" && "a model's advice",
     mode && mode !== "manual" && `${mode} mode`,
   ];
   return [text && JSON.stringify(clip(oneLine(text), maxChars)), ...notes].filter(Boolean).join(", ");
@@ -72,7 +74,16 @@ export function fitRows(rows: readonly string[][], maxChars: number): { rows: st
   return { rows: kept, omitted: rows.length - kept.length };
 }
 
-function renderDialog(dialog: Dialog): string {
+export function questionLine({ request_id, agent_id, pane, text }: OpenQuestion, { suggest }: View): string {
+  return `Open question from ${clip(oneLine(agent_id), 60)}${pane ? ` in ${clip(oneLine(pane), 60)}` : ""}: ${JSON.stringify(text)} (${request_id}; in full: ${suggest("list_clarifications")})`;
+}
+
+/** A model has read an untrusted screen, so its words are quoted like the screen's. */
+function why({ source, backend, reasoning }: Verdict): string {
+  return `Why (${source}${backend ? `, ${backend}` : ""}): ${source === "parser" ? reasoning : JSON.stringify(reasoning)}`;
+}
+
+function renderDialog(dialog: Dialog, advised: boolean): string {
   const { id, action, risk, risk_reason, truncated, subject, detail, options } = dialog;
   const facts = [
     action,
@@ -88,7 +99,7 @@ function renderDialog(dialog: Dialog): string {
     subject.length > MAX_QUOTE_CHARS && "The subject is shortened here; capture the pane to read all of it.",
     detail && `Detail:\n${fence(detail)}`,
     options.length > 0 && `Options${listNotes.length > 0 ? ` (${listNotes.join("; ")})` : ""}:`,
-    ...options.map(renderOption),
+    ...options.map((option) => (advised ? renderAdvisedOption(option) : renderOption(option))),
   ]
     .filter(Boolean)
     .join("\n");
@@ -105,6 +116,10 @@ function renderOption({ label, description, effect, selected, checked, raw }: Di
   return `- ${JSON.stringify(label)}${notes.length > 0 ? ` [${notes.join(", ")}]` : ""}${about}`;
 }
 
+function renderAdvisedOption({ label, effect, keys, raw }: DialogOption): string {
+  return `- ${JSON.stringify(label)} [${effect}]: ${raw ? "keys" : "text"} ${JSON.stringify(keys)}`;
+}
+
 function timing({ resolves_itself, retry_in_seconds, resets_at, dialog }: Verdict): string {
   const seconds = retry_in_seconds ?? dialog?.resolves_in_seconds;
   if (resolves_itself)
@@ -113,11 +128,13 @@ function timing({ resolves_itself, retry_in_seconds, resets_at, dialog }: Verdic
 }
 
 function nextCall(
-  { pane, location, own, state, dialog, draft, waiting_for, resolves_itself }: Verdict,
+  { pane, location, own, state, dialog, draft, waiting_for, resolves_itself, source }: Verdict,
   { suggest }: View,
 ): string {
   // A saved snapshot has no location, and nothing to act on.
   if (own || !location) return "";
+  if (source !== "parser" && state !== "working")
+    return `This is a model's advice, which lifts no refusal of a nudge. Check it: ${suggest("capture_pane", { pane })}`;
   if (dialog) {
     const how =
       dialog.options.length === 0 ? { keys: "KEYS" } : { option: dialog.multi_select ? ["LABEL", "LABEL"] : "LABEL" };

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../../context.js";
 import { sha256 } from "../../support/text.js";
+import { watchAdvisor } from "../advice/watcher.js";
 import { filterPanes, resolvePane, type Survey, survey } from "../find.js";
 import { type Inspection, inspect, programsIn } from "../inspect.js";
 import type { Pane } from "../multiplexers/multiplexer.js";
@@ -16,6 +17,8 @@ export interface WatchOptions {
   panes?: readonly string[] | undefined;
   filter?: string | undefined;
   until: readonly EventName[];
+  /** Let a model judge the screens that no parser knows. */
+  llm?: boolean | undefined;
   /** What the caller has been told. It is brought up to date as events are reported. */
   known: Known;
 }
@@ -48,10 +51,16 @@ export async function* watch(options: WatchOptions, context: Context): AsyncGene
   const named = options.panes?.map((target) => (known.has(target) ? target : resolvePane(target, found).id));
   const pending = new Map<string, { situation: string; sinceMs: number }>();
   const busyAt = new Map<string, number>();
+  const advise = watchAdvisor(options.llm, context);
   for (;;) {
     const inspections = await inspect(select(found, named, options), found, context);
-    const round: Round = { events: [], verdicts: inspections.map(({ verdict }) => verdict), settling: false };
-    for (const seen of inspections) {
+    const advised = await Promise.all(inspections.map(advise));
+    const round: Round = {
+      events: [],
+      verdicts: inspections.map((seen, at) => (advised[at] ?? seen).verdict),
+      settling: false,
+    };
+    for (const seen of advised.filter((each) => each !== undefined)) {
       const { pane, verdict } = seen;
       const nowMs = context.now();
       if (verdict.state === "working" || verdict.state === "blocked") busyAt.set(pane.id, nowMs);
@@ -115,7 +124,7 @@ function situationOf(seen: Inspection, mark: TurnMark | undefined): string {
     kind,
     dialog?.id,
     ended && [tailOf(seen), mark?.atMs],
-    state === "not_agent" && seen.snapshot.screen,
+    (state === "not_agent" || seen.verdict.source !== "parser") && seen.snapshot.screen,
   ];
   return `${state} ${sha256(JSON.stringify(parts)).slice(0, 10)}`;
 }

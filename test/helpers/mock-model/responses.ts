@@ -28,7 +28,7 @@ export const responses = {
     }),
   sideReply(body) {
     const wanted = body.text?.format?.schema?.properties ?? {};
-    if (wanted.title) return { text: '{"title":"Mock session"}' };
+    if (wanted.title && !wanted.markers) return { text: '{"title":"Mock session"}' };
     return wanted.recap || wanted.next_action ? { status: 400 } : undefined;
   },
   failure: openAiFailure,
