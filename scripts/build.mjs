@@ -4,6 +4,18 @@ import { build } from "esbuild";
 import { bundleOptions } from "./bundle-options.mjs";
 import { noticesFor } from "./notices.mjs";
 
+/**
+ * zod exports its messages in every language, which every start would have to compile.
+ * @type {import("esbuild").Plugin}
+ */
+const englishOnly = {
+  name: "zod-in-english-only",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    })),
+};
+
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   ...bundleOptions,
@@ -11,8 +23,8 @@ const { metafile } = await build({
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: true,
+  plugins: [...(bundleOptions.plugins ?? []), englishOnly],
   metafile: true,
   external: ["libsql"],
 });

@@ -14,14 +14,15 @@ import { addToolCommand } from "./tool-command.js";
 export async function runProgram(args: readonly string[]): Promise<void> {
   process.stdout.on("error", (error) => process.exit(errorCode(error) === "EPIPE" ? 0 : 1));
   try {
-    await buildProgram().parseAsync(args, { from: "user" });
+    await buildProgram(args[0]).parseAsync(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   }
 }
 
-export function buildProgram(): Command {
+/** `serve` starts with every agent and needs none of the other commands, so they are not built for it. */
+export function buildProgram(firstWord?: string): Command {
   const program = new Command("watchmate")
     .description("Lets coding agents look after each other: panes, recordings, session logs and questions.")
     .version(version)
@@ -34,11 +35,12 @@ export function buildProgram(): Command {
     .showHelpAfterError("Add --help to see the arguments and examples.")
     .exitOverride();
   withExamples(program, ["scan", "cast analyze run.cast", "session context", "questions"]);
+  addServeCommand(program);
+  if (firstWord === "serve") return program;
   for (const tool of tools) addToolCommand(program, tool);
   addPaneCommands(program);
   addCastCommands(program);
   addQuestionCommands(program);
-  addServeCommand(program);
   addCallCommand(program);
   addInstallCommands(program);
   return program;

@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 
 /** Rows as aligned columns, without borders. Cells may hold colour; a column that is empty below the header is dropped. */
 export function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
