@@ -79,6 +79,13 @@ describe("finding logs", () => {
     expect((await ids(home, { cwd: `${root}/docs` })).sort()).toEqual(["inner", "old"]);
   });
 
+  test("a Gemini CLI log that has lost its header is known by its name and folder", async () => {
+    const home = await logHome();
+    fs.writeFileSync(home.geminiLog(A, []), jsonl([gemini.message("1", "user", "hi")]));
+    expect(await ids(home)).toEqual(["aaaaaaaa"]);
+    expect(await home.read("aaaaaaaa")).toEqual(["user: hi"]);
+  });
+
   test("each agent's home variable is honoured", async () => {
     const home = await logHome();
     home.claudeLog(A, [claude.user("hi")]);
@@ -194,6 +201,10 @@ describe("the session of a running agent", () => {
     expect(
       await idOf({ pid: sleeper({ stdio: ["ignore", "ignore", "ignore", held] }), title: "Fix totals | shop" }),
     ).toBe(A);
+    const locks = [A, "next"].map((id) => fs.openSync(home.write(`.codex/thread-writer-locks/${id}.lock`, ""), "r"));
+    const cleared = sleeper({ stdio: ["ignore", "ignore", "ignore", held, ...locks] });
+    for (const lock of locks) fs.closeSync(lock);
+    expect(await idOf({ pid: cleared, title: "shop" })).toBeUndefined();
     expect(await idOf({ title: "⠸ Add tax | shop" })).toBe("c3c3c3c3");
     expect(await idOf({ title: "[ ! ] Action Required | Add tax | shop" })).toBe("c3c3c3c3");
     expect(await idOf({ title: "Fix totals | shop" })).toBeUndefined();

@@ -57,9 +57,9 @@ export const assistant = {
   /** Tells what it is about to look at, or asks. */
   narrates:
     anyOf(`(?:let me|let's|i'll|i will|i'm going to|i need to|i'm|i am)(?: (?:now|first|also|just|quickly|then|start by|try to))* (?:check|look|read|run|re-?run|see|search|verify|inspect|examine|explore|find|test|review|confirm|investigate|start|take a|get|grab|pull|wait|know|try|fetch|open the file|understand|analy[sz]|mark|help|do (?:a|one))\\w*
-    i (?:now )?(?:have (?:a|all|everything|enough)|understand)|readback|(?:want|like) me to|would you like|if you (?:want|like|prefer)|should i|shall i`),
+    i (?:now )?(?:have (?:a|all|everything|enough)|understand)|readback|here's what|(?:want|like) me to|would you like|if you (?:want|like|prefer)|should i|shall i`),
   chooses:
-    anyOf(`decided?|decision|cho(?:se|ose|sen|osing)|i picked|rul(?:ed|ing) out|agreed|opt(?:ed|ing)|go(?:ing)? with|went with|settled on|instead|rather than|in favou?r of|recommend(?:ed|ation)?|avoid(?:ed|ing)
+    anyOf(`decided|decision(?=:| is| was)|cho(?:se|ose|sen|osing)|i picked|rul(?:ed|ing) out|agreed|opt(?:ed|ing)|go(?:ing)? with|went with|settled on|instead|rather than|in favou?r of|recommend(?:ed|ation)?|avoid(?:ed|ing)
     (?:the|my|best|right|better|simplest|cleanest|safest|cleaner|simpler|correct|proper) (?:fix|approach|plan|solution|option|way|choice|move)|deliberately|intentionally|on purpose|trade-?off
     switch(?:ed|ing) to|dropping|no need (?:to|for)|not worth|stick(?:ing)? (?:to|with)|i(?:'d| would) (?:keep|use|go|leave|put|make|move|drop|remove|suggest)`),
   commits: anyOf(
@@ -73,9 +73,9 @@ export const assistant = {
   ),
   forbids:
     anyOf(`must|mustn't|cannot|can't|can only|requires?|required|not (?:allowed|supported|available|possible|installed|permitted|compatible|\\w+-safe)|unsupported|unavailable
-    (?:doesn't|does not|don't|do not|won't) (?:support|allow|accept|work|expose|have access)|should(?:n't| not| never)|only (?:works?|supports?|accepts?|allows?|available|runs?|applies)|limitations?|constraints?|incompatible|(?<!['’]ll )never`),
+    (?:doesn't|does not|don't|do not|won't) (?:support|allow|accept|work|expose|have access)|should(?:n't| not| never)|only (?:works?|supports?|accepts?|allows?|available|runs?|applies)|(?<!your )(?:limitations?|constraints?)|incompatible|(?<!['’]ll )never`),
   limits:
-    anyOf(`needs? (?:to be|an?|the)|ha(?:s|ve) to|(?:will|would) (?:fail|break)|fails? (?:if|when|unless|on|without)|unless|limit(?:ed|s)?|at (?:most|least)|maximum|minimum|blocked|blocks|protected|read-only|deprecated
+    anyOf(`needs? (?:to be|an?|the)|ha(?:s|ve) to|(?:will|would) (?:fail|break)|fails? (?:if|when|unless|on|without)|unless|limit(?:ed|s)?|at (?:most|least)|maximum|minimum|blocked|protected|read-only|deprecated
     enforce[sd]?|rejects?|forbids?|expects|depends on|only (?:if|when|on|in)|\\w+-only|(?:is|are) \\w+ \\(?not|(?:there is|there's|has) no|isn't (?:set|installed|available|supported)|caveat|note that|be aware|off limits|backwards?[ -]compat\\w+|always`),
   convention:
     anyOf(`conventions?|conventional|idiom(?:s|atic)?|(?:this|that) pattern|(?:same|existing|established|current|usual|similar) (?:\\w+ )?(?:patterns?|style|approach|structure|layout|format|naming|shape)
@@ -83,7 +83,7 @@ export const assistant = {
     (?:like|as) (?:in )?(?:the )?(?:other|rest|existing)|(?:in|across|of) (?:the|this|your) (?:codebase|code base)|(?:match|mirror|follow)(?:es|s|ed|ing)? (?:the |our |your )?(?:existing|other|rest|same|how|what)|same (?:way )?as the|elsewhere in|throughout the|everywhere|we (?:always|usually|normally|use)|our \\w+ (?:framework|library|helpers?|style)|code style|style guide`),
   habit:
     anyOf(`(?:the|a) (?:\\S+ ){0,3}patterns?|already (?:uses?|has|have|does|exists?)|existing (?:\\w+ )?(?:helpers?|tests?|code|functions?)|lives? (?:in|under)|(?:is|are) (?:defined|kept|stored|generated|registered|managed) (?:in|under|by|via|with)
-    (?:each|every|all) \\w+ (?:has|have|is|are|uses?|lives?|implements?|gets?)|typically|(?:CLAUDE|AGENTS|CONTRIBUTING)\\.md (?:says|requires)|naming`),
+    (?:each|every|all) \\w+ (?:has|have|is|are|uses?|lives?|implements?|gets?)|(?:CLAUDE|AGENTS|CONTRIBUTING)\\.md (?:says|requires)|naming`),
 };
 
 export const sections = {

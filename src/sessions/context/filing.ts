@@ -82,6 +82,7 @@ function filePrompt(sentences: readonly Sentence[], message: Message): Filed[] {
   const isDocument =
     sentences.reduce((sum, { text }) => sum + text.length, 0) > TYPED_CHARS || /^#{1,3} /m.test(message.text);
   const hasHeadings = sentences.some(({ form }) => form === "heading");
+  const isLog = sentences.length * 3 < message.text.split("\n").length && !hasHeadings;
   let chars = 0;
   let underHeading = false;
   return sentences.map((sentence, at) => {
@@ -92,7 +93,7 @@ function filePrompt(sentences: readonly Sentence[], message: Message): Filed[] {
     const speaks = human.speaks.test(text) || human.commands.test(text) || text.endsWith("?");
     const closes = at >= sentences.length - 2 && !underHeading && (speaks || (!afterPaste && human.asks.test(text)));
     chars += text.length;
-    if (human.assent.test(text)) return { ...sentence, weights: {} };
+    if (human.assent.test(text) || (isLog && !speaks && !/^[\p{L}\d]/u.test(text))) return { ...sentence, weights: {} };
     if ((leads && (!afterPaste || message.text.length < SMALL_PASTE_CHARS)) || closes)
       return { ...sentence, weights: weighTyped(text) };
     if (!afterPaste || hasHeadings) return { ...sentence, weights: weighPasted(sentence) };
@@ -125,6 +126,8 @@ function weighPasted(sentence: Sentence): Weights {
   const { decisions = 0, constraints = 0, patterns = 0 } = weighAssistant(sentence, 1);
   const isStep = form === "heading" && human.asks.test(text);
   const isRule = human.standing.test(text) || (form !== "heading" && sections.constraints.test(section));
+  // Even without a telling word, what the human handed over is worth more than the assistant's weakest sentences.
+  const plain = form !== "heading" && !isRule && constraints + patterns === 0 && text.split(" ").length >= 6 ? 4.5 : 0;
   return {
     goals: isStep
       ? 8
@@ -132,8 +135,14 @@ function weighPasted(sentence: Sentence): Weights {
         ? 9
         : human.asks.test(text) && !section
           ? 6
-          : 0,
-    decisions: Math.max(decisions && decisions + 1, isStep ? 6 : 0),
+          : section
+            ? 0
+            : plain,
+    decisions: Math.max(
+      decisions && decisions + 1,
+      isStep ? 6 : 0,
+      section && !sections.goals.test(section) ? plain : 0,
+    ),
     constraints: Math.max(constraints && constraints + 1, isRule ? 8 : 0),
     patterns: patterns && patterns + 2,
   };
@@ -143,7 +152,10 @@ function weighAssistant({ text, form, section }: Sentence, bonus: number): Weigh
   if (text.endsWith("?") || text.split(" ").length < 4) return {};
   const worth = (cue: RegExp, weight: number, subject = text): number => (cue.test(subject) ? weight : 0);
   const listed = (cue: RegExp, weight: number): number => (form === "bullet" ? worth(cue, weight, section) : 0);
-  const drag = worth(assistant.narrates, 2.5) + (text.endsWith(":") ? 0.75 : 0) + (text.length < SHORT_CHARS ? 0.5 : 0);
+  const drag =
+    worth(assistant.narrates, 2.5) +
+    (text.endsWith(":") || form === "heading" ? 0.75 : 0) +
+    (text.length < SHORT_CHARS ? 0.5 : 0);
   const choice =
     worth(assistant.chooses, 4) +
     Math.max(worth(assistant.commits, 3.5), worth(assistant.reports, 2.5)) +

@@ -25,7 +25,7 @@ export async function readHeader(file: string, signal: AbortSignal): Promise<Hea
       header.agent ??= agent;
       header.startedMs ??= recordTime(record.startTime ?? record.timestamp);
       if (record.type === "session_meta") return { ...header, ...codexHeader(fields(record.payload), header) };
-      if (text(record.projectHash)) return { ...header, ...(await geminiHeader(record, header)) };
+      if (agent === "gemini") return { ...header, ...(await geminiHeader(record, header)) };
       if (agent === "claude" && text(record.cwd)) return { ...header, ...claudeHeader(record, header) };
     }
     if (whole) break;
@@ -76,7 +76,8 @@ async function geminiHeader(record: Fields, { id, path: file }: Header): Promise
   const nested = path.basename(path.dirname(folder)) === "chats";
   const project = path.resolve(folder, nested ? "../.." : "..");
   return {
-    id: text(record.sessionId) || id,
+    // A second Gemini CLI 0.72 sweeps away the still empty log of the first, which then goes on without a header.
+    id: text(record.sessionId) || (/^session-.*-([\da-f]{8})$/.exec(id)?.[1] ?? id),
     cwd: await geminiProject(project),
     cwdHash: text(record.projectHash),
     parent: nested ? path.basename(folder) : record.kind === "subagent" ? "" : undefined,

@@ -34,8 +34,8 @@ export async function candidatesForAgent(running: RunningAgent, context: Context
     return session ? [session] : [];
   }
   if (agent === "codex") {
-    const open = await openRollouts(family, context);
-    if (open.length === 1) return open;
+    const { open, threads } = await heldByCodex(family, context);
+    if (open.length === 1 && threads <= 1) return open;
     const names = await codexNames(context);
     // Codex 0.177: `[SPINNER ][ ! ] Action Required | THREAD | PROJECT`, or the start of the id if so configured.
     const shown = ` | ${title.replace(/^[\u2800-\u28ff] /, "")}`;
@@ -77,10 +77,15 @@ export async function mainSessionsIn(
   return sessions.filter((session) => session.parent === undefined);
 }
 
-/** Without its daemon, Codex holds its rollout open. */
-async function openRollouts(pids: readonly number[], context: Context): Promise<Session[]> {
-  const files = (await Promise.all(pids.map((pid) => openFilesOf(pid, context)))).flat();
-  const rollouts = [...new Set(files.filter((file) => /\/rollout-[^/]+\.jsonl$/.test(file)))];
+/**
+ * Codex 0.177 holds a lock for each thread, and its rollout once it has one. A cleared thread stays open, and a daemon
+ * that this Codex started holds the threads of other panes too, so only a lone thread is known to be the one on screen.
+ */
+async function heldByCodex(pids: readonly number[], context: Context): Promise<{ open: Session[]; threads: number }> {
+  const files = [...new Set((await Promise.all(pids.map((pid) => openFilesOf(pid, context)))).flat())];
+  const rollouts = files.filter((file) => /\/rollout-[^/]+\.jsonl$/.test(file));
   const sessions = (await Promise.all(rollouts.map((file) => sessionsAt(file, context)))).flat();
-  return sessions.filter((session) => session.parent === undefined);
+  const open = sessions.filter((session) => session.parent === undefined);
+  const locks = files.filter((file) => file.includes("/thread-writer-locks/"));
+  return { open, threads: locks.length - (sessions.length - open.length) };
 }
