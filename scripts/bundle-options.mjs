@@ -1,13 +1,33 @@
+import { readFile } from "node:fs/promises";
+
+/**
+ * `import text from "./page.css?raw"` gives a file's text, as it does in the tests' bundler.
+ * @type {import("esbuild").Plugin}
+ */
+const rawText = {
+  name: "raw-text",
+  setup(build) {
+    build.onResolve({ filter: /\?raw$/ }, async ({ path, kind, resolveDir }) => ({
+      ...(await build.resolve(path.replace(/\?raw$/, ""), { kind, resolveDir })),
+      suffix: "?raw",
+    }));
+    build.onLoad({ filter: /\.(?:js|css)$/ }, async ({ path, suffix }) =>
+      suffix === "?raw" ? { contents: await readFile(path), loader: "text" } : undefined,
+    );
+  },
+};
+
 /** @type {import("esbuild").BuildOptions} */
 export const bundleOptions = {
   bundle: true,
   platform: "node",
   format: "esm",
   target: "node20",
+  plugins: [rawText],
   loader: { ".md": "text" },
   // Bundled CommonJS libraries use require and __filename, which an ES module lacks.
   banner: {
-    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);const __filename=import.meta.url;',
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
   // Its CommonJS build finds its parts at run time, which a bundle cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },

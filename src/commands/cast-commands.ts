@@ -1,4 +1,31 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { type BackendChoice, backendChoice } from "../config/models.js";
+import { plural, printable } from "../support/text.js";
+import { action, withExamples } from "./invocation.js";
+import { progressBar } from "./progress-bar.js";
+import { commandAt } from "./tool-command.js";
 
 /** What a person can do with casts beyond calling a tool. */
-export function addCastCommands(_program: Command): void {}
+export function addCastCommands(program: Command): void {
+  const command = commandAt(program, "cast report")
+    .summary("Make a web page of a recording.")
+    .description(
+      "Make one self-contained HTML file with the player, a timeline of markers and a searchable transcript. It shows the file's markers, or else those that the rules find.",
+    )
+    .argument("<path>", "the recording")
+    .option("--output <file>", "where to write it (default: beside the recording, as .html)")
+    .addOption(new Option("--backend <name>", "analyse afresh with this backend").choices(backendChoice.options));
+  withExamples(command, ["cast report run.cast", "cast report run.cast --backend claude --output review.html"]);
+  action(command, async ({ context, print }) => {
+    const { writeReport } = await import("../casts/report/report.js");
+    const { output, backend } = command.opts<{ output?: string; backend?: BackendChoice }>();
+    const bar = progressBar(process.stderr);
+    const request = { path: String(command.processedArgs[0]), output, backend };
+    const data = await writeReport(request, { ...(await context()), progress: bar.update }).finally(bar.clear);
+    print({
+      data,
+      text: ({ style }) =>
+        `Wrote ${printable(data.path)} (${Math.ceil(data.bytes / 1024)} KB) with ${plural(data.markers, "marker")} ${data.source}.${data.warning ? `\n${style.yellow(`Warning: ${data.warning}`)}` : ""}`,
+    });
+  });
+}

@@ -1,11 +1,10 @@
 import { z } from "zod";
+import { ANALYSIS_DEFAULTS as DEFAULTS } from "../../src/casts/limits.js";
 import { backendChoice } from "../../src/config/models.js";
 import { defineTool } from "../../src/tool.js";
 import { DEFAULT_WAIT_SECONDS, waitSeconds } from "../arguments.js";
 import { castPath, outputPath, parseWindow, timeWindow } from "./arguments.js";
 import { renderAnalysis } from "./render-analysis.js";
-
-const DEFAULTS = { max_markers: 30, max_tokens: 1_000_000, max_chunks: 16 };
 
 export const analyzeCast = defineTool({
   name: "analyze_cast",

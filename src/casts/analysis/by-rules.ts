@@ -21,6 +21,12 @@ export async function findByRules(transcript: Transcript, range: LineRange, sign
     const lines = [...linesOf(transcript, slice)];
     const texts = lines.map(({ text }) => text.trimStart().slice(0, MAX_LINE_CHARS));
     for (const [at, { line, time }] of lines.entries()) {
+      if (
+        texts[at]?.startsWith("> ") &&
+        texts[at - 1]?.startsWith("> ") &&
+        time - (lines[at - 1]?.time ?? 0) < ECHO_SECONDS / 2
+      )
+        continue;
       const finding = classify(texts[at] ?? "", texts[at + 1] ?? "");
       if (finding) add(found, { ...finding, line, timestamp: time });
     }

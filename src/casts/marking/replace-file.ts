@@ -1,10 +1,8 @@
 import type { Stats } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
-import { promisify } from "node:util";
-import zlib from "node:zlib";
 import { errorCode } from "../../support/errors.js";
-import type { Write } from "./rewrite.js";
+import { throughGzip, type Write } from "../format/gzip.js";
 
 interface Replacement {
   /** The file whose mode and owner the new one gets. */
@@ -35,17 +33,4 @@ export async function replaceFile(file: string, { like, gzip, fill, beforeRename
     await handle.close();
     await fs.rm(temporary, { force: true });
   }
-}
-
-async function throughGzip(fill: Replacement["fill"], append: Write): Promise<void> {
-  const compressor = zlib.createGzip();
-  const output: Buffer[] = [];
-  compressor.on("data", (chunk) => output.push(chunk));
-  const push = promisify((data: Buffer | string, done: (error?: Error | null) => void) => compressor.write(data, done));
-  await fill(async (data) => {
-    await push(data);
-    await append(Buffer.concat(output.splice(0)));
-  });
-  await new Promise((resolve) => compressor.once("end", resolve).end());
-  await append(Buffer.concat(output));
 }

@@ -1,8 +1,7 @@
 import { type Reading, readBytes } from "../format/bytes.js";
+import type { Write } from "../format/gzip.js";
 import { type Recording, readEvents } from "../format/recording.js";
 import type { Edit } from "./plan.js";
-
-export type Write = (data: Buffer | string) => Promise<void>;
 
 /** Writes the recording with the edit applied. In v2 and v3 every other byte is copied; v1 becomes v2. */
 export function rewrite(recording: Recording, edit: Edit, reading: Reading, write: Write): Promise<void> {

@@ -38,7 +38,9 @@ export class Lifetimes {
       gone.length >= MIN_PAGE_PIECES &&
       gone.length > 3 * (lines.reduce((sum, line) => sum + line.length, 0) - born.length);
     const exit = frame.wipe || turned ? "wiped" : "erased";
-    for (const showing of gone) this.close(showing, exit, !turned && counted.has(showing));
+    // What a full-screen program pages away from is still in its history, as if it had scrolled off.
+    const paged = frame.alternate && !frame.wipe && (turned || change.movedDown >= MIN_PAGE_PIECES);
+    for (const showing of gone) this.close(showing, exit, !turned && counted.has(showing), paged ? "scrolled" : exit);
     this.repaints.mark(change, frame);
     for (const showing of scrolled) this.close(showing, "scrolled", false);
     for (const showing of born) if (showing.fate !== "repaint") this.waiting.push(showing);
@@ -49,13 +51,13 @@ export class Lifetimes {
     this.release(this.waiting.length);
   }
 
-  private close(showing: Showing, exit: Exit, counted: boolean): void {
+  private close(showing: Showing, exit: Exit, counted: boolean, remembered = exit): void {
     if (showing.fate === "open") {
       const kept = exit === "scrolled" || (counted ? this.keepsCount(showing) : this.keeps(showing, exit));
       showing.fate = kept ? "kept" : "dropped";
     }
     if (exit !== "scrolled" && (showing.label?.length ?? 0) > MAX_GUTTER_CHARS) showing.label = undefined;
-    if (showing.fate !== "dropped") this.repaints.remember(showing, exit, this.seconds);
+    if (showing.fate !== "dropped") this.repaints.remember(showing, remembered, this.seconds);
   }
 
   /** Of a counter's states before its last, only the first that lasted is kept, and each lasting verdict. */
@@ -69,7 +71,7 @@ export class Lifetimes {
     const identity = counts ? shapeOf(key) : key;
     if (exit === "wiped") return movedUp || !this.fixtures.get(identity) || isVerdict(key);
     if (this.seconds - since < READABLE_SECONDS && !movedUp) return false;
-    return isFirst(this.fixtures, identity) || typed || isVerdict(key);
+    return isFirst(this.fixtures, identity) || (movedUp && !counts) || typed || isVerdict(key);
   }
 
   /** Passes on the first `count` waiting pieces, and the rest of the last one's frame. */

@@ -14,8 +14,8 @@ const DRAWING = String.raw`\u2500-\u259f\u2800-\u28ff\ue000-\uf8ff⬝■▰▱�
 const STRETCH = new RegExp(String.raw`[^\s${DRAWING}]+(?:\s{1,3}[^\s${DRAWING}]+)*`, "g");
 
 const SPINNER = /^[·✢✳✶✻✽∗◐◓◑◒◴◷◶◵◜◝◞◟⊶⊷] +/;
-/** Bullets of tool calls, selection pointers and ticks. A cross is not among them: it makes the line another one. */
-const INDICATOR = /^(?:[●⏺•◦○∙✦✓✔❯›>*⎿?]|o ) +/;
+/** Bullets of tool calls, prompts, selection pointers and ticks. A cross is not among them: it makes the line another one. */
+const INDICATOR = /^(?:[●⏺•◦○∙✦✓✔❯›>$*⎿?]|o ) +/;
 /**
  * The timer of a status line: `(3s · ↓ 12 tokens)` in Claude Code 2.1, `(3s • esc to interrupt)` in Codex 0.177,
  * `(esc to cancel, 3s)` in Gemini CLI.
@@ -23,7 +23,7 @@ const INDICATOR = /^(?:[●⏺•◦○∙✦✓✔❯›>*⎿?]|o ) +/;
 const TIMER =
   /(?:(?<=…) \((?:\d+[hms]\b|running |thinking)| ?\((?:\d+[hms] ){0,3}(?:[•·] )?esc to (?:interrupt|cancel)).*$/;
 /** What is left of such a line when it says nothing but that the agent is busy. */
-const BUSY = /^(?:[\p{L}'-]+…|Working|Thinking\.{3})$/u;
+const BUSY = /^(?:[\p{L}'-]+…|Working(?:\.{3})?|Thinking\.{3})$/u;
 const READABLE = /[\p{L}\p{N}]/u;
 /** Without a letter or digit, only closing code, ticks, crosses and emoji mean anything. */
 const MEANINGFUL_SYMBOLS = /^(?:[+-]? {0,3}[()[\]{}<>;,`'"]*[()[\]{}`][;,]?|[✓✔✗✘✖×]+|\p{Emoji_Presentation}+)$/u;
@@ -55,14 +55,19 @@ function toPiece(stretch: string, offset: number): Piece | undefined {
   return key === "" || (key.length < 24 && BUSY.test(key)) ? undefined : { text, key, offset };
 }
 
+/** The letters of the living scripts, near enough. `\p{L}` takes several times as long. */
+const LETTERS = String.raw`a-zA-Z\u00c0-\u00d6\u00d8-\u1fff\u3040-\ud7ff\uf900-\ufdff`;
+const NOT_LETTERS = new RegExp(`[^${LETTERS}]+`, "g");
+const NOT_WORDS = new RegExp(`[^0-9${LETTERS}]+`, "g");
+
 /** What stays the same while a counter, a timer or a progress bar runs. */
 export function shapeOf(key: string): string {
-  return key.replace(/[^\p{L}]+/gu, "");
+  return key.replace(NOT_LETTERS, "");
 }
 
 /** What stays the same when text is wrapped or styled anew. */
 export function essenceOf(text: string): string {
-  return text.replace(/[^\p{L}\p{N}]+/gu, "");
+  return text.replace(NOT_WORDS, "");
 }
 
 /** The outcome of a test or a command, which is news each time that it is shown. */

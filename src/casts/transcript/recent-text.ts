@@ -1,10 +1,12 @@
 import { essenceOf, isVerdict } from "./pieces.js";
 import type { Showing } from "./showing.js";
 
-const RESIZE_PIECES = 2000;
-const NEAR_PIECES = 120;
+const RESIZE_PIECES = 1500;
+const NEAR_PIECES = 150;
 /** Shorter text is found within other text by chance. */
 const MIN_ESSENCE_CHARS = 20;
+/** Beside a side panel, a full row takes about this share of the screen. */
+const WRAP_SHARE = 0.6;
 const DIFF_LINE = /^(?:\d+ )?[+-]/;
 
 interface Entry {
@@ -19,6 +21,8 @@ export class RecentText {
   private atResize: Entry[] | string = "";
 
   add(born: readonly Showing[]): void {
+    // Drafts are dropped soon after they are added, and would crowd out the text that stays.
+    while (this.entries.at(-1)?.showing.fate === "dropped") this.entries.pop();
     for (const showing of born) if (showing.fate === "open") this.entries.push({ showing });
     if (this.entries.length > RESIZE_PIECES * 2) this.entries = this.entries.slice(-RESIZE_PIECES);
     this.near = undefined;
@@ -39,11 +43,12 @@ export class RecentText {
   }
 
   /**
-   * The piece was just shown with other line breaks. Text from the middle of a line is a quotation instead, unless it
-   * `continues` a line that was rewrapped.
+   * The piece was just shown with other line breaks: it `continues` a rewrapped line, or it fills its row and holds the
+   * start of an earlier line. Other text that was shown before is a quotation.
    */
-  holdsRewrapped(key: string, continues: boolean): boolean {
-    if (key.length < MIN_ESSENCE_CHARS || DIFF_LINE.test(key)) return false;
+  holdsRewrapped({ key, offset }: Showing, continues: boolean, cols: number): boolean {
+    const reachesEdge = offset + key.length >= cols * WRAP_SHARE;
+    if (key.length < MIN_ESSENCE_CHARS || !(continues || reachesEdge) || DIFF_LINE.test(key)) return false;
     this.near ??= join(this.entries.slice(-NEAR_PIECES));
     const essence = essenceOf(key);
     const start = essence.length < MIN_ESSENCE_CHARS ? -1 : this.near.text.indexOf(essence);

@@ -5,6 +5,8 @@ import { type Change, type Exit, RecentMap, type Showing } from "./showing.js";
 
 const FLICKER_SECONDS = 0.5;
 const REDRAW_SECONDS = { clear: 0.3, switch: 0.3, resize: 1.5 };
+const MIN_REDRAW_PIECES = 8;
+const MAX_FORGIVEN = 2;
 const REMEMBERED_PIECES = 40_000;
 /** A full-screen program may pin a title or the prompt above what it scrolls. */
 const HEADER_LINES = 2;
@@ -23,6 +25,7 @@ export class Repaints {
   private readonly recent = new RecentText();
   private redrawUntil = -1;
   private rewrapUntil = -1;
+  private erasedManyAt = Number.NEGATIVE_INFINITY;
   private erasedAt = Number.NEGATIVE_INFINITY;
 
   /** Notes that a piece which the transcript holds has gone. */
@@ -47,33 +50,50 @@ export class Repaints {
   /** Marks the newborn pieces that only show again what was shown before. */
   mark({ born, gone, lines }: Change, frame: Frame): void {
     if (gone.some(({ typed }) => !typed)) this.erasedAt = frame.seconds;
+    // Erasing many rows one by one is a clear by other means.
+    if (gone.length >= MIN_REDRAW_PIECES && !frame.alternate) this.erasedManyAt = frame.seconds;
     const firstBorn = born[0]?.order;
     if (firstBorn === undefined) return;
     let above: Showing | undefined;
-    let forgiven = false;
+    let previous: Showing | undefined;
+    let forgiven = 0;
     for (let line = 0; line < lines.length; line++) {
       for (const showing of lines[line] ?? []) {
         const isNew = showing.order >= firstBorn;
-        if (isNew && this.isRepaint(showing, above, frame)) showing.fate = "repaint";
+        if (isNew && this.isRepaint(showing, above, previous, frame)) showing.fate = "repaint";
+        if (!showing.farRight) previous = showing;
         if (showing.farRight || (frame.alternate && line < HEADER_LINES)) continue;
-        // One changed line does not end a page that is being restored.
-        forgiven =
-          !forgiven && isNew && showing.fate === "open" && above?.fate === "repaint" && above.order >= firstBorn;
-        if (!forgiven) above = showing;
+        // A changed line or two do not end a page that is being restored.
+        const restoring = !above || (above.fate === "repaint" && above.order >= firstBorn);
+        forgiven = restoring && isNew && showing.fate === "open" ? forgiven + 1 : 0;
+        if (forgiven === 0 || forgiven > MAX_FORGIVEN) above = showing;
       }
     }
     this.recent.add(born);
   }
 
-  private isRepaint(showing: Showing, above: Showing | undefined, frame: Frame): boolean {
+  /** `previous` is the piece before it on the screen, and `above` the one that tells its place in history. */
+  private isRepaint(
+    showing: Showing,
+    above: Showing | undefined,
+    previous: Showing | undefined,
+    frame: Frame,
+  ): boolean {
     const { seconds, alternate } = frame;
     const past = this.past.get(showing.key);
     if (this.isRewrapping(frame) && (past || this.recent.heldAtResize(showing.key))) return true;
     if (showing.typed) return false;
     if (!past) {
-      const redraws = alternate || seconds - this.erasedAt <= REDRAWING_SECONDS;
-      return redraws && frame.scrolledOut < 100 && this.recent.holdsRewrapped(showing.key, above?.fate === "repaint");
+      // What grew out of new text is new.
+      const redraws = showing.since === seconds && (alternate || seconds - this.erasedAt <= REDRAWING_SECONDS);
+      return (
+        redraws &&
+        frame.scrolledOut < 100 &&
+        this.recent.holdsRewrapped(showing, previous?.fate === "repaint", frame.cols)
+      );
     }
+    // The main screen comes back as it was left.
+    if (frame.wipe === "switch" && !alternate && past.exit === "wiped") return true;
     if (past.exit !== "scrolled") {
       if (seconds - past.goneAt <= FLICKER_SECONDS) return true;
       if (isVerdict(showing.key)) return false;
@@ -81,7 +101,8 @@ export class Repaints {
     const redrawing = seconds <= this.redrawUntil;
     if (redrawing && past.exit === "scrolled") return true;
     // What happens again comes below newer text. What is scrolled back to, or uncovered, comes below older text.
-    if (!above || above.fate === "repaint") return alternate || (redrawing && past.exit !== "wiped");
-    return above.order < past.order && (alternate || past.exit === "erased");
+    if (!above || above.fate === "repaint")
+      return alternate || ((redrawing || seconds === this.erasedManyAt) && past.exit !== "wiped");
+    return above.order < past.order && (alternate || past.exit !== "wiped");
   }
 }

@@ -35,6 +35,8 @@ export interface Change {
   gone: Showing[];
   /** Those that scrolled off. Some may also be among `born`. */
   scrolled: Showing[];
+  /** How many pieces moved down, as they do when a program scrolls back. */
+  movedDown: number;
   /** All that the frame holds, line by line. */
   lines: readonly (readonly Showing[])[];
   /** The cursor's line in the frame before, counted as the lines of `gone` are. */

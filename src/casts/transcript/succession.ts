@@ -9,6 +9,7 @@ const MIN_ESSENCE_CHARS = 10;
 const DRAFT_SECONDS = 2.5;
 /** Codex 0.177 takes a streaming line away just before it draws the finished one. */
 const GAP_SECONDS = 0.5;
+const RESTYLE_SECONDS = 1;
 const NEARBY_LINES = 6;
 
 /** Settles the pieces that went because new ones took their place: by growing, by an edit, or in another style. */
@@ -29,9 +30,10 @@ export class Successions {
           (atCursor && young.line === cursor && editedInto(old, young)),
       );
       if (!heir) return true;
-      heir.since = Math.min(heir.since, old.since);
+      if (old.fate !== "repaint") heir.since = Math.min(heir.since, old.since);
       heir.typed = heir.line === cursor;
       heir.counts = old.counts;
+      if (heir.text === heir.key) heir.text = old.text.slice(0, old.text.length - old.key.length) + heir.key;
       if (old.fate !== "repaint") old.fate = "dropped";
       return false;
     };
@@ -39,7 +41,10 @@ export class Successions {
     const unsettled = gone.filter((old) => hasNoHeir(old, old.line === change.previousCursorLine));
     const counted = findCounters(unsettled, born);
     const drafts = unsettled.filter((old) => !counted.has(old) && isDraft(old));
-    dropRestyled(drafts, born);
+    dropRestyled(
+      drafts.filter((old) => seconds - old.since < RESTYLE_SECONDS),
+      born,
+    );
     this.lately = drafts.length > 0 ? { seconds, gone: drafts } : { ...this.lately, gone: waiting };
     return counted;
   }

@@ -1,8 +1,10 @@
 import type { Frame } from "./frames.js";
 import { cutIntoPieces, type Piece } from "./pieces.js";
-import { type Change, RecentMap, type Showing } from "./showing.js";
+import type { Change, Showing } from "./showing.js";
 
 const NONE: Showing[] = [];
+/** OpenCode 1.19 has no prompt sign. What marks its input is this bar, with the cursor behind it. */
+const INPUT_BAR = /^ *┃ {1,2}\S/;
 const SIDE_PANEL_SHARE = 0.55;
 
 /** Follows each piece from frame to frame by its text, wherever it moves. */
@@ -11,7 +13,6 @@ export class Tracker {
   private lines: Showing[][] = [];
   private cursorLine = 0;
   private order = 0;
-  private readonly cuts = new RecentMap<readonly Piece[]>(1024);
 
   /** Undefined when no piece came, went or moved. */
   follow(frame: Frame): Change | undefined {
@@ -24,7 +25,7 @@ export class Tracker {
     for (let line = 0; line < Math.max(frame.lines.length, texts.length); line++) {
       const text = frame.lines[line] ?? "";
       if (text === texts[line]) continue;
-      const pieces = line < scrolledOut ? cutIntoPieces(text) : this.cut(text);
+      const pieces = cutIntoPieces(text);
       const before = lines[line] ?? NONE;
       if (pieces.length === before.length && pieces.every((piece, at) => piece.key === before[at]?.key)) {
         for (const [at, showing] of before.entries()) restyle(showing, pieces[at] ?? showing);
@@ -43,7 +44,7 @@ export class Tracker {
     this.texts = frame.lines;
     if (changed.length === 0 && scrolledOut === 0) return undefined;
 
-    const change: Change = { born: [], gone: [], scrolled: [], lines, previousCursorLine };
+    const change: Change = { born: [], gone: [], scrolled: [], movedDown: 0, lines, previousCursorLine };
     const hasLeft = findScroll(changed, loose);
     for (const { line, pieces } of changed) {
       if (pieces.length === 0) continue;
@@ -54,15 +55,19 @@ export class Tracker {
         const showing = found ?? this.create(piece, line, row, frame);
         if (found?.line !== line) row.push(showing);
         else if (at === 0) label = found.key;
-        if (found) move(found, piece, line);
+        if (found && found.line < line) change.movedDown++;
+        if (found) move(found, piece, line, frame.cursorLine);
         else {
           showing.label = label;
+          if (line === frame.cursorLine && at === 0 && INPUT_BAR.test(frame.lines[line] ?? ""))
+            showing.text = `> ${piece.text}`;
           change.born.push(showing);
         }
         return showing;
       });
     }
-    for (const showing of [...loose.values()].flat()) (hasLeft(showing) ? change.scrolled : change.gone).push(showing);
+    for (const alike of loose.values())
+      for (const showing of alike) (hasLeft(showing) ? change.scrolled : change.gone).push(showing);
     change.gone.sort((a, b) => a.line - b.line || a.offset - b.offset);
     if (scrolledOut > 0) this.dropScrolled(scrolledOut, change);
     return change;
@@ -75,15 +80,6 @@ export class Tracker {
     for (const showings of this.lines) for (const showing of showings) showing.line -= count;
     for (const showing of change.gone) showing.line -= count;
     change.previousCursorLine -= count;
-  }
-
-  private cut(text: string): readonly Piece[] {
-    let pieces = this.cuts.get(text);
-    if (!pieces) {
-      pieces = cutIntoPieces(text);
-      this.cuts.set(text, pieces);
-    }
-    return pieces;
   }
 
   private create({ text, key, offset }: Piece, line: number, row: Showing[], { seconds, cols }: Frame): Showing {
@@ -153,8 +149,9 @@ function claim(
   return at < 0 ? undefined : alike?.splice(at, 1)[0];
 }
 
-function move(showing: Showing, piece: Piece, line: number): void {
-  if (line < showing.line) showing.movedUp = true;
+function move(showing: Showing, piece: Piece, line: number, cursorLine: number): void {
+  // A status bar under the input box moves up too, when a dialog closes.
+  if (line < showing.line && line < cursorLine) showing.movedUp = true;
   showing.line = line;
   restyle(showing, piece);
 }

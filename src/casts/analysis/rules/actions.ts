@@ -4,7 +4,7 @@ const LOOKING =
   /^(?:ls|ll|cd|pwd|cat|bat|less|head|tail|echo|printf|clear|exit|logout|which|wc|grep|rg|find|tree|sleep|history|sed -n|git (?:status|diff|log|show))\b|^#/;
 const CHECKING = /\b(?:test|tests|pytest|jest|vitest|build|make|tsc|lint|check|clippy|deploy)\b/;
 const PLACEHOLDER =
-  /^(?:Ask (?:Codex|anything)|Type (?:your|something)|Try "|Shutting down|\d+\. |\/|(?:Yes|No)\b(?:,|$))|\{feature\}|@filename/;
+  /^(?:Ask (?:Codex|anything)|Type (?:your|something)|Try "|Shutting down|You are in [/~]|Use \/skills|\d+\. |\/|(?:Yes|No)\b(?:,|$))|\{feature\}|@filename/;
 
 /** What the user asked, and what was run and edited. Seen in Claude Code 2.1, Codex 0.144 to 0.177, Gemini CLI 0.72 and OpenCode 1.19. */
 export const actionRules: readonly Rule[] = [

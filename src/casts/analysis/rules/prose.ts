@@ -6,7 +6,7 @@ const CUES: readonly (readonly [Category, weight: number, RegExp])[] = [
   [
     "success",
     8,
-    /\b(?:(?:tests?|suite|checks?|build) (?:now |all |still )?(?:pass(?:es|ed)?|succeed(?:s|ed)?|(?:is|are) (?:passing|green))|is (?:now )?(?:fixed|committed|deployed|merged))\b|^(?:Committed|Fixed|Implemented|Deployed)\b/i,
+    /\b(?:(?:tests?|suite|checks?|build) (?:now |all |still )?(?:pass(?:es|ed)?|succeed(?:s|ed)?|(?:is|are) (?:passing|green))|is (?:now )?(?:fixed|committed|deployed|merged))\b|^(?:Committed|Fixed|Implemented|Deployed) \w/i,
   ],
   [
     "failure",
@@ -31,7 +31,7 @@ const UNREAL =
 
 /** The most telling sentence of a paragraph, among those that start within its first `firstLineChars` characters. */
 export function findInProse(paragraph: string, firstLineChars: number): Finding | undefined {
-  const sentences = [...paragraph.matchAll(/\S.*?(?:[.!?:](?= |$)|$)/g)].filter(({ index }) => index < firstLineChars);
+  const sentences = [...paragraph.matchAll(/\S.*?(?:[.!?](?= |$)|$)/g)].filter(({ index }) => index < firstLineChars);
   for (const [category, weight, cue] of CUES) {
     const isOutcome = category === "success" || category === "failure";
     const sentence = sentences.find(([text]) => cue.test(text) && !(isOutcome && UNREAL.test(text)))?.[0];

@@ -25,7 +25,10 @@ export const resultRules: readonly Rule[] = [
     /^(?:BUILD SUCCESS|Build (?:succeeded|complete)|Compiled successfully|✓ built in|Finished .*target\(s\)|Successfully (?:built|installed|deployed)).*/,
     ([text]) => finding("success", 7, text),
   ],
-  [/^✅ +(\S.*)/, ([, text = ""]) => finding("success", 4, text)],
+  [
+    /^✅ +(\S.*)|^[✓✔] +(.*\b(?:success(?:fully)?|complete[d]?|done)\b.*)/i,
+    ([, plain, ticked]) => finding("success", 4, plain ?? ticked ?? ""),
+  ],
   [
     /^(?:BUILD FAIL|Build failed|make(?:\[\d+\])?: \*\*\*|❌ |CONFLICT \(|Segmentation fault|API Error|thread '.{1,80}' panicked).*/,
     ([text]) => finding("failure", 7, text),
@@ -35,6 +38,7 @@ export const resultRules: readonly Rule[] = [
     ([text]) => finding("failure", 6, text),
   ],
   [/^\S{1,120}(?::\d+| ?\(\d+,\d+\)):? (?:- )?(?:fatal )?error\b.*/, ([text]) => finding("failure", 6, text)],
+  [/^Error(?: in .{1,120})?:(?: .*)?$/, ([text]) => finding("failure", 5, text)],
   [/^npm (?:ERR!|error) .*/, ([text]) => finding("failure", 4, text)],
   [
     /^\S{1,80}: .{0,120}(?:command not found|No such file or directory|Permission denied).*/,
