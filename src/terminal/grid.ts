@@ -37,13 +37,17 @@ export class Grid {
 
   /** Moves the rows from `top` to the region's end up. `leaving` sees each row that is pushed out. */
   scrollUp(top: number, count: number, leaving?: (row: Row) => void): void {
-    for (let left = Math.min(count, this.bottom - top + 1); left > 0; left--) {
-      const row = this.row(top);
-      leaving?.(row);
-      row.clear();
-      for (let y = top; y < this.bottom; y++) this.rows[y] = this.row(y + 1);
-      this.rows[this.bottom] = row;
+    const { rows } = this;
+    const moved = Math.min(count, this.bottom - top + 1);
+    // Each row is cleared before the next is shown to `leaving`, so an observer that looks sees none twice.
+    for (let y = top; y < top + moved; y++) {
+      leaving?.(this.row(y));
+      this.row(y).clear();
     }
+    if (moved === 1 && top === 0 && this.bottom === rows.length - 1) {
+      rows.push(this.row(0));
+      rows.shift();
+    } else rows.splice(this.bottom - moved + 1, 0, ...rows.splice(top, moved));
   }
 
   scrollDown(top: number, count: number): void {

@@ -56,7 +56,8 @@ export class Lifetimes {
       const kept = exit === "scrolled" || (counted ? this.keepsCount(showing) : this.keeps(showing, exit));
       showing.fate = kept ? "kept" : "dropped";
     }
-    if (exit !== "scrolled" && (showing.label?.length ?? 0) > MAX_GUTTER_CHARS) showing.label = undefined;
+    if (exit === "scrolled") showing.movedUp = true;
+    else if ((showing.label?.length ?? 0) > MAX_GUTTER_CHARS) showing.label = undefined;
     if (showing.fate !== "dropped") this.repaints.remember(showing, remembered, this.seconds);
   }
 

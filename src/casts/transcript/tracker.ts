@@ -74,7 +74,8 @@ export class Tracker {
   }
 
   private dropScrolled(count: number, change: Change): void {
-    for (let line = 0; line < count; line++) change.scrolled.push(...(this.lines[line] ?? NONE));
+    for (let line = 0; line < count; line++)
+      for (const showing of this.lines[line] ?? NONE) change.scrolled.push(showing);
     this.texts = this.texts.slice(count);
     this.lines = this.lines.slice(count);
     for (const showings of this.lines) for (const showing of showings) showing.line -= count;
