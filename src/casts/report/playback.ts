@@ -1,5 +1,5 @@
 import { WatchmateError } from "../../support/errors.js";
-import { findSecrets } from "../../support/secrets.js";
+import { findSecrets } from "../../support/secrets/patterns.js";
 import { playerTime } from "../clock.js";
 import { throughGzip } from "../format/gzip.js";
 import { parseResize } from "../format/header.js";
