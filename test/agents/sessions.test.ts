@@ -54,6 +54,9 @@ test.each([
     );
   await say(live, pane, "paint the heron");
   await expect.poll(read).toEqual(["paint the heron", "Noted: PAINT THE HERON"]);
+  await expect
+    .poll(() => live.call("check_pane", { pane }).then(JSON.stringify))
+    .toMatch(/"last_reply".*Noted: PAINT THE HERON/);
   await clear(live, pane, agent, "paint the heron");
-  await expect.poll(read, { timeout: 15_000 }).not.toContain("paint the heron");
+  await expect.poll(read).not.toContain("paint the heron");
 });

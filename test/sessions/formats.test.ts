@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { at, claude, codex, fixture, gemini, jsonl, logHome, START_MS } from "./logs.js";
 
@@ -37,6 +36,10 @@ describe("Claude Code", () => {
         ],
         5,
       ),
+      claude.user(
+        ["[Request interrupted by user]", "no, stop"].map((text) => ({ type: "text", text })),
+        6,
+      ),
     ]);
     expect(await home.read(log)).toEqual([
       "user: /plan a cart",
@@ -44,7 +47,8 @@ describe("Claude Code", () => {
       "user: keep the file",
       "user: Stack? → No\nRound? → Down",
       'user: Tax? → Say "VAT"',
-      "user: and page it",
+      "user (interrupted): and page it",
+      "user: no, stop",
     ]);
   });
 
@@ -70,7 +74,7 @@ describe("Claude Code", () => {
 
   test("a subagent's prompt comes from its parent", async () => {
     const home = await logHome();
-    const log = home.write("agent-a1.jsonl", fs.readFileSync(fixture("claude-subagent.jsonl")));
+    const log = fixture("claude-subagent.jsonl");
     expect((await home.read(log))[0]).toMatch(/^parent: SUB-CALLERS Find every caller/);
   });
 

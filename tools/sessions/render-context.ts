@@ -1,6 +1,6 @@
 import { shortPath } from "../../src/sessions/context/active-files.js";
 import type { SessionContext } from "../../src/sessions/context/extract.js";
-import { HEADINGS, type Heading } from "../../src/sessions/context/filing.js";
+import { HEADINGS, type Heading } from "../../src/sessions/context/weights.js";
 import { fence, plural } from "../../src/support/text.js";
 import type { View } from "../../src/tool.js";
 import { dayAndTime, renderChosen, renderSource, renderWarnings } from "./render.js";

@@ -2,9 +2,9 @@ import { clip, oneLine } from "../../support/text.js";
 import type { ShownMessage } from "../model.js";
 import { type ActiveFile, shortPath } from "./active-files.js";
 import { assistant } from "./cues.js";
-import { TYPED } from "./filing.js";
 import { type Candidate, MAX_QUOTES_PER_HEADING } from "./quotes.js";
 import { MAX_QUOTE_CHARS } from "./sentences.js";
+import { TYPED } from "./weights.js";
 
 /** What a line's source takes, as in `- L1234 14:05 assistant: `, with room for a mark on some. */
 const SOURCE_CHARS = 28;

@@ -6,8 +6,8 @@ import { fold } from "../search/query.js";
 import { isoTime } from "../time.js";
 import { type ActiveFile, activeFiles } from "./active-files.js";
 import { fitBudget } from "./budget.js";
-import type { Heading } from "./filing.js";
 import { gatherQuotes, type Quote, type Relevance } from "./quotes.js";
+import type { Heading } from "./weights.js";
 
 export interface ContextRequest extends WindowRequest {
   /** What is being handed over. Quotations that share its words weigh more. */

@@ -1,8 +1,9 @@
 import { type Message, messagesOf, type ShownMessage, showMessage } from "../model.js";
 import type { Window } from "../reading/window.js";
 import { human } from "./cues.js";
-import { type Filed, fileEarlier, fileMessage, HEADINGS, type Heading } from "./filing.js";
+import { type Filed, fileEarlier, fileMessage } from "./filing.js";
 import { MAX_QUOTE_CHARS } from "./sentences.js";
+import { HEADINGS, type Heading } from "./weights.js";
 
 export const MAX_QUOTES_PER_HEADING = 15;
 const MAX_EARLIER_RULES = 8;

@@ -56,6 +56,8 @@ export async function readHead(
 function claudeHeader(record: Fields, { id, path: file }: Header): Partial<Header> {
   const cwd = text(record.cwd);
   const sessionId = text(record.sessionId);
+  const agentId = record.isSidechain === true ? text(record.agentId) : "";
+  if (agentId) return { cwd, id: `agent-${agentId}`, parent: sessionId };
   if (id.startsWith("agent-") || path.basename(path.dirname(file)) === "subagents") return { cwd, parent: sessionId };
   // A resumed log starts with another session's records, so a file that is named by an id keeps it.
   return { cwd, id: /^[\da-f]{8}-/.test(id) ? id : sessionId || id };

@@ -52,12 +52,13 @@ function queuedPrompt(attachment: Fields): Draft[] {
 
 function userDrafts(record: Fields, content: unknown): Draft[] {
   const results = records(content).filter((block) => block.type === "tool_result");
-  const fromResults = results.flatMap((result) => resultDrafts(result, fields(record.toolUseResult)));
-  const texts = textParts(content);
-  if (texts[0]?.startsWith(INTERRUPTED)) return [...fromResults, { role: "signal", kind: "interrupt" }];
-  if (!isHuman(record) || record.isCompactSummary === true) return fromResults;
+  const drafts = results.flatMap((result) => resultDrafts(result, fields(record.toolUseResult)));
+  const parts = textParts(content);
+  const texts = parts.filter((part) => !part.startsWith(INTERRUPTED));
+  if (texts.length < parts.length) drafts.push({ role: "signal", kind: "interrupt" });
+  if (!isHuman(record) || record.isCompactSummary === true) return drafts;
   const follows = results.length === 0 ? text(record.parentUuid) : "";
-  return [...fromResults, { ...prompt(texts), follows: follows.includes("REDACTED") ? "" : follows }];
+  return [...drafts, { ...prompt(texts), follows: follows.includes("REDACTED") ? "" : follows }];
 }
 
 function prompt(texts: readonly string[]): Speech {

@@ -1,4 +1,4 @@
-import { type Block, isSpeech, type Message, messagesOf, type Step } from "../model.js";
+import { type Block, type Message, messagesOf, type Step } from "../model.js";
 import { type Log, readingWarnings, takeBytes } from "./reader.js";
 
 /** How much is read before a window, for the constraints stated there. */
@@ -48,11 +48,12 @@ export async function readWindow(log: Log, request: WindowRequest): Promise<Wind
       continue;
     }
     const unread = newestFirst.slice(count + behind.length).some((block) => !opening.includes(block));
-    const later = steps.length === 0 && all.some(isSpeech) ? ["The session starts later than until."] : [];
+    const anyMessage = messagesOf(all).length > 0;
+    const later = steps.length === 0 && anyMessage ? ["The session starts later than until."] : [];
     return {
       ...cut,
       lookedBackToLine: unread ? behind.at(-1)?.firstLine : undefined,
-      warnings: [...later, ...readingWarnings(log, { skipped, anyMessage: all.some(isSpeech) })],
+      warnings: [...later, ...readingWarnings(log, { skipped, anyMessage })],
     };
   }
 }

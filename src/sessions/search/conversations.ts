@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { type Context, perHost } from "../../context.js";
 import { describeError } from "../../support/errors.js";
 import { pruneFolder } from "../../support/files.js";
-import { sha256 } from "../../support/text.js";
+import { plural, sha256 } from "../../support/text.js";
 import { isSpeech, type Message, type Session } from "../model.js";
 import { inLogTurn, logKey, weigh } from "../reading/reader.js";
 import { settle } from "../reading/settle.js";
@@ -10,6 +10,8 @@ import { type ExtractedText, extractText, loadText, saveText, textFolder } from 
 import { fold } from "./query.js";
 
 const MAX_HELD_CHARS = 64_000_000;
+/** A first search of many gigabytes must answer before the client gives up on it. */
+const PATIENCE_MS = 40_000;
 const CACHE_BOUNDS = { maxBytes: 512 * 1024 * 1024, maxFiles: 50_000 };
 /** A live log's cache file is not written again for every message; reading this much once more costs less. */
 const SAVE_AFTER_BYTES = 1024 * 1024;
@@ -42,7 +44,7 @@ export async function eachConversation(
 ): Promise<string[]> {
   const held = heldOf(context);
   const warnings: string[] = [];
-  let writes: "none" | "made" | "failed" = "none";
+  const cache = { written: false, failed: false };
   const refresh = async (session: Session): Promise<Held> => {
     const before = held.get(logKey(session));
     const known = before?.text ?? (await loadText(session, context));
@@ -50,11 +52,11 @@ export async function eachConversation(
     const offset = text.resume?.offset ?? 0;
     let savedOffset = before?.savedOffset ?? known?.resume?.offset ?? 0;
     const grewLittle = known !== undefined && offset > savedOffset && offset - savedOffset < SAVE_AFTER_BYTES;
-    if (text !== known && !grewLittle && writes !== "failed") {
-      writes = "made";
+    if (text !== known && !grewLittle && !cache.failed) {
+      cache.written = true;
       savedOffset = offset;
       await saveText(session, text, context).catch((error: unknown) => {
-        writes = "failed";
+        cache.failed = true;
         warnings.push(
           `The search cache cannot be written, so a new process will search slowly. ${describeError(error)}`,
         );
@@ -64,10 +66,13 @@ export async function eachConversation(
     held.set(logKey(session), fresh);
     return fresh;
   };
+  const deadlineMs = context.surface === "mcp" ? context.now() + PATIENCE_MS : Number.POSITIVE_INFINITY;
+  let unread = 0;
   for (const [done, session] of sessions.entries()) {
     const current = held.get(logKey(session));
     try {
       if (current?.text.stamp === session.stamp) visit(session, current);
+      else if (context.now() > deadlineMs) unread++;
       else {
         context.progress({ done, total: sessions.length, message: "Reading session logs" });
         visit(session, await inLogTurn(session, context, () => refresh(session)));
@@ -77,7 +82,11 @@ export async function eachConversation(
       warnings.push(describeError(error));
     }
   }
-  if ((writes as string) === "made") await pruneFolder(textFolder(context), CACHE_BOUNDS);
+  if (cache.written) await pruneFolder(textFolder(context), CACHE_BOUNDS);
+  if (unread > 0)
+    warnings.unshift(
+      `Time ran out with ${plural(unread, "older log")} still to read. Search again to go on from there.`,
+    );
   return warnings;
 }
 

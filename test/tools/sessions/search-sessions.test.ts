@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { runTool } from "../../../src/tool.js";
+import { searchSessions } from "../../../tools/sessions/search-sessions.js";
 import { claude, jsonl, logHome, texts } from "../../sessions/logs.js";
 
 const search = async (home, query, args) => texts((await home.data("search_sessions", { query, ...args })).matches);
@@ -59,6 +61,20 @@ test("a live session's newest message is found at once, and a replaced log's old
   expect((await home.call("search_sessions", { query: "three", session: "a" })).matches).toMatchObject([{ line: 3 }]);
   home.claudeLog("a", [claude.user(`waxwing anew ${"and longer ".repeat(100)}`)]);
   expect(await search(home, "waxwing")).toEqual([expect.stringContaining("anew")]);
+});
+
+test("a first search that runs out of time says so, and the next goes on", async () => {
+  const home = await logHome();
+  for (const id of ["a", "b", "c"]) home.claudeLog(id, [claude.user("waxwing")]);
+  let nowMs = 0;
+  const progress = () => {
+    nowMs += 30_000;
+  };
+  const host = await home.context({}, { cwd: "/work/shop", now: () => nowMs });
+  const run = async () =>
+    (await runTool(searchSessions, { query: "waxwing" }, host, { surface: "mcp", progress })).data;
+  expect(await run()).toMatchObject({ total: 2, warnings: [expect.stringContaining("1 older log still to read")] });
+  expect(await run()).toMatchObject({ total: 3, warnings: [] });
 });
 
 test("the cache is private and redacted, and safe to share, damage, delete or lack", async () => {
