@@ -142,7 +142,9 @@ describe("Codex", () => {
 
   test("rollbacks and answers", async () => {
     const home = await logHome();
-    const questions = [{ question: "Which store?", answer: "None of the above\nuser_note: files" }];
+    const questions = [
+      { question: "Which store?\nFiles: the simplest", answer: "None of the above\nuser_note: files" },
+    ];
     const log = home.log([
       codex.user("one"),
       codex.user("two"),

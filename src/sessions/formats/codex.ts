@@ -96,7 +96,7 @@ function prompt(texts: readonly string[]): Speech {
 }
 
 function answered(questions: unknown): Speech {
-  return answers(records(questions).map(({ question, answer }) => [text(question), plainAnswer(text(answer))]));
+  return answers(records(questions).map(({ question, answer }) => [questionOf(question), plainAnswer(text(answer))]));
 }
 
 /** The result of request_user_input names each question by its id alone. */
@@ -107,6 +107,11 @@ function dialogAnswers(output: string): Draft[] {
     plainAnswer(list(fields(given).answers).map(text).join("\n")),
   ]);
   return [{ ...answers(pairs), fallback: true }];
+}
+
+/** Codex 0.177 appends the description of the chosen option to the question. */
+function questionOf(question: unknown): string {
+  return text(question).split("\n", 1)[0] ?? "";
 }
 
 function plainAnswer(answer: string): string {
