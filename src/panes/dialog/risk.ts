@@ -14,13 +14,13 @@ const CONTROL_FILES =
 
 /** Each pattern may look this far along one command, which keeps matching linear. */
 const ARGS = String.raw`[^;&|\n]{0,300}`;
-const command = (source: string): RegExp => new RegExp(source.replaceAll("…", ARGS), "i");
+const command = (source: string, flags = ""): RegExp => new RegExp(source.replaceAll("…", ARGS), flags);
 
 const HIGH: readonly [string, RegExp][] = [
   [
     "deletes recursively or by force",
     command(
-      String.raw`\brm\b…\s(?:-[a-z]*[rf]|--recursive|--force)|\brm\b…\*|\bfind\b…(?:-delete|-exec\w* rm)|\bxargs\b…\brm\b|\b(?:shred|rmtree|rimraf|rmSync)\b|\brsync\b…--delete`,
+      String.raw`\brm\b…\s(?:-[a-zA-Z]*[rRf]|--recursive|--force)|\brm\b…\*|\bfind\b…(?:-delete|-exec\w* rm)|\bxargs\b…\brm\b|\b(?:shred|rmtree|rimraf|rmSync)\b|\brsync\b…--delete`,
     ),
   ],
   ["runs as another user", command(String.raw`\b(?:sudo|doas|pkexec)\s|(?:^|[;&|]\s?)su\b`)],
@@ -53,6 +53,7 @@ const HIGH: readonly [string, RegExp][] = [
     "destroys data",
     command(
       String.raw`\bdrop\s+(?:table|database|schema)\b|\btruncate\s|\bdelete\s+from\b|\bflush(?:all|db)\b|\bdropdb\b|\bdb:(?:drop|reset)\b|\bmigrate reset\b`,
+      "i",
     ),
   ],
   [

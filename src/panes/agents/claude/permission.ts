@@ -26,7 +26,9 @@ export function permissionSubject(head: readonly Row[], framed: boolean): Subjec
   if (framed && /^Read file/.test(title)) {
     return { action: "read", subject: body.replaceAll("\n", "").replace(/^Read\((.*)\)$/, "$1"), truncated };
   }
-  const tool = /^(.*?):? \(MCP\)$/.exec(about.join(" "))?.[1];
+  const tool =
+    /^About the (.*? Tool):/.exec(question)?.[1] ??
+    /^(.*?):? \(MCP\)$/.exec((framed ? about : [title, ...about]).join(" "))?.[1];
   if (tool && !/^Bash/.test(title)) return { action: "tool", subject: tool, detail: body, truncated };
   const detail = [about.join(" ").replace(/^│ /, ""), question.replace(/ ?Do you want to proceed\?$/, "")]
     .filter(Boolean)

@@ -65,6 +65,12 @@ function readOptions(rows: readonly Row[]): OptionList | undefined {
     list.options = list.options.filter(({ label }) => label !== "Done");
     list.options.push({ label: "Done", selected: done.text.startsWith("●"), submits: true });
   }
+  // Once it is typed into, the text field shows the text in place of its label, and only its cursor gives it away.
+  const hasCursor = rows.slice(list.start, list.end).some((row) => row.runs.some(({ style }) => style.inverse));
+  const typing = hasCursor || /Enter to submit/.test(prose(rows.slice(list.end)));
+  const empty = list.options.find(({ label }) => /^(?:Enter a custom value|Type your feedback)/.test(label));
+  const own = empty ?? list.options.find(({ selected, submits }) => typing && selected && !submits);
+  if (own) Object.assign(own, { field: { filled: !empty }, effect: "other" });
   return list;
 }
 
@@ -77,8 +83,7 @@ function classify(
   const blocks = paragraphs(head).map(prose);
   const heading = (head[0]?.text ?? "").replace(/^[?> ]+/, "");
   const labelled = (pattern: RegExp): boolean => options.some(({ label }) => pattern.test(label));
-  const own = options.find(({ label }) => /^(?:Enter a custom value|Type your feedback)/.test(label));
-  if (own) own.field = {};
+  const own = options.find(({ field }) => field);
   // While a text field is selected, a digit would be typed into it.
   const choice = own?.selected ? "vertical" : "digit";
 

@@ -1,0 +1,28 @@
+import fs from "node:fs";
+import { gunzipSync } from "node:zlib";
+
+/**
+ * Screens of the real agents, driven by a scripted model, and of ordinary programs. By name, such as
+ * `claude/perm-bash-80x24`, each has its `snapshot` and the model-labelled verdict to `expect`.
+ */
+export const screens = JSON.parse(gunzipSync(fs.readFileSync("test/fixtures/panes/screens.json.gz")).toString());
+
+/** A scene's snapshot, after replacing each `[from, to]` in its screen. */
+export function screen(name, ...replacements) {
+  const { snapshot } = screens[name];
+  let text = snapshot.screen;
+  for (const [from, to] of replacements) {
+    const changed = text.replace(from, () => to);
+    if (changed === text) throw new Error(`${name} does not hold ${from}`);
+    text = changed;
+  }
+  return { ...snapshot, screen: text };
+}
+
+/** Claude Code with this text in its input box, idle or in the middle of a turn. */
+export function claudeWithDraft(draft, { working = false } = {}) {
+  return screen(working ? "claude/working-thinking-80x24" : "claude/idle-after-answer-80x24", [
+    "❯\u00a0",
+    `❯\u00a0${draft}`,
+  ]);
+}
