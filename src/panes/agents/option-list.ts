@@ -41,7 +41,7 @@ export function readNumberedList(rows: readonly Row[], { pointers, onlyWraps }: 
   let first = aligned.indexOf(anchor);
   let last = first;
   const follows = (index: number): boolean => aligned[index]?.number === (aligned[index - 1]?.number ?? -2) + 1;
-  while (follows(first)) first--;
+  while (follows(first) && aligned[first]?.number !== 1) first--;
   while (follows(last + 1)) last++;
   const list = aligned.slice(first, last + 1);
   let end = anchor.at;
@@ -77,13 +77,16 @@ function optionOf(item: Item, [first = BLANK_ROW, ...under]: readonly Row[], onl
     .trim()
     .split(onlyWraps ? "\n" : / {2,}/);
   const label = [head];
-  const description = beside;
+  const description = [...beside];
   const ink = styleAt(first, item.labelColumn + head.length - 1);
   for (const row of under) {
     const indent = indentOf(row);
     const inLabelColumn = indent <= item.labelColumn && (beside.length > 0 || description.length === 0);
     const wraps = onlyWraps || (inLabelColumn && hasStyle(row) && sameInk(ink, styleAt(row, indent)));
-    (wraps ? label : description).push(row.text.trim());
+    // Beside a column of descriptions, one row can continue both.
+    const [start = "", ...rest] = wraps && !onlyWraps ? row.text.trim().split(/ {2,}/) : [row.text.trim()];
+    (wraps ? label : description).push(start);
+    description.push(...rest);
   }
   return {
     label: label.join(" ").replace(/ ✔$/, ""),

@@ -32,7 +32,7 @@ export async function answerDialog(hands: Hands, request: NudgeRequest): Promise
   ) {
     permit("deny", name);
     await dialog.press("Escape");
-    return ending(dialog, ["dismiss"]);
+    return ending(dialog, ["dismiss"], "deny");
   }
   // Scrolling to a hidden option already presses keys.
   if (parsed.scrolls && parsed.kind === "question") permit("other", name ?? "An answer");

@@ -1,7 +1,8 @@
 import type { Context } from "../../context.js";
 import type { Effect } from "../agents/reading.js";
+import { changesPermissions } from "../dialog/effect.js";
 import { canDismiss } from "./choose.js";
-import { permitEffect, type SeenDialog } from "./policy.js";
+import { permitEffect, requireRule, type SeenDialog } from "./policy.js";
 import { refusal } from "./request.js";
 
 /** Keys that only show more: Claude Code's stash, OpenCode's full screen, Codex's and Gemini CLI's expansion. */
@@ -10,23 +11,30 @@ const VIEW_KEYS = /^(?:C-s|C-f|C-a|C-o|PageUp|PageDown)$/;
 /** Works out what raw keys would do in a dialog, and puts that to the policy. A key of unknown effect counts as the widest grant. */
 export function permitDialogKeys(keys: readonly string[], dialog: SeenDialog, context: Context): void {
   const { parsed, shown } = dialog;
-  const grants = shown.options.some(({ effect }) => effect.startsWith("allow"));
-  if (!grants) {
-    const completes = parsed.completion && keys.find((key) => key !== "Escape" && key !== "BSpace" && key !== "C-c");
-    if (completes)
-      throw refusal(
-        "unsafe_text",
-        `${completes} could run the highlighted command.`,
-        "Dismiss the list, then use command.",
-      );
-    const effect = keys.some((key) => /^(?:BTab|C-y)$/.test(key))
-      ? "allow_always"
-      : keys.includes("Escape")
-        ? "deny"
-        : "other";
-    permitEffect(effect, keys.join(" "), dialog, context);
-    return;
+  const decides =
+    ["permission", "plan", "trust"].includes(parsed.kind) ||
+    shown.options.some(({ effect }) => effect.startsWith("allow"));
+  if (decides) permitDecidingKeys(keys, dialog, context);
+  else permitAnsweringKeys(keys, dialog, context);
+}
+
+/** In a question, a login or a plain menu, every choice is only an answer. */
+function permitAnsweringKeys(keys: readonly string[], dialog: SeenDialog, context: Context): void {
+  const { completion, kind, options, subject } = dialog.parsed;
+  const acting = keys.find((key) => !/^(?:Escape|C-c|BSpace)$/.test(key));
+  if (acting && completion)
+    throw refusal("unsafe_text", `${acting} could run the highlighted command.`, "Dismiss the list, then use command.");
+  const choosing = keys.find((key) => /^(?:Enter|Space|C-j|\d)$/.test(key));
+  if (choosing && kind === "menu" && options.length === 0) {
+    requireRule("unreadable", `the menu's options are not recognised, so ${choosing} could choose anything`, context);
   }
+  const widens =
+    keys.some((key) => /^(?:BTab|C-y)$/.test(key)) || (choosing && kind === "menu" && changesPermissions(subject));
+  permitEffect(widens ? "allow_always" : acting ? "other" : "deny", keys.join(" "), dialog, context);
+}
+
+function permitDecidingKeys(keys: readonly string[], dialog: SeenDialog, context: Context): void {
+  const { parsed, shown } = dialog;
   const [back, forth] = parsed.choice === "horizontal" ? ["Left", "Right"] : ["Up", "Down"];
   let selected = shown.options.findIndex((option) => option.selected);
   for (const [index, key] of keys.entries()) {

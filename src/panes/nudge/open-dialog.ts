@@ -75,7 +75,12 @@ export class OpenDialog {
       const at = parsed.options.find(({ selected }) => selected)?.label;
       if (!parsed.scrolls || visited.has(at) || visited.size >= MAX_MOVES) return false;
       visited.add(at);
-      await this.step("Down");
+      await this.press("Down");
+      // Some lists stop at their end, and some start again.
+      await this.hands.until(
+        ({ reading }) => reading.dialog?.options.find(({ selected }) => selected)?.label !== at,
+        REACTION_MS,
+      );
     }
     return true;
   }

@@ -92,7 +92,11 @@ async function submit(hands: Hands, text: string, startsTurn: boolean): Promise<
 function isOurs(draft: string | undefined, text: string): boolean {
   if (!draft) return false;
   const [shown, ours] = [unspaced(draft), unspaced(text)];
-  return shown === ours || PASTE_LABEL.test(draft) || (draft.includes("\n") && ours.endsWith(shown));
+  return (
+    shown === ours ||
+    PASTE_LABEL.test(draft) ||
+    (ours.endsWith(shown) && (draft.includes("\n") || text.trimEnd().endsWith(`\n${draft}`)))
+  );
 }
 
 /** Only an editor gets an Escape, and only to reach its command line. */

@@ -23,14 +23,16 @@ export function readDialog(rows: readonly Row[], cols: number): ParsedDialog | u
 
   const isPermission =
     frame.some((row) => row.text.startsWith("╌")) || frame.some((row) => /^ Do you want to /.test(row.text));
-  const asks = titled(/^Ask(?: |$)/);
+  const asks = /^Ask(?: |$)/.test(heading) && (top >= 0 || !isPermission);
   const list = readList(frame, cols, isPermission && !asks);
   const head = frame.slice(0, list?.start);
   const options = list?.options ?? [];
   const editing = list !== undefined && isEditing(frame.slice(list.start, list.end));
-  const base = { options, hints, choice: options[0]?.number && !editing ? "digit" : "vertical" } as const;
+  const scrolls =
+    (list !== undefined && /\+\d+ more option/.test(prose(frame.slice(list.end)))) || (options[0]?.number ?? 1) > 1;
+  const base = { options, hints, scrolls, choice: options[0]?.number && !editing ? "digit" : "vertical" } as const;
 
-  if (asks || (top < 0 && options.some(({ label }) => label === "Type something else"))) {
+  if (asks || (top < 0 && !isPermission && options[0]?.number && /enter to select|space to toggle/.test(hints))) {
     return { ...base, ...question(frame, list, asks), kind: "question" };
   }
   if (isPermission && list) return { ...base, ...permissionSubject(head, top >= 0), kind: "permission" };
@@ -74,11 +76,13 @@ function question(
   hasTabs: boolean,
 ): Pick<ParsedDialog, "subject" | "detail"> {
   const blocks = paragraphs(frame.slice(0, list?.start));
-  const text = (hasTabs ? blocks.slice(1) : blocks).map(prose).join("\n");
+  const text = (hasTabs ? blocks.slice(1) : blocks).map((block) => prose(block).replace(/(^| )│ /g, "$1")).join("\n");
   const options = list?.options ?? [];
   if (options[0]?.label === "Submit answers") return { subject: "Review your answers", detail: text };
   // Once it is typed into, the last option shows the text in place of its label.
-  const own = options.find(({ label }) => /^Type something/.test(label)) ?? options.at(-1);
+  const own =
+    options.find(({ label }) => /^Type something/.test(label)) ??
+    (frame.some((row) => /\+\d+ more option/.test(row.text)) ? undefined : options.at(-1));
   if (own) own.field = { filled: !/^Type something/.test(own.label) };
   const button = /^ +(❯ +)?(Submit|Next)$/.exec(frame[list?.end ?? -1]?.text ?? "");
   if (button?.[2]) options.push({ label: button[2], selected: button[1] !== undefined, submits: true });

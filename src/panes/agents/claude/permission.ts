@@ -19,7 +19,7 @@ export function permissionSubject(head: readonly Row[], framed: boolean): Subjec
     const path = (framed ? about : [title, ...about].filter((line) => !/^\w+ file\b/.test(line))).join("");
     return { action: "edit", subject: path || file, detail: body, truncated: !framed };
   }
-  const url = /allow Claude to fetch/.test(question)
+  const url = /allow Claude to fetch this content\?$/.test(question)
     ? /^url: ([\s\S]*?)(?:\nprompt:|$(?![\s\S]))/.exec(body)?.[1]
     : undefined;
   if (url) return { action: "fetch", subject: url.replace(/\s/g, ""), detail: body, truncated };

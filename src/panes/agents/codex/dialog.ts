@@ -18,7 +18,9 @@ const HINTS =
 const QUESTION_HINTS = /submit (?:answer|all)|to (?:add|clear) notes|\^\] skip|to decline/;
 
 export function readDialog(rows: readonly Row[]): ParsedDialog | undefined {
-  const legend = rows.findIndex((row, at) => at >= rows.length - 4 && HINTS.test(row.text));
+  const legend = rows.findIndex(
+    (row, at) => at >= rows.length - 4 && /^ {0,2}(?!\d+\. )[^\s›]/.test(row.text) && HINTS.test(row.text),
+  );
   const hints = legend < 0 ? "" : prose(rows.slice(legend));
   const body = legend < 0 ? rows : rows.slice(0, legend);
   const isApproval =
@@ -39,8 +41,7 @@ export function readDialog(rows: readonly Row[]): ParsedDialog | undefined {
   const base = { options, hints, choice: "vertical" } as const;
   const labelled = (pattern: RegExp): boolean => options.some(({ label }) => pattern.test(label));
 
-  if (QUESTION_HINTS.test(hints) || /^Question \d+\/\d+/.test(blocks[0] ?? ""))
-    return question(head, options, list ? body.slice(list.end) : [], hints);
+  // An approval is told by its options alone, so that no command can make it pass for a harmless question.
   if (list && isApproval && options.some(({ label }) => /\((?:y|esc)\)$/.test(label))) {
     return {
       ...base,
@@ -49,6 +50,9 @@ export function readDialog(rows: readonly Row[]): ParsedDialog | undefined {
       options: options.map(withHotkey),
       choice: "digit",
     };
+  }
+  if (QUESTION_HINTS.test(hints) || (!hints && /^Question \d+\/\d+/.test(blocks[0] ?? ""))) {
+    return question(head, options, list ? body.slice(list.end) : [], hints);
   }
   if (labelled(/^(?:Allow|Always allow)\b/))
     return { ...base, ...toolSubject(head), kind: "permission", choice: "digit" };
@@ -102,7 +106,8 @@ function question(head: readonly Row[], options: ParsedOption[], notes: readonly
     subject: blocks[0] ?? "",
     detail: [page, ...blocks.slice(1)].filter(Boolean).join("\n"),
     options: options.length > 0 ? options : [enterOption("Type your answer", { field: { filled: holdsText(entry) } })],
-    choice: notesOpen || own?.selected ? "vertical" : "digit",
+    choice: notesOpen || (own?.field && own.selected) ? "vertical" : "digit",
+    scrolls: /\boption \d+\/\d+/.test(`${prose(notes)} ${hints}`),
     hints,
   };
 }

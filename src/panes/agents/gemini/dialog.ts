@@ -49,7 +49,10 @@ export function readDialog(rows: readonly Row[]): Reading | undefined {
   const head = box.rows.slice(0, list?.start).filter((row) => !/^ *▲$/.test(row.text));
   const scrolls = box.rows.some((row) => /^ *[▲▼]$/.test(row.text));
   const dialog = classify(head, box.whole, { options: list?.options ?? [], hints, scrolls, choice: "digit" });
-  if (dialog.options.some(({ label }) => /^Keep trying/.test(label)) || /^Usage limit reached/.test(dialog.subject)) {
+  if (
+    dialog.kind === "menu" &&
+    /^Usage limit reached|Keep trying/.test(`${dialog.subject} ${dialog.options[0]?.label}`)
+  ) {
     const reasoning = "A dialog reports that the model refused, and waits for a choice.";
     return { state: "error", failure: failureOf(prose(head), false), dialog, reasoning };
   }
@@ -87,8 +90,11 @@ function classify(
   // While a text field is selected, a digit would be typed into it.
   const choice = own?.selected ? "vertical" : "digit";
 
-  if (heading === "Answer Questions" || /to switch questions|to edit answers/.test(hints)) {
-    const [subject = "", ...rest] = blocks.filter((block) => !/^(?:Answer Questions$|←|Enter to )/.test(block));
+  const isPlan = labelled(/^Yes, (?:automatically|manually) accept edits/) || /to edit plan/.test(hints);
+  if (heading === "Answer Questions" || (!whole && !isPlan && /^Enter to \w+ · /.test(hints))) {
+    const [subject = "A question that is off screen", ...rest] = blocks.filter(
+      (block) => !/^(?:Answer Questions$|←|Enter to )/.test(block),
+    );
     if (/^Review your answers/.test(subject)) {
       return { ...base, kind: "question", subject, detail: rest.join("\n"), options: [enterOption("Submit answers")] };
     }
@@ -101,7 +107,7 @@ function classify(
       choice,
     };
   }
-  if (/^Ready to start implementation/.test(heading) || labelled(/^Yes, (?:automatically|manually) accept edits/)) {
+  if (/^Ready to start implementation/.test(heading) || isPlan) {
     const body = withoutBlankEnds(whole ? head.slice(1) : head);
     return { ...base, kind: "plan", subject: body[0]?.text.trim() ?? heading, detail: verbatim(body.slice(1)), choice };
   }
@@ -129,7 +135,12 @@ function permissionSubject(
   const body = verbatim(inner.filter((row) => !ELISION.test(row.text)));
   const [, tool, about = ""] =
     /^\? +(\S+) +(.*)/.exec(outer.find((row) => row.text.startsWith("? "))?.text ?? "") ?? [];
-  if (/Apply this change\?/.test(text)) {
+  // The heading is the model's own description, so the question below it decides first.
+  if (outer.some((row) => /^Allow execution of(?! MCP)/.test(row.text)) || tool === "Shell") {
+    const truncated = !head.some((row) => row.text.startsWith("╭")) || inner.some((row) => ELISION.test(row.text));
+    return { action: "command", subject: body || about, detail: about === body ? undefined : about, truncated };
+  }
+  if (outer.some((row) => row.text === "Apply this change?")) {
     const file = about.replace(/^Writing to /, "").split(": ")[0] ?? "";
     return {
       action: "edit",
@@ -150,7 +161,10 @@ function permissionSubject(
         .map((url) => url.replaceAll(" ", ""))
         .join("\n"),
     };
-  if (inner.length === 0) return { action: "tool", subject: text, truncated: !whole || tool === "Shell" };
-  const truncated = !head.some((row) => row.text.startsWith("╭")) || inner.some((row) => ELISION.test(row.text));
-  return { action: "command", subject: body, detail: about === body ? undefined : about, truncated };
+  return {
+    action: "tool",
+    subject: text,
+    detail: body,
+    truncated: !whole || inner.some((row) => ELISION.test(row.text)),
+  };
 }

@@ -71,7 +71,7 @@ function readTurn(above: readonly Row[], title: string): Reading {
 
   const entries = splitBefore(transcript, (row) => /^[✦ℹ✕⚠╭]|^ > /.test(row.text)).map(prose);
   const last = entries.at(-1) ?? "";
-  if (/^✕ \[API Error|^ℹ This request failed/.test(last)) {
+  if (/^✕ \[API Error|^ℹ This request failed|^[^✦>].* to full for full details\.$/.test(last)) {
     const message = (last.startsWith("✕") ? last : (entries.at(-2) ?? last)).replace(/^✕ /, "");
     return {
       state: "error",

@@ -1,6 +1,5 @@
-// OpenCode 1.19.5: permission and question panels replace the input box. Selection shows only as a background colour.
+// OpenCode 1.19.5: a permission panel replaces the input box. Selection shows only as a background colour.
 import {
-  BLANK_ROW,
   isBlank,
   paragraphs,
   prose,
@@ -11,46 +10,38 @@ import {
   verbatim,
   withoutBlankEnds,
 } from "../../screen/rows.js";
-import { enterOption, readNumberedList } from "../option-list.js";
+import { enterOption } from "../option-list.js";
 import { blockedBy, type ParsedDialog, type ParsedOption, type Reading } from "../reading.js";
+import { readQuestion } from "./question.js";
 
 interface Panel {
   /** Without the bar. */
   rows: Row[];
   above: readonly Row[];
+  barred: boolean;
   /** The panel has reached its greatest height, where OpenCode cuts the text without a mark. */
   full: boolean;
 }
 
 const FULL_PANEL_ROWS = 14;
-const BUTTONS = /^ ?(?:Allow once {2,}Allow always {2,}Reject|Confirm {2,}Cancel)/;
+/** A narrow pane cuts the row of buttons short. */
+const BUTTONS = /^ ?(?:Allow once {2,}Al|Confirm {2,}Cancel)/;
+const PERMISSION_LABELS = ["Allow once", "Allow always", "Reject"];
 const REASONING = "A panel with its key legend stands in place of the input box.";
 
 export function readPanel(screen: readonly Row[]): Reading | undefined {
   const panel = findPanel(screen);
   const { rows } = panel;
   const heading = rows[0]?.text ?? "";
-  if (/^△ Reject permission/.test(heading)) {
-    const draft = prose(paragraphs(rows).slice(2).flat()).replace(/ ?enter confirm.*/, "") || undefined;
-    const options = [enterOption("Reject", { effect: "deny" })];
-    const subject = "Tell OpenCode what to do differently";
-    return blockedBy(
-      { kind: "permission", subject, options, choice: "horizontal", hints: "", confirms: "deny" },
-      REASONING,
-      draft,
-    );
-  }
-  const buttons = rows.findLastIndex((row) => BUTTONS.test(row.text));
-  const legend = rows.findLastIndex(
-    (row) => /^(?:⇆|↑↓|enter) /.test(row.text.trim()) && /\b(?:enter|select|tab)\b/.test(row.text),
-  );
-  const asks = legend >= 0 && /\besc\b/.test(prose(rows.slice(legend))) && /dismiss/.test(prose(rows.slice(legend)));
-  if (asks && rows.length - legend <= 3) return question(rows.slice(0, legend));
-  if (buttons < 0 || rows.length - buttons > 5) return undefined;
-  const base = { kind: "permission", options: readButtons(rows[buttons] ?? BLANK_ROW), choice: "horizontal" } as const;
+  if (heading.startsWith("△ Reject permission")) return rejection(rows);
+  const found = rows.findLastIndex((row) => BUTTONS.test(row.text));
+  const buttons = found >= 0 && rows.length - found <= 5 ? found : undefined;
+  if (buttons === undefined && !(panel.barred && heading.startsWith("△ "))) return readQuestion(rows, panel.barred);
+  const base = { kind: "permission", options: readButtons(rows[buttons ?? -1]), choice: "horizontal" } as const;
   const body = withoutBlankEnds(rows.slice(1, buttons));
-  if (base.options[0]?.label !== "Confirm")
+  if (!heading.startsWith("△ Always allow") && base.options[0]?.label !== "Confirm") {
     return blockedBy({ ...base, ...permissionSubject(body, panel), hints: "esc reject" }, REASONING);
+  }
   const patterns = body.filter((row) => row.text.startsWith("- ")).map((row) => row.text.slice(2));
   const options = base.options.map(
     (option, at): ParsedOption => ({ ...option, effect: at === 0 ? "allow_always" : "other" }),
@@ -59,6 +50,22 @@ export function readPanel(screen: readonly Row[]): Reading | undefined {
     { ...base, options, subject: patterns.join("\n") || prose(body), hints: "", confirms: "allow_always" },
     REASONING,
   );
+}
+
+/** The second stage of Reject, with a field for feedback. --mini repeats the subject there as a placeholder. */
+function rejection(rows: readonly Row[]): Reading {
+  const subject = "Tell OpenCode what to do differently";
+  const typed = prose(paragraphs(rows).slice(2).flat()).replace(/ ?enter confirm.*/, "");
+  const options = [enterOption("Reject", { effect: "deny" })];
+  const dialog: ParsedDialog = {
+    kind: "permission",
+    subject,
+    options,
+    choice: "horizontal",
+    hints: "",
+    confirms: "deny",
+  };
+  return blockedBy(dialog, REASONING, (typed !== subject && typed) || undefined);
 }
 
 function findPanel(screen: readonly Row[]): Panel {
@@ -74,15 +81,18 @@ function findPanel(screen: readonly Row[]): Panel {
   );
   const bodyRows = withoutBlankEnds(rows.slice(title + 3, -1)).length;
   const full = barred ? rows.length >= Math.min(FULL_PANEL_ROWS, screen.length - 4) : bodyRows >= 5;
-  return { rows: withoutBlankEnds(rows.slice(title)), above: screen.slice(0, top), full };
+  return { rows: withoutBlankEnds(rows.slice(title)), above: screen.slice(0, top), barred, full };
 }
 
-function readButtons(row: Row): ParsedOption[] {
-  const labels = (BUTTONS.exec(row.text)?.[0] ?? "").trim().split(/ {2,}/);
-  const backgroundOf = (index: number): string => styleAt(row, index).background;
+function readButtons(row: Row | undefined): ParsedOption[] {
+  if (!row) return [];
+  const labels = row.text.includes("Allow once") ? PERMISSION_LABELS : ["Confirm", "Cancel"];
+  const starts = [...row.text.matchAll(/(?<=^ ?| {2})\S/g)].map(({ index }) => index);
   // The gap between two buttons has the bar's own colour.
-  const bar = backgroundOf(row.text.indexOf(labels[1] ?? "") - 2);
-  return labels.map((label) => ({ label, selected: backgroundOf(row.text.indexOf(label)) !== bar }));
+  const bar = styleAt(row, (starts[1] ?? 0) - 2).background;
+  return labels
+    .slice(0, starts.length)
+    .map((label, at) => ({ label, selected: styleAt(row, starts[at] ?? 0).background !== bar }));
 }
 
 function permissionSubject(
@@ -118,34 +128,4 @@ function endsWithCommand(above: readonly Row[], command: string): boolean {
   const start = above.findLastIndex((row) => row.text.startsWith("     $ "));
   const rows = above.slice(start).filter((row) => !row.text.startsWith("     ▣"));
   return start >= 0 && unspaced(prose(rows)) === unspaced(`$${command}`);
-}
-
-function question(rows: readonly Row[]): Reading {
-  const base = { kind: "question", choice: "digit", hints: "esc dismiss" } as const;
-  const list = readNumberedList(rows, { pointers: "" });
-  const blocks = paragraphs(rows.slice(0, list?.start)).map(prose);
-  const [first = "", ...more] = blocks.length > 1 && / Confirm$/.test(blocks[0] ?? "") ? blocks.slice(1) : blocks;
-  if (!list) {
-    return blockedBy(
-      { ...base, subject: first, detail: more.join("\n"), options: [enterOption("Submit answers")] },
-      REASONING,
-    );
-  }
-  const options = list.options.map((option): ParsedOption => {
-    const row =
-      rows.slice(list.start).find(({ text }) => text.trimStart().startsWith(`${option.number}. `)) ?? BLANK_ROW;
-    const selected = styleAt(row, row.text.indexOf(".")).background !== styleAt(row, -1).background;
-    return { ...option, selected, ...(option.label === "Type your own answer" && { field: { openKey: "Enter" } }) };
-  });
-  const own = options.find(({ field }) => field);
-  const typing = own?.selected && own.description !== undefined;
-  if (own && typing) own.field = {};
-  const subject = [first, ...more].join("\n").replace(/ \( ?select all that apply\)$/, "");
-  const kind = /^Plan at .* is complete|switch to the build agent/.test(subject) && !own ? "plan" : "question";
-  const draft = typing && own.description !== "Type your own answer" ? own.description : undefined;
-  return blockedBy(
-    { ...base, kind, subject, options, nextPageKey: "Tab", choice: typing ? "vertical" : "digit" },
-    REASONING,
-    draft,
-  );
 }

@@ -29,6 +29,8 @@ interface Input {
   /** The rows in which the cursor stands while the box has the keyboard. */
   span: [number, number];
   popup?: boolean;
+  /** A prompt has no end-of-turn line after it. */
+  turnOpen?: boolean;
 }
 
 export function readOpenCode(screen: readonly Row[], snapshot: Snapshot): Reading {
@@ -45,7 +47,7 @@ export function readOpenCode(screen: readonly Row[], snapshot: Snapshot): Readin
   return { ...readTurn(input, snapshot), draft, mode, transcript: input.above };
 }
 
-function readTurn({ above, footer, span }: Input, { cursor }: Snapshot): Reading {
+function readTurn({ above, footer, span, turnOpen }: Input, { cursor }: Snapshot): Reading {
   const spins = /^[■⬝]|[■⬝]{4}|^\[⋯\]/.test(footer);
   // A long message overwrites the spinner and pushes "[retrying" off the edge.
   const words = footer.replace(/^[■⬝ ]+/, "");
@@ -62,15 +64,11 @@ function readTurn({ above, footer, span }: Input, { cursor }: Snapshot): Reading
   }
   if (spins || /\besc (?:again to )?interrupt/.test(footer))
     return { state: "working", reasoning: "The footer shows the progress bar." };
+  if (turnOpen) return { state: "working", reasoning: "The last prompt has no end-of-turn line after it." };
   if (cursor && (cursor.y < span[0] || cursor.y > span[1]))
     return unrecognised("The input box is on screen, but the cursor is elsewhere.");
-  // An error is the provider's bare message. Only the red of its bar tells it from a prompt.
-  const block =
-    paragraphs(above).findLast((rows) => !/^ *▣/.test(rows[0]?.text ?? "") && indentOf(rows[0] ?? BLANK_ROW) <= 5) ??
-    [];
-  const [first = BLANK_ROW] = block;
-  if (/^(?: {2}┃|\S)/.test(first.text) && isRed(styleAt(first, indentOf(first)).foreground)) {
-    const message = prose(block).replaceAll("┃", "");
+  const message = errorIn(above);
+  if (message) {
     return {
       state: "error",
       failure: failureOf(message, false),
@@ -78,6 +76,17 @@ function readTurn({ above, footer, span }: Input, { cursor }: Snapshot): Reading
     };
   }
   return { state: "idle", reasoning: "The input box is open, and the footer shows no progress bar." };
+}
+
+/** An error is the provider's bare message. Only the red of its bar tells it from a prompt. */
+function errorIn(above: readonly Row[]): string {
+  // A toast can lie over the conversation, further right.
+  const isMessage = (row: Row): boolean => indentOf(row) <= 5 && !/^ *▣|^ {3,}┃/.test(row.text);
+  const isError = (row: Row): boolean =>
+    /^(?: {2}┃|\S)/.test(row.text) && isRed(styleAt(row, indentOf(row)).foreground);
+  const end = above.findLastIndex(isMessage) + 1;
+  const start = above.findLastIndex((row, at) => at < end && !isError(row)) + 1;
+  return prose(above.slice(start, end)).replaceAll("┃", "").trim();
 }
 
 function withoutSidebar(rows: readonly Row[], cols: number): readonly Row[] {
@@ -89,8 +98,8 @@ function withoutSidebar(rows: readonly Row[], cols: number): readonly Row[] {
 
 /** A bar, the draft, the agent and model, then `╹▀▀▀`. A quoted box is followed by the real one, or by a dialog's bar. */
 function findInputBox(rows: readonly Row[]): Input | undefined {
-  const bottom = rows.findLastIndex((row) => /^ *╹/.test(row.text));
-  const column = indentOf(rows[bottom] ?? BLANK_ROW);
+  const bottom = rows.findLastIndex((row, at) => /^ *╹/.test(row.text) || isOverdrawnEdge(row, rows[at - 1]));
+  const column = indentOf(rows[bottom - 1] ?? BLANK_ROW);
   if (bottom < 0 || rows.slice(bottom + 1).some((row) => /^ *┃/.test(row.text))) return undefined;
   const isListRow = (row: Row): boolean => /^ *┃ \S.*┃$/.test(row.text);
   const top = rows.findLastIndex((row, at) => at < bottom && (row.text[column] !== "┃" || isListRow(row))) + 1;
@@ -110,6 +119,11 @@ function findInputBox(rows: readonly Row[]): Input | undefined {
   };
 }
 
+/** On the home screen of a short pane, the folder's name is drawn over the start of the box's edge. */
+function isOverdrawnEdge(row: Row, previous = BLANK_ROW): boolean {
+  return /^ {2}[~/].*▀{4}/.test(row.text) && /^ *┃ {2}\S+ · /.test(previous.text);
+}
+
 /** `--mini` has a bare line for the draft, a blank one, and a status bar that starts with the agent's name. */
 function findMiniInput(rows: readonly Row[]): Input | undefined {
   const bar = rows.findLastIndex((row) => !isBlank(row));
@@ -123,5 +137,10 @@ function findMiniInput(rows: readonly Row[]): Input | undefined {
     mode: mode.toLowerCase(),
     footer,
     span: [0, bar],
+    // Its progress bar can be missing while the model is silent.
+    turnOpen: rows
+      .slice(0, top)
+      .findLast((row) => /^[›▣] /.test(row.text))
+      ?.text.startsWith("›"),
   };
 }
