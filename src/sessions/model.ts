@@ -56,7 +56,7 @@ export interface ToolCall extends Item {
 /** Something that changes how other items are read. `ref` is the id or count that it concerns. */
 export interface Signal extends Item {
   role: "signal";
-  kind: "interrupt" | "tool_failed" | "rewind_to" | "rollback" | "replay" | "fork" | "turn";
+  kind: "interrupt" | "tool_failed" | "rewind_to" | "rollback" | "replay" | "fork" | "turn" | "gap";
   ref?: string | undefined;
 }
 

@@ -96,6 +96,7 @@ test("in a large log the look-back is bounded, says so, and still covers the ope
     ...bulk(1),
     claude.user("Never use tabs.", 2),
     ...bulk(3),
+    claude.user("Never mind that.", 49),
     claude.user("Add tax.", 50),
   ]);
   const args = { session, min_messages: 1 };
@@ -103,8 +104,9 @@ test("in a large log the look-back is bounded, says so, and still covers the ope
   expect(await home.text("extract_session_context", args)).toMatch(
     /sought back to line \d\d and in the log's opening only/,
   );
-  expect(texts((await home.data("extract_session_context", { session, min_messages: 2 })).messages)).toEqual([
+  expect(texts((await home.data("extract_session_context", { session, min_messages: 3 })).messages)).toEqual([
     "Never use tabs.",
+    "Never mind that.",
     "Add tax.",
   ]);
 });

@@ -11,6 +11,10 @@ export interface Cursor {
   offset: number;
 }
 
+export function cursorAt(place: number, skip = 0, offset = 0): string {
+  return `${place}:${skip}:${offset}`;
+}
+
 export function parseCursor(given: string | undefined): Cursor {
   const [, place, skip, offset] = /^(\d{1,12}):(\d{1,9}):(\d{1,9})$/.exec(given ?? "0:0:0") ?? [];
   if (place) return { place: Number(place), skip: Number(skip), offset: Number(offset) };
@@ -43,11 +47,11 @@ export function takePage<T extends ShownMessage>(
       left -= size(text);
       continue;
     }
-    if (page.length > 0) return { page, next: `${place}:${skip}:0` };
+    if (page.length > 0) return { page, next: cursorAt(place, skip) };
     let end = Math.min(text.length, Math.max(100, left));
     while (end > 100 && size(text.slice(0, end)) > left) end = Math.floor(end * 0.95);
     const part = text.slice(0, end).replace(/[\ud800-\udbff]$/, "");
-    return { page: [{ ...message, text: part }], next: `${place}:${skip}:${offset + part.length}` };
+    return { page: [{ ...message, text: part }], next: cursorAt(place, skip, offset + part.length) };
   }
   return { page, next: undefined };
 }

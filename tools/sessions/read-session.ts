@@ -8,7 +8,7 @@ import { WatchmateError } from "../../src/support/errors.js";
 import { fence, plural } from "../../src/support/text.js";
 import { defineTool, plainStyle, type View } from "../../src/tool.js";
 import { maxChars } from "../arguments.js";
-import { parseCursor, takePage } from "./page.js";
+import { cursorAt, parseCursor, takePage } from "./page.js";
 import { readTopic, type TopicPage } from "./read-topic.js";
 import { label, renderChosen, renderSource, renderWarnings } from "./render.js";
 import {
@@ -86,7 +86,7 @@ export const readSession = defineTool({
       renderChosen(chosen, { style: plainStyle }) +
       referenceTo(chosen) +
       JSON.stringify(linked.slice(0, MAX_TOPICS_SHOWN));
-    const { steps, warnings, endLine } = await withLog(session, context, async (log) => ({
+    const { steps, unreadFromLine, warnings, endLine } = await withLog(session, context, async (log) => ({
       ...(await readRange(log, { lines, fromMs, toMs, tools: args.tools, enoughChars: context.maxChars })),
       endLine: log.blocks.at(-1)?.lastLine ?? 0,
     }));
@@ -104,7 +104,7 @@ export const readSession = defineTool({
       total_lines: endLine,
       messages: page,
       topics: linked.length > 0 ? await topicsOn(session, [page[0]?.line ?? 0, page.at(-1)?.line ?? 0], context) : [],
-      next_cursor: next,
+      next_cursor: next ?? (unreadFromLine ? cursorAt(unreadFromLine) : undefined),
       warnings,
     };
   },

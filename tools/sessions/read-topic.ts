@@ -7,7 +7,7 @@ import {
   sourceState,
   topicName,
 } from "../../src/sessions/topics/links.js";
-import { type Cursor, takePage } from "./page.js";
+import { type Cursor, cursorAt, takePage } from "./page.js";
 
 const MAX_LINKS_PER_PAGE = 10;
 const LINK_CHARS = 180;
@@ -53,6 +53,6 @@ export async function readTopic(name: string, cursor: Cursor, room: number, cont
     topic,
     total_links: links.length,
     links: shown,
-    next_cursor: next ?? (end < links.length ? `${end}:0:0` : undefined),
+    next_cursor: next ?? (end < links.length ? cursorAt(end) : undefined),
   };
 }

@@ -18,8 +18,15 @@ export interface RangeRequest {
   enoughChars: number;
 }
 
+export interface Range {
+  steps: Step[];
+  /** Set when reading stopped before the end of the range. */
+  unreadFromLine: number | undefined;
+  warnings: string[];
+}
+
 /** The steps in a range of lines and times, in file order. */
-export async function readRange(log: Log, request: RangeRequest): Promise<{ steps: Step[]; warnings: string[] }> {
+export async function readRange(log: Log, request: RangeRequest): Promise<Range> {
   const { fromMs = Number.NEGATIVE_INFINITY, toMs = Number.POSITIVE_INFINITY } = request;
   const [first, last] = request.lines ?? [1, Number.POSITIVE_INFINITY];
   const wanted = log.blocks.filter(
@@ -42,7 +49,11 @@ export async function readRange(log: Log, request: RangeRequest): Promise<{ step
     const chars = steps.reduce((sum, step) => sum + step.text.length, 0);
     if (chars > request.enoughChars || chosen.length === wanted.length) {
       const anyMessage = all.some(isSpeech) || chosen.length < log.blocks.length;
-      return { steps, warnings: readingWarnings(log, { skipped, anyMessage }) };
+      return {
+        steps,
+        unreadFromLine: wanted[chosen.length]?.firstLine,
+        warnings: readingWarnings(log, { skipped, anyMessage }),
+      };
     }
   }
 }

@@ -9,6 +9,8 @@ const MAX_READERS = 16;
 const MAX_DECODED_CHARS = 16_000_000;
 const ENTRY_OVERHEAD_CHARS = 200;
 
+const GAP: Decoded = { entries: [{ role: "signal", kind: "gap", line: 0, timeMs: 0 }], skipped: 0 };
+
 /** A log as it is now, for the length of one request. */
 export interface Log {
   blocks: readonly Block[];
@@ -56,12 +58,15 @@ export function withLog<T>(session: Session, context: Context, work: (log: Log) 
   const held = new Map<Block, Decoded>();
   const load: Log["load"] = async (blocks) => {
     const parts: Decoded[] = [];
+    let nextLine = 1;
     for (const block of [...new Set(blocks)].sort((a, b) => a.firstLine - b.firstLine)) {
       context.signal.throwIfAborted();
       const part = held.get(block) ?? decoded.get(block) ?? (await block.read());
       held.set(block, part);
       decoded.set(block, part);
+      if (block.firstLine > nextLine) parts.push(GAP);
       parts.push(part);
+      nextLine = block.lastLine + 1;
     }
     const { entries, skipped } = joinDecoded(parts);
     return { steps: settle(entries, session), skipped };

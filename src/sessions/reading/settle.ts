@@ -30,6 +30,8 @@ export function settle(entries: readonly Entry[], session: Pick<Session, "parent
     if (kind === "rewind_to") rewinds.push([byKey.get(ref) ?? steps.length, steps.length]);
     if (kind === "rollback" && Number(ref) >= 1)
       rewinds.push([prompts.splice(-Number(ref))[0] ?? steps.length, steps.length]);
+    // The prompt that a later interrupt or withdrawal is about may lie in the part that was not read.
+    if (kind === "gap") prompts.length = 0;
     if (kind === "fork" || kind === "replay") copy ??= { signal, lastMs: signal.timeMs };
     // Codex's ids begin with their time, so a turn with a later id than the fork's is its own.
     if (kind === "turn" && copy?.signal.ref && ref > copy.signal.ref && ref.charAt(14) === "7") copy = undefined;

@@ -43,3 +43,13 @@ test("following the pages gives every character once, also of a message longer t
   } while (cursor);
   expect(read).toBe(messages.join(""));
 });
+
+test("the pages go on after a long message when the next one lies megabytes further", async () => {
+  const home = await logHome();
+  const bulk = Array.from({ length: 40 }, () => claude.result("t", "x".repeat(256 * 1024)));
+  const session = home.log([claude.says("word ".repeat(700)), ...bulk, claude.user("the end")]);
+  let page = {};
+  do page = await home.data("read_session", { session, cursor: page.next_cursor, max_chars: 3000 });
+  while (page.next_cursor);
+  expect(page.messages).toMatchObject([{ text: "the end" }]);
+});
