@@ -44,13 +44,14 @@ test.each([
   ["codex", []],
   ["codex", ["--no-daemon"]],
   ["opencode", []],
+  ["gemini", []],
 ])("a pane of %s %j gives its session, and never the one that it has cleared", async (agent, args) => {
   const live = await stage();
   const pane = await live.start(agent, { args });
   const read = () =>
     live.call("read_session", { pane }).then(
       ({ messages }) => messages.map(({ text }) => text),
-      (error) => error.message,
+      (error) => [error.message],
     );
   await say(live, pane, "paint the heron");
   await expect.poll(read).toEqual(["paint the heron", "Noted: PAINT THE HERON"]);
@@ -59,4 +60,7 @@ test.each([
     .toMatch(/"last_reply".*Noted: PAINT THE HERON/);
   await clear(live, pane, agent, "paint the heron");
   await expect.poll(read).not.toContain("paint the heron");
+  // The mock gives every session the same title.
+  await say(live, pane, "feed the badger");
+  await expect.poll(read).toEqual(["feed the badger", "Noted: FEED THE BADGER"]);
 });

@@ -211,14 +211,27 @@ describe("the session of a running agent", () => {
     expect(await idOf({ title: "shop" })).toBeUndefined();
   });
 
-  test("OpenCode, by its title and folder; Gemini CLI, never", async () => {
+  test("OpenCode, by its title and folder", async () => {
     const home = await logHome();
     home.opencodeDatabase();
-    home.geminiLog("g1", [gemini.message("1", "user", "hi")]);
     const running = { agent: "opencode", cwd: "/home/dev/store", title: "OC | Stock reservations for checkout" };
     expect(await sessionOfAgent(running, home.host)).toMatchObject({ id: OPENCODE_SESSION });
     expect(await sessionOfAgent({ ...running, cwd: "/elsewhere" }, home.host)).toBeUndefined();
-    expect(await sessionOfAgent({ agent: "gemini", cwd: "/work/shop" }, home.host)).toBeUndefined();
+  });
+
+  test("Gemini CLI, by the one session whose last reply is on its idle screen", async () => {
+    const home = await logHome();
+    const turn = (id, prompt, reply) =>
+      home.geminiLog(id, [gemini.message("1", "user", prompt), gemini.message("2", "gemini", reply)]);
+    turn("g1", "add tax", "The **tax** is now added in `cart.js`, after the discount.");
+    turn("g2", "add coupons", "Done.");
+    const idOf = async (idleScreen) =>
+      (await sessionOfAgent({ agent: "gemini", cwd: "/work/shop", idleScreen }, home.host))?.id;
+    const first = "✦ The tax is now added in cart.js,\n  after the discount.";
+    expect(await idOf(first)).toBe("g1");
+    expect(await idOf("> add coupons\n✦ Done.")).toBe("g2");
+    for (const screen of [undefined, "> other work\n✦ Done.", `> add coupons\n✦ Done.\n${first}`])
+      expect(await idOf(screen)).toBeUndefined();
   });
 
   test("the last reply is whole, and is not an answer to an older prompt", async () => {

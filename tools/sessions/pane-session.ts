@@ -5,6 +5,7 @@ import { candidatesForAgent, mainSessionsIn } from "../../src/sessions/discovery
 import { lastReply, type RunningAgent, sessionOfAgent } from "../../src/sessions/index.js";
 import { AGENTS, type ShownMessage } from "../../src/sessions/model.js";
 import { describeError, WatchmateError } from "../../src/support/errors.js";
+import { printable } from "../../src/support/text.js";
 
 export interface PaneSession {
   /** The id, as the session tools take it. */
@@ -43,12 +44,13 @@ export async function chooseByPane(target: string, context: Context): Promise<Ch
   const [session, ...rivals] = await candidatesForAgent(running, context);
   if (session && rivals.length === 0) return { session, rule: "pane", candidates: [] };
   const possible = session ? [session, ...rivals] : await mainSessionsIn(running.cwd, agent, context);
-  const unsure = `${pane} has no session yet, or ${agent} does not show which it is.`;
+  const unsure = `${pane} has no session yet, or does not show which it is.`;
   if (possible.length === 0)
     throw new WatchmateError("not_found", unsure, "Try again after its first turn, or give session.");
   throw await ambiguity(session ? pane : `${unsure} Its folder`, possible, context);
 }
 
-function runningIn({ verdict, agentPid, pane }: Inspection): RunningAgent {
-  return { agent: verdict.agent, pid: agentPid, cwd: pane.cwd, title: pane.title };
+function runningIn({ verdict, agentPid, pane, snapshot }: Inspection): RunningAgent {
+  const idleScreen = verdict.state === "idle" ? printable(snapshot.screen) : undefined;
+  return { agent: verdict.agent, pid: agentPid, cwd: pane.cwd, title: pane.title, idleScreen };
 }

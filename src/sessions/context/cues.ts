@@ -40,7 +40,7 @@ export const human = {
     anyOf(`don't(?! (?:know|think|see|understand))|do not|can't|cannot|won't|should(?! (?:we|i|it)\\b)|needs? to|ha(?:ve|s) to|only|without
     make sure|makes? sure|ensure|keep(?! going)|leave|no (?:need|more|longer|\\w+ (?:and|or) no)|not (?:in|on|the|a|to|for|use|using|yet)|requires?|required|requirements?
     at (?:most|least)|no more than|limit(?:ed)?|before (?:you|we|\\w+ing)|compatib\\w+|preserve|remember|important|be careful|stay|remain|unchanged|as is|we're (?:in|on|using)`),
-  startsAsRule: opening("never|always|don't|do not|avoid|keep(?! going)|only|no \\w+"),
+  startsAsRule: opening("never(?! mind)|always|don't|do not|avoid|keep(?! going)|only|no \\w+"),
   decides:
     anyOf(`let's (?!check|see|look|try to|research|discuss|think)\\w+|go(?:ing)? with|instead|rather|i(?:'d)? prefer|i think|i'm (?:thinking|fine|ok|okay)|decided?
     we(?:'ll| will| should| want| do| can| don't need)|i(?:'ll| will) \\w+|option \\w|switch(?:ing)? to|is (?:fine|great|ok|enough)|for now|skip|drop|not worth|stick (?:to|with)|should be

@@ -7,6 +7,7 @@ import { findSessions, sessionsAt } from "./catalog.js";
 import { codexNames } from "./details.js";
 import { agentFolders } from "./folders.js";
 import { readSideFile } from "./header.js";
+import { shownOnScreen } from "./on-screen.js";
 import { familyOf, openFilesOf, startTicksOf } from "./processes.js";
 import { projectAt } from "./project.js";
 
@@ -16,6 +17,8 @@ export interface RunningAgent {
   cwd?: string | undefined;
   /** The terminal's title. */
   title?: string | undefined;
+  /** The text on screen, given only while the agent is idle, when its last reply is at the bottom. */
+  idleScreen?: string | undefined;
 }
 
 /** The session of a running agent, or undefined when that cannot be established. It never guesses. */
@@ -24,8 +27,18 @@ export async function sessionOfAgent(running: RunningAgent, context: Context): P
   return candidates.length === 1 ? candidates[0] : undefined;
 }
 
-/** The sessions that fit all that can be seen of a running agent. Gemini CLI shows nothing that tells its session. */
+/** The sessions that fit all that can be seen of a running agent. */
 export async function candidatesForAgent(running: RunningAgent, context: Context): Promise<Session[]> {
+  const { agent, cwd, idleScreen } = running;
+  // Gemini CLI 0.72 has no status file, holds no log open and puts no session in its title.
+  if (agent === "gemini")
+    return idleScreen ? shownOnScreen(await mainSessionsIn(cwd, agent, context), idleScreen, context) : [];
+  const named = await namedByProcess(running, context);
+  const shown = idleScreen && named.length > 1 ? await shownOnScreen(named, idleScreen, context) : [];
+  return shown.length > 0 ? shown : named;
+}
+
+async function namedByProcess(running: RunningAgent, context: Context): Promise<Session[]> {
   const { agent, pid, title = "" } = running;
   const family = pid === undefined ? [] : await familyOf(pid, context);
   if (agent === "claude") {
