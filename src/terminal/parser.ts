@@ -1,7 +1,7 @@
 /** Receives what the parser recognises. */
 export interface Handler {
   /** Prints from `from` up to the next control character, and returns that character's index. */
-  print(text: string, from: number): number;
+  print(units: Uint16Array, from: number, to: number): number;
   control(code: number): void;
   escape(final: number, intermediate: number): void;
   /** `modifier` is the private prefix or the intermediate byte, else 0. Parameters that were left out are 0. */
@@ -23,7 +23,7 @@ const DCS_KEPT_CHARS = 8;
 /** The modifier of a sequence that has two of them, or is malformed. No handler knows it. */
 const UNKNOWN = -1;
 
-/** Splits terminal output into text and escape sequences. A sequence may be split over any number of writes. */
+/** Splits terminal output, given as UTF-16, into text and escape sequences. A sequence may be split over any number of writes. */
 export class Parser {
   private state = GROUND;
   private modifier = 0;
@@ -33,20 +33,21 @@ export class Parser {
 
   constructor(private readonly handler: Handler) {}
 
-  write(text: string): void {
-    for (let at = 0; at < text.length; ) {
-      const code = text.charCodeAt(at);
+  write(units: Uint16Array, to: number): void {
+    for (let at = 0; at < to; ) {
+      const code = units[at] ?? 0;
       if (code === ESC) {
-        this.enter(text.charCodeAt(at + 1) === 0x5b ? CSI : ESCAPE);
-        at = this.state === CSI ? this.readCsi(text, at + 2) : at + 1;
+        this.enter(at + 1 < to && units[at + 1] === 0x5b ? CSI : ESCAPE);
+        at = this.state === CSI ? this.readCsi(units, at + 2, to) : at + 1;
       } else if (code < 0x20 || (code >= 0x7f && code < 0xa0)) {
         this.readControl(code);
         at++;
-      } else if (this.state === GROUND) at = this.handler.print(text, at);
-      else if (this.state === CSI) at = this.readCsi(text, at);
+      } else if (this.state === GROUND) at = this.handler.print(units, at, to);
+      else if (this.state === CSI) at = this.readCsi(units, at, to);
       else {
         if (this.state === ESCAPE) this.readEscape(code);
-        else if (this.state === DCS && this.dcsStart.length < DCS_KEPT_CHARS) this.dcsStart += text.charAt(at);
+        else if (this.state === DCS && this.dcsStart.length < DCS_KEPT_CHARS)
+          this.dcsStart += String.fromCharCode(code);
         at++;
       }
     }
@@ -82,12 +83,12 @@ export class Parser {
   }
 
   /** Reads up to the sequence's end, a control character or the end of the text, and returns where it stopped. */
-  private readCsi(text: string, from: number): number {
+  private readCsi(units: Uint16Array, from: number, to: number): number {
     const { params } = this;
     let value = params[this.last] ?? 0;
     let at = from;
-    for (; at < text.length; at++) {
-      const code = text.charCodeAt(at);
+    for (; at < to; at++) {
+      const code = units[at] ?? 0;
       if (code >= 0x30 && code <= 0x39) value = Math.min(value * 10 + code - 0x30, MAX_PARAM);
       else if (code === 0x3b) {
         params[this.last] = value;

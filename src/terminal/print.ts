@@ -2,28 +2,36 @@ import { EMPTY, lineDrawing, WIDE_TAIL, widthOf } from "./characters.js";
 import type { Screen } from "./screen.js";
 
 /** Prints up to the next control character and returns its index. */
-export function print(screen: Screen, text: string, from: number): number {
+export function print(screen: Screen, units: Uint16Array, from: number, to: number): number {
   let at = from;
-  while (at < text.length) {
-    if (!screen.insertMode && !screen.charsets.lineDrawing) at = printNarrow(screen, text, at);
-    const code = text.codePointAt(at) ?? 0;
-    if (code < 0x20 || (code >= 0x7f && code < 0xa0)) break;
-    printCharacter(screen, screen.charsets.lineDrawing ? lineDrawing(code) : code);
-    at += code > 0xffff ? 2 : 1;
+  while (at < to) {
+    if (!screen.insertMode && !screen.charsets.lineDrawing) at = printNarrow(screen, units, at, to);
+    const unit = at < to ? (units[at] ?? 0) : 0;
+    if (unit < 0x20 || (unit >= 0x7f && unit < 0xa0)) break;
+    if (unit >> 11 === 0x1b) printSurrogate(screen, unit);
+    else printCharacter(screen, screen.charsets.lineDrawing ? lineDrawing(unit) : unit);
+    at++;
   }
   return at;
 }
 
+/** The halves of a pair may come in different writes. One without the other is left out. */
+function printSurrogate(screen: Screen, unit: number): void {
+  if (unit >= 0xdc00 && screen.highSurrogate)
+    printCharacter(screen, ((screen.highSurrogate - 0xd7c0) << 10) + (unit & 0x3ff));
+  screen.highSurrogate = unit < 0xdc00 ? unit : 0;
+}
+
 /** The fast path: ASCII and box drawing, as far as the row has room. */
-function printNarrow(screen: Screen, text: string, from: number): number {
+function printNarrow(screen: Screen, units: Uint16Array, from: number, to: number): number {
   const { row, x } = screen;
   const { cells } = row;
-  const end = Math.min(text.length, from + cells.length - x);
+  const end = Math.min(to, from + cells.length - x);
   const startsOnTail = x < row.used && cells[x] === WIDE_TAIL;
   let at = from;
   let column = x;
   for (; at < end; at++) {
-    const code = text.charCodeAt(at);
+    const code = units[at] ?? 0;
     if ((code < 0x20 || code > 0x7e) && (code < 0x2500 || code > 0x259f)) break;
     cells[column++] = code;
   }

@@ -10,7 +10,7 @@ export class Row {
   /** Set by whoever writes to `cells`. */
   dirty = false;
   private cachedText = "";
-  private readonly cachedCells: number[] = [];
+  private cachedCells: number[] = [];
 
   constructor(
     cols: number,
@@ -30,17 +30,18 @@ export class Row {
     let same = 0;
     if (used === cachedCells.length) while (same < used && (cells[same] || 0x20) === cachedCells[same]) same++;
     if (same === used && used === cachedCells.length) return this.cachedText;
+    const shown = new Array<number>(used);
     let bits = 0;
     for (let x = 0; x < used; x++) {
       const cell = cells[x] || 0x20;
-      cachedCells[x] = cell;
+      shown[x] = cell;
       bits |= cell;
     }
-    cachedCells.length = used;
+    this.cachedCells = shown;
     this.cachedText =
       bits <= 0xffff
-        ? String.fromCharCode.apply(null, cachedCells)
-        : cachedCells.map((cell) => this.clusters.textOf(cell)).join("");
+        ? String.fromCharCode.apply(null, shown)
+        : shown.map((cell) => this.clusters.textOf(cell)).join("");
     return this.cachedText;
   }
 

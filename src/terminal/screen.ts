@@ -1,5 +1,5 @@
 import { Clusters } from "./characters.js";
-import { Grid } from "./grid.js";
+import { Grid, type SavedCursor } from "./grid.js";
 import { resizeGrid } from "./resize.js";
 import type { Row } from "./row.js";
 
@@ -19,6 +19,7 @@ export class Screen {
   /** Equal to the width after the last column was written: the next character wraps. */
   x = 0;
   y = 0;
+  highSurrogate = 0;
   autoWrap = true;
   insertMode = false;
   originMode = false;
@@ -27,6 +28,7 @@ export class Screen {
   /** Which of the character sets G0 and G1 draw lines, which of them is chosen, and whether lines are drawn now. */
   charsets = { drawing: [false, false], chosen: 0, lineDrawing: false };
   private main: Grid;
+  private savedOnAlternate: SavedCursor = { x: 0, y: 0, lineDrawing: false };
 
   constructor(
     cols: number,
@@ -92,7 +94,9 @@ export class Screen {
   useAlternate(wanted: boolean): void {
     if (wanted === this.alternate) return;
     this.observer.beforeWipe("switch");
+    if (!wanted) this.savedOnAlternate = this.grid.saved;
     this.grid = wanted ? new Grid(this.main.cols, this.main.rows.length, this.clusters) : this.main;
+    if (wanted) this.grid.saved = this.savedOnAlternate;
   }
 
   resize(cols: number, height: number): void {

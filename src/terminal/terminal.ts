@@ -10,8 +10,6 @@ const UNOBSERVED: Observer = { leaving: () => {}, beforeWipe: () => {} };
 export class Terminal {
   readonly screen: Screen;
   private readonly parser: Parser;
-  /** The first half of a surrogate pair that ended the last write. */
-  private held = "";
 
   constructor(cols: number, rows: number, observer = UNOBSERVED) {
     // A wide character needs two columns.
@@ -20,10 +18,12 @@ export class Terminal {
   }
 
   write(output: string): void {
-    const text = this.held + output;
-    const split = (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
-    this.held = split ? text.slice(-1) : "";
-    this.parser.write(split ? text.slice(0, -1) : text);
+    this.writeUnits(unitsOf(output), output.length);
+  }
+
+  /** Writes the first `length` UTF-16 code units. */
+  writeUnits(units: Uint16Array, length: number): void {
+    this.parser.write(units, length);
   }
 
   resize(cols: number, rows: number): void {
@@ -38,11 +38,17 @@ export class Terminal {
   }
 }
 
+export function unitsOf(text: string): Uint16Array {
+  const units = new Uint16Array(text.length);
+  for (let at = 0; at < text.length; at++) units[at] = text.charCodeAt(at);
+  return units;
+}
+
 class ScreenHandler implements Handler {
   constructor(private readonly screen: Screen) {}
 
-  print(text: string, from: number): number {
-    return print(this.screen, text, from);
+  print(units: Uint16Array, from: number, to: number): number {
+    return print(this.screen, units, from, to);
   }
 
   control(code: number): void {

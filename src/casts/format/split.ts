@@ -3,8 +3,8 @@ import { WatchmateError } from "../../support/errors.js";
 const MAX_EVENT_BYTES = 16 * 2 ** 20;
 export const MAX_HEADER_BYTES = 2 ** 20;
 
-/** Gets one line or event. `start` and `end` are offsets in the decompressed file; a line's newline lies within them. */
-export type OnRecord = (text: string, start: number, end: number) => void;
+/** Gets one line or event, from `from` to `to` in `bytes`, newline included. `start` is its offset in the decompressed file. */
+export type OnRecord = (bytes: Buffer, from: number, to: number, start: number) => void;
 
 export interface Splitter {
   push(chunk: Buffer): void;
@@ -16,19 +16,19 @@ export interface Splitter {
 export function lineSplitter(file: string, onRecord: OnRecord): Splitter {
   const partial = new PartialRecord(file);
   let start = 0;
-  const deliver = (text: string, bytes: number): void => {
-    start += bytes;
-    onRecord(text, start - bytes, start);
+  const deliver = (bytes: Buffer, from: number, to: number): void => {
+    onRecord(bytes, from, to, start);
+    start += to - from;
   };
   const deliverPartial = (): void => {
     const line = partial.take();
-    deliver(line.toString(), line.length);
+    deliver(line, 0, line.length);
   };
   return {
     push(chunk) {
       let from = 0;
       for (let to = chunk.indexOf(0x0a) + 1; to > 0; from = to, to = chunk.indexOf(0x0a, to) + 1) {
-        if (partial.bytes === 0) deliver(chunk.toString("utf8", from, to), to - from);
+        if (partial.bytes === 0) deliver(chunk, from, to);
         else {
           partial.add(chunk.subarray(from, to));
           deliverPartial();
@@ -91,7 +91,7 @@ export class DocumentSplitter implements Splitter {
 
   end(): void {
     const item = this.item.take();
-    if (item.length > 0) this.onRecord?.(item.toString(), 0, 0);
+    if (item.length > 0) this.onRecord?.(item, 0, item.length, 0);
   }
 
   /** 1 for a byte that opens a list or an object, -1 for one that closes it, else 0. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Reading } from "../format/bytes.js";
-import { type Recording, readEvents } from "../format/recording.js";
+import { readEvents } from "../format/events.js";
+import type { Recording } from "../format/recording.js";
 
 /** A marker's event: its time and its text. */
 export interface MarkerEvent {

@@ -1,6 +1,7 @@
 import { type Reading, readBytes } from "../format/bytes.js";
+import { readEvents } from "../format/events.js";
 import type { Write } from "../format/gzip.js";
-import { type Recording, readEvents } from "../format/recording.js";
+import type { Recording } from "../format/recording.js";
 import type { Edit } from "./plan.js";
 
 /** Writes the recording with the edit applied. In v2 and v3 every other byte is copied; v1 becomes v2. */

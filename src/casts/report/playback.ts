@@ -1,9 +1,10 @@
 import { WatchmateError } from "../../support/errors.js";
 import { findSecrets } from "../../support/secrets/patterns.js";
 import { playerTime } from "../clock.js";
+import { readEvents } from "../format/events.js";
 import { throughGzip } from "../format/gzip.js";
 import { parseResize } from "../format/header.js";
-import { type Recording, readEvents } from "../format/recording.js";
+import type { Recording } from "../format/recording.js";
 import type { Replay } from "../transcript/replay.js";
 
 /** A browser holds the whole recording in memory, several times over. */

@@ -2,6 +2,7 @@ import type { Row } from "../../terminal/row.js";
 import type { Screen, Wipe } from "../../terminal/screen.js";
 import { Terminal } from "../../terminal/terminal.js";
 import type { Size } from "../format/header.js";
+import { WorkLimit } from "./work-limit.js";
 
 /** One look at the screen. */
 export interface Frame {
@@ -30,6 +31,7 @@ const MAX_WAITING_ROWS = 512;
 export class FrameSampler {
   private readonly terminal: Terminal;
   private readonly screen: Screen;
+  private readonly work = new WorkLimit();
   private waiting: { text: string; wrapped: boolean }[] = [];
   private wipe: Wipe | undefined;
   private seconds = 0;
@@ -44,6 +46,7 @@ export class FrameSampler {
     this.terminal = new Terminal(size.cols, size.rows, {
       leaving: (row) => this.catchRow(row),
       beforeWipe: (wipe) => {
+        this.work.spend(this.screen, wipe);
         this.look();
         if (this.wipe !== "resize") this.wipe = wipe;
       },
@@ -51,10 +54,11 @@ export class FrameSampler {
     this.screen = this.terminal.screen;
   }
 
-  write(seconds: number, output: string): void {
+  write(seconds: number, units: Uint16Array, length: number): void {
     this.advance(seconds);
-    this.unseenChars += output.length;
-    this.terminal.write(output);
+    this.unseenChars += length;
+    this.work.earn(length);
+    this.terminal.writeUnits(units, length);
     // A wipe within the output has looked already, and what followed it is still unseen.
     this.unseenChars ||= 1;
   }
@@ -93,25 +97,26 @@ export class FrameSampler {
   private look(): void {
     const { screen, waiting } = this;
     const { rows, cols } = screen.grid;
+    this.work.spend(screen);
     const lines: string[] = [];
     let lineStart = 0;
-    const add = ({ text, wrapped }: { text: string; wrapped: boolean }): void => {
+    const add = (text: string, wrapped: boolean): void => {
       if (wrapped && lines.length > 0) {
         lines[lineStart] += text;
         lines.push("");
       } else lineStart = lines.push(text) - 1;
     };
-    for (const row of waiting) add(row);
+    for (const row of waiting) add(row.text, row.wrapped);
     // A line that has only partly scrolled out stays whole until its last row has gone.
     const straddles = rows[0]?.wrapped === true && waiting.length - lineStart < MAX_WAITING_ROWS / 2;
     const scrolledOut = straddles ? lineStart : waiting.length;
     let cursorLine = 0;
     for (let y = 0; y < rows.length; y++) {
       const row = screen.grid.row(y);
-      add(y === 0 && !straddles ? { text: row.text, wrapped: false } : row);
+      add(row.text, row.wrapped && (y > 0 || straddles));
       if (y === screen.y) cursorLine = lineStart;
     }
-    this.waiting = waiting.slice(scrolledOut);
+    if (scrolledOut > 0) this.waiting = waiting.slice(scrolledOut);
     const { seconds, wipe } = this;
     this.onFrame({ seconds, lines, scrolledOut, cols, alternate: screen.alternate, cursorLine, wipe });
     this.wipe = undefined;

@@ -8,10 +8,18 @@ export interface Piece {
   offset: number;
 }
 
-/** Box drawing, blocks, braille, icon fonts and the cells of progress bars. */
-const DRAWING = String.raw`\u2500-\u259f\u2800-\u28ff\ue000-\uf8ff⬝■▰▱⛀⛁⛝⛶\u23ba-\u23bd`;
-/** Words with gaps of at most three spaces between them. */
-const STRETCH = new RegExp(String.raw`[^\s${DRAWING}]+(?:\s{1,3}[^\s${DRAWING}]+)*`, "g");
+const SPACE = 1;
+const DRAWING = 2;
+/** Spaces, and what only draws: boxes, blocks, braille, icon fonts, and the cells of progress bars and gauges. */
+const KINDS = new Uint8Array(0x10000)
+  .fill(DRAWING, 0x2500, 0x25a1)
+  .fill(DRAWING, 0x2800, 0x2900)
+  .fill(DRAWING, 0xe000, 0xf900)
+  .fill(DRAWING, 0x23ba, 0x23be)
+  .fill(SPACE, 0x2000, 0x200b);
+for (const glyph of "⬝▰▱⛀⛁⛝⛶") KINDS[glyph.charCodeAt(0)] = DRAWING;
+for (const space of " \u00a0\u2028\u2029\u202f\u3000") KINDS[space.charCodeAt(0)] = SPACE;
+const GAP_CHARS = 4;
 
 const SPINNER = /^[·✢✳✶✻✽∗◐◓◑◒◴◷◶◵◜◝◞◟⊶⊷] +/;
 /** Bullets of tool calls, prompts, selection pointers and ticks. A cross is not among them: it makes the line another one. */
@@ -35,10 +43,18 @@ const NONE: readonly Piece[] = [];
 export function cutIntoPieces(line: string): readonly Piece[] {
   if (line === "") return NONE;
   const pieces: Piece[] = [];
-  STRETCH.lastIndex = 0;
-  for (let match = STRETCH.exec(line); match; match = STRETCH.exec(line)) {
-    const piece = toPiece(match[0], match.index);
+  for (let at = 0; at < line.length; at++) {
+    if (KINDS[line.charCodeAt(at)] !== 0) continue;
+    const start = at;
+    let end = at + 1;
+    for (at++; at < line.length && at - end < GAP_CHARS; at++) {
+      const kind = KINDS[line.charCodeAt(at)];
+      if (kind === DRAWING) break;
+      if (kind === 0) end = at + 1;
+    }
+    const piece = toPiece(line.slice(start, end), start);
     if (piece) pieces.push(piece);
+    at--;
   }
   return pieces;
 }
@@ -48,7 +64,7 @@ function toPiece(stretch: string, offset: number): Piece | undefined {
     const meaningful = stretch.length <= MAX_SYMBOL_CHARS && MEANINGFUL_SYMBOLS.test(stretch);
     return meaningful ? { text: stretch, key: stretch, offset } : undefined;
   }
-  let text = stretch.replaceAll("\u00a0", " ");
+  let text = stretch.includes("\u00a0") ? stretch.replaceAll("\u00a0", " ") : stretch;
   if (text.charCodeAt(1) === 0x20) text = text.replace(SPINNER, "");
   if (text.includes("…") || text.includes("esc to ")) text = text.replace(TIMER, "");
   const key = text.charCodeAt(1) === 0x20 ? text.replace(INDICATOR, "") : text;

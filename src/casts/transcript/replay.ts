@@ -3,12 +3,14 @@ import { clip, oneLine } from "../../support/text.js";
 import { Terminal } from "../../terminal/terminal.js";
 import { type Pause, PlayerClock } from "../clock.js";
 import type { Reading } from "../format/bytes.js";
+import { readEvents } from "../format/events.js";
 import { parseResize } from "../format/header.js";
-import { type Recording, readEvents } from "../format/recording.js";
+import type { Recording } from "../format/recording.js";
 import { assembleLines } from "./assemble.js";
 import { FrameSampler } from "./frames.js";
 import { Lifetimes } from "./lifetimes.js";
 import { type Transcript, TranscriptWriter } from "./store.js";
+import { WorkLimit } from "./work-limit.js";
 
 /** All that one pass over a recording yields. Plain data, already redacted. */
 export interface Replay {
@@ -34,15 +36,19 @@ export async function replay(recording: Recording, reading: Reading): Promise<Re
   const skipped = { unknown_events: 0, bad_resizes: 0 };
   const markers: Replay["markers"] = [];
   let exitStatus: string | undefined;
-  const damage = await readEvents(recording, reading, ({ micros, code, data }) => {
-    const seconds = micros / 1e6;
-    totals.seconds = seconds;
+  const tick = (micros: number): number => {
+    totals.seconds = micros / 1e6;
     totals.events++;
-    clock.tick(seconds);
-    if (code === "o") {
-      totals.outputChars += data.length;
-      sampler.write(seconds, data);
-    } else if (code === "r") {
+    clock.tick(totals.seconds);
+    return totals.seconds;
+  };
+  const onOutput = (micros: number, units: Uint16Array, length: number): void => {
+    totals.outputChars += length;
+    sampler.write(tick(micros), units, length);
+  };
+  const damage = await readEvents(recording, { ...reading, onOutput }, ({ micros, code, data }) => {
+    const seconds = tick(micros);
+    if (code === "r") {
       const size = parseResize(data);
       if (size) sampler.resize(seconds, size);
       else skipped.bad_resizes++;
@@ -65,14 +71,22 @@ export async function replay(recording: Recording, reading: Reading): Promise<Re
 
 /** The screen as it stood at a moment, redacted. An update that was under way is played to its end. */
 export async function screenAt(recording: Recording, seconds: number, reading: Reading): Promise<string> {
-  const terminal = new Terminal(recording.header.cols, recording.header.rows);
-  const limit = seconds * 1e6 + 500;
+  const work = new WorkLimit();
+  const terminal: Terminal = new Terminal(recording.header.cols, recording.header.rows, {
+    leaving: () => {},
+    beforeWipe: (wipe) => work.spend(terminal.screen, wipe),
+  });
   let passed = false;
-  await readEvents(recording, { ...reading, until: () => passed }, ({ micros, code, data }) => {
-    passed ||= micros > limit + (terminal.screen.synchronized ? 100_000 : 0);
-    if (passed) return;
-    if (code === "o") terminal.write(data);
-    const size = code === "r" && parseResize(data);
+  const isDue = (micros: number): boolean => {
+    passed ||= micros > seconds * 1e6 + (terminal.screen.synchronized ? 100_000 : 500);
+    return !passed;
+  };
+  const onOutput = (micros: number, units: Uint16Array, length: number): void => {
+    work.earn(length);
+    if (isDue(micros)) terminal.writeUnits(units, length);
+  };
+  await readEvents(recording, { ...reading, onOutput, until: () => passed }, ({ micros, code, data }) => {
+    const size = isDue(micros) && code === "r" && parseResize(data);
     if (size) terminal.resize(size.cols, size.rows);
   });
   return redactLines(terminal.lines()).join("\n").trimEnd();

@@ -1,0 +1,102 @@
+import { WatchmateError } from "../../support/errors.js";
+import { unitsOf } from "../../terminal/terminal.js";
+import { type Reading, readBytes } from "./bytes.js";
+import { parseJson } from "./header.js";
+import { OutputScanner } from "./output-scanner.js";
+import type { Recording } from "./recording.js";
+import { DocumentSplitter, lineSplitter, type OnRecord } from "./split.js";
+
+export interface CastEvent {
+  /** Since the start. Whole microseconds add up without the drift of fractions. */
+  micros: number;
+  /** `o` output, `i` keystrokes, `m` marker, `r` resize, `x` exit, or a code that is not known. */
+  code: string;
+  data: string;
+  /** Where its line lies in the decompressed file, newline included. */
+  start: number;
+  end: number;
+  /** Its line ends in a newline. */
+  terminated: boolean;
+}
+
+export interface Damage {
+  /** Lines that are no event, comment or blank. */
+  malformed: number;
+  /** The file ends in the middle of an event. */
+  cutOff: boolean;
+}
+
+const MAX_MALFORMED = 10_000;
+const MAX_SECONDS = 4e9;
+
+export interface EventReading extends Reading {
+  /** Is asked between chunks whether to stop. */
+  until?: () => boolean;
+  afterChunk?: () => Promise<void>;
+  /** Takes the output events instead, as UTF-16 that is valid only during the call. */
+  onOutput?: (micros: number, units: Uint16Array, length: number) => void;
+}
+
+/** Streams the events in file order. Time never runs backwards. */
+export async function readEvents(
+  recording: Recording,
+  reading: EventReading,
+  onEvent: (event: CastEvent) => void,
+): Promise<Damage> {
+  const { file, header, bodyStart } = recording;
+  const { onOutput } = reading;
+  const scanner = new OutputScanner();
+  const damage = { malformed: 0, cutOff: false };
+  let micros = 0;
+  let events = 0;
+  let atEnd = false;
+  const advance = (seconds: number): number => {
+    const given = Math.round(seconds * 1e6);
+    micros = Math.max(micros, header.version === 2 ? given : micros + given);
+    events++;
+    return micros;
+  };
+  const parseRecord = (text: string, start: number, end: number): void => {
+    if (text.charCodeAt(0) !== 0x5b && /^\s*(?:#|$)/.test(text)) return;
+    const event = parseJson(text);
+    const code: unknown = header.version === 1 ? "o" : Array.isArray(event) && event[1];
+    if (Array.isArray(event) && isSeconds(event[0]) && typeof code === "string") {
+      const given: unknown = event[header.version === 1 ? 1 : 2];
+      const data = typeof given === "string" ? given : "";
+      if (code === "o" && data !== given) damage.malformed++;
+      if (code === "o" && onOutput) onOutput(advance(event[0]), unitsOf(data), data.length);
+      else onEvent({ micros: advance(event[0]), code, data, start, end, terminated: !atEnd });
+    } else if (atEnd) damage.cutOff = true;
+    else if (++damage.malformed > MAX_MALFORMED + events) throw mostlyMalformed(file);
+  };
+  const onRecord: OnRecord = (bytes, from, to, start) => {
+    if (start < bodyStart) return;
+    if (onOutput && scanner.scan(bytes, from, to) && isSeconds(scanner.seconds))
+      onOutput(advance(scanner.seconds), scanner.units, scanner.length);
+    else parseRecord(bytes.toString("utf8", from, to), start, start + to - from);
+  };
+  const splitter = header.version === 1 ? new DocumentSplitter(file, onRecord) : lineSplitter(file, onRecord);
+  const onCutOff = (): void => {
+    damage.cutOff = true;
+  };
+  for await (const chunk of readBytes(recording, { ...reading, onCutOff })) {
+    splitter.push(chunk);
+    await reading.afterChunk?.();
+    if (reading.until?.()) return damage;
+  }
+  atEnd = true;
+  splitter.end();
+  return damage;
+}
+
+function isSeconds(value: unknown): value is number {
+  return typeof value === "number" && Math.abs(value) < MAX_SECONDS;
+}
+
+function mostlyMalformed(file: string): WatchmateError {
+  return new WatchmateError(
+    "bad_recording",
+    `Most lines of ${file} are not asciicast events.`,
+    'Each line after the header should read like [1.5, "o", "text"].',
+  );
+}
