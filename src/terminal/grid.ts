@@ -61,6 +61,12 @@ export class Grid {
     for (let y = from; y < to; y++) this.row(y).clear();
   }
 
+  reset(): void {
+    this.clearRows(0, this.rows.length);
+    this.resetRegion();
+    this.tabStops = undefined;
+  }
+
   resetRegion(): void {
     this.top = 0;
     this.bottom = this.rows.length - 1;

@@ -54,7 +54,8 @@ function cut(old: Row, grid: Grid): Row {
 }
 
 function rewrap(line: readonly Row[], grid: Grid): Row[] {
-  const cells = line.flatMap((row) => Array.from(row.cells.subarray(0, row.used)));
+  const cells: number[] = [];
+  for (const row of line) for (let x = 0; x < row.used; x++) cells.push(row.cells[x] ?? EMPTY);
   while (cells.at(-1) === EMPTY) cells.pop();
   const rows: Row[] = [];
   for (let from = 0; from < cells.length || rows.length === 0; ) {

@@ -1,5 +1,5 @@
 import { Clusters } from "./characters.js";
-import { Grid, type SavedCursor } from "./grid.js";
+import { Grid } from "./grid.js";
 import { resizeGrid } from "./resize.js";
 import type { Row } from "./row.js";
 
@@ -27,8 +27,8 @@ export class Screen {
   synchronized = false;
   /** Which of the character sets G0 and G1 draw lines, which of them is chosen, and whether lines are drawn now. */
   charsets = { drawing: [false, false], chosen: 0, lineDrawing: false };
-  private main: Grid;
-  private savedOnAlternate: SavedCursor = { x: 0, y: 0, lineDrawing: false };
+  private readonly main: Grid;
+  private readonly alternateGrid: Grid;
 
   constructor(
     cols: number,
@@ -36,6 +36,7 @@ export class Screen {
     readonly observer: Observer,
   ) {
     this.main = new Grid(cols, rows, this.clusters);
+    this.alternateGrid = new Grid(cols, rows, this.clusters);
     this.grid = this.main;
   }
 
@@ -94,9 +95,12 @@ export class Screen {
   useAlternate(wanted: boolean): void {
     if (wanted === this.alternate) return;
     this.observer.beforeWipe("switch");
-    if (!wanted) this.savedOnAlternate = this.grid.saved;
-    this.grid = wanted ? new Grid(this.main.cols, this.main.rows.length, this.clusters) : this.main;
-    if (wanted) this.grid.saved = this.savedOnAlternate;
+    if (wanted) {
+      const { cols, rows } = this.main;
+      this.alternateGrid.clearRows(0, this.alternateGrid.rows.length);
+      resizeGrid(this.alternateGrid, { cols, height: rows.length, cursorY: 0, reflow: false, leaving: () => {} });
+    }
+    this.grid = wanted ? this.alternateGrid : this.main;
   }
 
   resize(cols: number, height: number): void {
@@ -121,7 +125,9 @@ export class Screen {
 
   reset(): void {
     this.observer.beforeWipe("clear");
-    this.grid = this.main = new Grid(this.main.cols, this.main.rows.length, this.clusters);
+    this.grid = this.main;
+    this.main.reset();
+    this.alternateGrid.reset();
     this.resetModes();
     this.newlineMode = false;
     this.moveTo(0, 0);

@@ -22,7 +22,7 @@ export interface Reading {
   onCutOff?: () => void;
 }
 
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 2 ** 20;
 const MAX_EXPANSION = 500;
 const ALWAYS_ALLOWED_BYTES = 256 * 2 ** 20;
 

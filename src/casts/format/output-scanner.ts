@@ -1,7 +1,6 @@
-const ESCAPED = new Uint8Array(128);
-for (const [letter, character] of ['""', "\\\\", "//", "b\b", "f\f", "n\n", "r\r", "t\t"]) {
-  ESCAPED[letter?.charCodeAt(0) ?? 0] = character?.charCodeAt(0) ?? 0;
-}
+const ESCAPED = new Uint8Array(256);
+for (const pair of ['""', "\\\\", "//", "b\b", "f\f", "n\n", "r\r", "t\t"])
+  ESCAPED[pair.charCodeAt(0)] = pair.charCodeAt(1);
 const HEX = Int8Array.from({ length: 256 }, (_, byte) =>
   "0123456789abcdef".indexOf(String.fromCharCode(byte).toLowerCase()),
 );
@@ -58,7 +57,7 @@ function decode(bytes: Uint8Array, from: number, to: number, units: Uint16Array)
     let unit = bytes[at++] ?? 0;
     if (unit === 0x5c) {
       const letter = bytes[at++] ?? 0;
-      if (letter !== 0x75) unit = ESCAPED[letter & 0x7f] && letter < 0x80 ? (ESCAPED[letter] ?? 0) : -1;
+      if (letter !== 0x75) unit = ESCAPED[letter] || -1;
       else if (at + 4 > to) return -1;
       else {
         unit =
@@ -66,6 +65,9 @@ function decode(bytes: Uint8Array, from: number, to: number, units: Uint16Array)
         at += 4;
       }
       if (unit < 0) return -1;
+    } else if (unit === 0xe2 && isTail(bytes[at]) && isTail(bytes[at + 1])) {
+      // Box drawing is most of what is not ASCII.
+      unit = 0x2000 | (((bytes[at++] ?? 0) & 0x3f) << 6) | ((bytes[at++] ?? 0) & 0x3f);
     } else if (unit >= 0x80) {
       const more = unit >= 0xf0 ? 3 : unit >= 0xe0 ? 2 : 1;
       if (unit < 0xc2 || unit > 0xf4 || at + more > to) return -1;
@@ -84,6 +86,10 @@ function decode(bytes: Uint8Array, from: number, to: number, units: Uint16Array)
     units[length++] = unit;
   }
   return at === to ? length : -1;
+}
+
+function isTail(byte = 0): boolean {
+  return byte >> 6 === 2;
 }
 
 /** -1 for a byte that is no hexadecimal digit. */

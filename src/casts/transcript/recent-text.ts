@@ -1,7 +1,8 @@
 import { essenceOf, isVerdict } from "./pieces.js";
 import type { Showing } from "./showing.js";
 
-const RESIZE_PIECES = 1500;
+const RESIZE_PIECES = 1000;
+const STORM_SECONDS = 0.5;
 const NEAR_PIECES = 150;
 /** Shorter text is found within other text by chance. */
 const MIN_ESSENCE_CHARS = 20;
@@ -18,6 +19,7 @@ interface Entry {
 export class RecentText {
   private entries: Entry[] = [];
   private near: { text: string; starts: number[] } | undefined;
+  private resizedAt = Number.NEGATIVE_INFINITY;
   private atResize: Entry[] | string = "";
 
   add(born: readonly Showing[]): void {
@@ -28,7 +30,10 @@ export class RecentText {
     this.near = undefined;
   }
 
-  noteResize(): void {
+  noteResize(seconds: number): void {
+    // Dragging a window resizes it many times a second.
+    if (seconds - this.resizedAt < STORM_SECONDS) return;
+    this.resizedAt = seconds;
     this.atResize = this.entries.slice(-RESIZE_PIECES);
   }
 

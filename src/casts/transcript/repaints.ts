@@ -39,7 +39,7 @@ export class Repaints {
     this.redrawUntil = Math.max(this.redrawUntil, seconds + REDRAW_SECONDS[wipe]);
     if (wipe !== "resize") return;
     this.rewrapUntil = seconds + REDRAW_SECONDS.resize;
-    this.recent.noteResize();
+    this.recent.noteResize(seconds);
   }
 
   /** The screen was resized a moment ago, so lines that come and go are only being wrapped anew. */

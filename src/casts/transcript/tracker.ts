@@ -1,4 +1,5 @@
 import type { Frame } from "./frames.js";
+import { type ChangedLine, LooseShowings } from "./loose.js";
 import { cutIntoPieces, type Piece } from "./pieces.js";
 import type { Change, Showing } from "./showing.js";
 
@@ -11,6 +12,8 @@ const SIDE_PANEL_SHARE = 0.55;
 export class Tracker {
   private texts: string[] = [];
   private lines: Showing[][] = [];
+  /** The pieces of each text. A line that has only moved need not be cut again. */
+  private cuts: (readonly Piece[])[] = [];
   private cursorLine = 0;
   private order = 0;
 
@@ -19,58 +22,72 @@ export class Tracker {
     const { scrolledOut } = frame;
     const previousCursorLine = this.cursorLine;
     this.cursorLine = frame.cursorLine - scrolledOut;
-    const changed: { line: number; pieces: readonly Piece[] }[] = [];
-    const loose = new Map<string, Showing[]>();
-    const { lines, texts } = this;
-    for (let line = 0; line < Math.max(frame.lines.length, texts.length); line++) {
-      const text = frame.lines[line] ?? "";
-      if (text === texts[line]) continue;
-      const pieces = cutIntoPieces(text);
-      const before = lines[line] ?? NONE;
-      if (pieces.length === before.length && pieces.every((piece, at) => piece.key === before[at]?.key)) {
-        for (const [at, showing] of before.entries()) restyle(showing, pieces[at] ?? showing);
-        lines[line] = before;
-        continue;
-      }
-      for (const showing of before) {
-        const alike = loose.get(showing.key);
-        if (alike) alike.push(showing);
-        else loose.set(showing.key, [showing]);
-      }
-      lines[line] = NONE;
-      changed.push({ line, pieces });
-    }
-    lines.length = frame.lines.length;
-    this.texts = frame.lines;
+    const changed = this.findChanged(frame.lines);
     if (changed.length === 0 && scrolledOut === 0) return undefined;
 
+    const { lines } = this;
+    const loose = new LooseShowings();
+    for (const { line } of changed) for (const showing of lines[line] ?? NONE) loose.add(showing);
+    loose.findScroll(changed);
     const change: Change = { born: [], gone: [], scrolled: [], movedDown: 0, lines, previousCursorLine };
-    const hasLeft = findScroll(changed, loose);
-    for (const { line, pieces } of changed) {
-      if (pieces.length === 0) continue;
-      const row: Showing[] = [];
-      let label: string | undefined;
-      lines[line] = pieces.map((piece, at) => {
-        const found = claim(loose.get(piece.key), line, hasLeft);
-        const showing = found ?? this.create(piece, line, row, frame);
-        if (found?.line !== line) row.push(showing);
-        else if (at === 0) label = found.key;
-        if (found && found.line < line) change.movedDown++;
-        if (found) move(found, piece, line, frame.cursorLine);
-        else {
-          showing.label = label;
-          if (line === frame.cursorLine && at === 0 && INPUT_BAR.test(frame.lines[line] ?? ""))
-            showing.text = `> ${piece.text}`;
-          change.born.push(showing);
-        }
-        return showing;
-      });
-    }
-    for (const alike of loose.values())
-      for (const showing of alike) (hasLeft(showing) ? change.scrolled : change.gone).push(showing);
-    change.gone.sort((a, b) => a.line - b.line || a.offset - b.offset);
+    for (const line of changed)
+      lines[line.line] = line.pieces.length === 0 ? NONE : this.fill(line, loose, frame, change);
+    for (const showing of loose.unclaimed()) (loose.hasLeft(showing) ? change.scrolled : change.gone).push(showing);
     if (scrolledOut > 0) this.dropScrolled(scrolledOut, change);
     return change;
+  }
+
+  private findChanged(texts: string[]): ChangedLine[] {
+    const { lines, cuts } = this;
+    // Lines beyond the shorter of the two frames count as blank.
+    while (texts.length < lines.length) texts.push("");
+    while (lines.length < texts.length) {
+      lines.push(NONE);
+      cuts.push(NONE);
+      this.texts.push("");
+    }
+    const changed: ChangedLine[] = [];
+    const newCuts = cuts.slice();
+    let shift = 0;
+    for (let line = 0; line < texts.length; line++) {
+      const text = texts[line] ?? "";
+      if (text === this.texts[line]) continue;
+      const from = text === "" ? -1 : findNear(this.texts, text, line, shift);
+      if (from >= 0) shift = from - line;
+      const pieces = (from >= 0 && cuts[from]) || cutIntoPieces(text);
+      newCuts[line] = pieces;
+      const before = lines[line] ?? NONE;
+      if (pieces.length !== before.length || pieces.some((piece, at) => piece.key !== before[at]?.key))
+        changed.push({ line, pieces });
+      else for (let at = 0; at < before.length; at++) restyle(before[at], pieces[at]);
+    }
+    this.texts = texts;
+    this.cuts = newCuts;
+    return changed;
+  }
+
+  private fill({ line, pieces }: ChangedLine, loose: LooseShowings, frame: Frame, change: Change): Showing[] {
+    const row: Showing[] = [];
+    let label: string | undefined;
+    return pieces.map((piece, at) => {
+      const found = loose.claim(piece.key, line);
+      const showing = found ?? create(piece, this.order++, line, row, frame);
+      if (found?.line !== line) row.push(showing);
+      else if (at === 0) label = found.key;
+      if (found) {
+        if (line > found.line) change.movedDown++;
+        // A status bar under the input box moves up too, when a dialog closes.
+        if (line < found.line && line < frame.cursorLine) found.movedUp = true;
+        found.line = line;
+        restyle(found, piece);
+      } else {
+        showing.label = label;
+        if (line === frame.cursorLine && at === 0 && INPUT_BAR.test(frame.lines[line] ?? ""))
+          showing.text = `> ${piece.text}`;
+        change.born.push(showing);
+      }
+      return showing;
+    });
   }
 
   private dropScrolled(count: number, change: Change): void {
@@ -78,81 +95,52 @@ export class Tracker {
       for (const showing of this.lines[line] ?? NONE) change.scrolled.push(showing);
     this.texts = this.texts.slice(count);
     this.lines = this.lines.slice(count);
+    this.cuts = this.cuts.slice(count);
     for (const showings of this.lines) for (const showing of showings) showing.line -= count;
     for (const showing of change.gone) showing.line -= count;
     change.previousCursorLine -= count;
   }
+}
 
-  private create({ text, key, offset }: Piece, line: number, row: Showing[], { seconds, cols }: Frame): Showing {
-    const farRight = offset % cols > cols * SIDE_PANEL_SHARE;
-    const order = this.order++;
-    return {
-      text,
-      key,
-      offset,
-      order,
-      seconds,
-      since: seconds,
-      row,
-      farRight,
-      label: undefined,
-      line,
-      movedUp: false,
-      typed: false,
-      counts: false,
-      fate: "open",
-    };
-  }
+const SEARCHED_LINES = 8;
+
+/** Where a text was in the frame before, or -1. It has most likely moved as far as the line above it. */
+function findNear(texts: readonly string[], text: string, line: number, shift: number): number {
+  if (line + shift >= 0 && line + shift < texts.length && texts[line + shift] === text) return line + shift;
+  const end = Math.min(texts.length, line + SEARCHED_LINES);
+  for (let at = Math.max(0, line - SEARCHED_LINES); at < end; at++) if (texts[at] === text) return at;
+  return -1;
+}
+
+function create(
+  { text, key, offset }: Piece,
+  order: number,
+  line: number,
+  row: Showing[],
+  { seconds, cols }: Frame,
+): Showing {
+  const farRight = offset % cols > cols * SIDE_PANEL_SHARE;
+  return {
+    text,
+    key,
+    offset,
+    order,
+    seconds,
+    since: seconds,
+    row,
+    farRight,
+    label: undefined,
+    line,
+    movedUp: false,
+    typed: false,
+    counts: false,
+    fate: "open",
+  };
 }
 
 /** An indicator that blinks stays in the text, and a later one replaces it: a bullet may turn into a tick. */
-function restyle(showing: Showing, piece: Piece): void {
-  if (piece.text === piece.key) return;
+function restyle(showing: Showing | undefined, piece: Piece | undefined): void {
+  if (!showing || !piece || piece.text === piece.key) return;
   showing.text = piece.text;
   showing.offset = piece.offset;
-}
-
-/**
- * A full-screen program scrolls by redrawing. This finds the distance by which most text moved up, and returns a test
- * for the pieces that were thereby pushed over the top.
- */
-function findScroll(
-  changed: readonly { line: number; pieces: readonly Piece[] }[],
-  loose: Map<string, Showing[]>,
-): (showing: Showing) => boolean {
-  const moves = new Map<number, { count: number; topLine: number }>();
-  for (const { line, pieces } of loose.size > 0 ? changed : []) {
-    for (const { key } of pieces) {
-      const alike = loose.get(key);
-      const distance = alike?.length === 1 ? (alike[0]?.line ?? line) - line : 0;
-      if (distance <= 0) continue;
-      const tally = moves.get(distance) ?? { count: 0, topLine: line };
-      tally.count++;
-      moves.set(distance, tally);
-    }
-  }
-  const [distance, tally] = [...moves].sort((a, b) => b[1].count - a[1].count)[0] ?? [];
-  const firstChanged = changed[0]?.line ?? 0;
-  if (!distance || !tally || tally.count < 2 || firstChanged > MAX_HEADER_LINES) return () => false;
-  return ({ line, farRight }) => line - distance < tally.topLine && !farRight;
-}
-
-/** Text that is pushed away further down than this did not leave at the top. */
-const MAX_HEADER_LINES = 5;
-
-/** Takes the earlier showing that a piece continues: the topmost that has not left. */
-function claim(
-  alike: Showing[] | undefined,
-  line: number,
-  hasLeft: (showing: Showing) => boolean,
-): Showing | undefined {
-  const at = alike?.findIndex((showing) => showing.line >= line || !hasLeft(showing)) ?? -1;
-  return at < 0 ? undefined : alike?.splice(at, 1)[0];
-}
-
-function move(showing: Showing, piece: Piece, line: number, cursorLine: number): void {
-  // A status bar under the input box moves up too, when a dialog closes.
-  if (line < showing.line && line < cursorLine) showing.movedUp = true;
-  showing.line = line;
-  restyle(showing, piece);
 }

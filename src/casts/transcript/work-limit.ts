@@ -1,13 +1,12 @@
 import { WatchmateError } from "../../support/errors.js";
 import type { Screen, Wipe } from "../../terminal/screen.js";
 
-const FREE_ROWS = 50_000_000;
+const FREE_ROWS = 20_000_000;
 const ROWS_PER_CHAR = 40;
-/** What making a new screen costs, as rows looked at. */
-const NEW_ROW_COST = 40;
-const CELLS_PER_ROW_COST = 4;
+/** Wrapping a screen anew costs about a row's look for each cell. An ordinary screen can be resized without end. */
+const FREE_RESIZE_CELLS = 20_000;
 
-/** A few bytes can ask for a new screen of half a million cells. This refuses a recording that does little else. */
+/** A few bytes can ask for work on half a million cells. This refuses a recording that does little else. */
 export class WorkLimit {
   private allowance = FREE_ROWS;
 
@@ -17,7 +16,7 @@ export class WorkLimit {
 
   /** Charges for one look at the screen, or for a wipe of it. */
   spend({ grid: { rows, cols } }: Screen, wipe?: Wipe): void {
-    this.allowance -= rows.length * (wipe ? NEW_ROW_COST + (wipe === "resize" ? cols : cols / CELLS_PER_ROW_COST) : 1);
+    this.allowance -= rows.length + (wipe === "resize" ? Math.max(0, rows.length * cols - FREE_RESIZE_CELLS) : 0);
     if (this.allowance >= 0) return;
     throw new WatchmateError(
       "too_large",

@@ -79,7 +79,7 @@ test.each([
   ["an oversized line", `${v2}[3,"o","${"x".repeat(17 * 2 ** 20)}"]\n`, /more than 16 MB/],
   ["deep nesting", `{"a":${"[".repeat(2 ** 21)}`, /no asciicast header/],
   ["a header over other lines", v2 + "{}\n".repeat(20_000), /Most lines/],
-  ["endless resets of a huge screen", cast([[1, "\x1bc".repeat(1e6)]], { cols: 2000, rows: 250 }), /far more often/],
+  ["endless resets of a huge screen", cast([[1, "\x1bc".repeat(1e6)]], { cols: 250, rows: 2000 }), /far more often/],
   ["damaged gzip", Buffer.from("1f8b0800000000000003ffffffffffff", "hex"), /gzip data .* cannot be read/],
   ["a zstd window of 2 GB", Buffer.from("28b52ffd00a8010000", "hex"), /window of more than 128 MB/],
 ])("refuses %s", async (_, content, message) => {

@@ -1,0 +1,68 @@
+import type { Piece } from "./pieces.js";
+import type { Showing } from "./showing.js";
+
+/** A line whose pieces are not those that were there before. */
+export interface ChangedLine {
+  line: number;
+  pieces: readonly Piece[];
+}
+
+/** Text that is pushed away further down than this did not leave at the top. */
+const MAX_HEADER_LINES = 5;
+
+/** The showings whose lines have changed. Each is either claimed by a piece of the new frame, or has gone. */
+export class LooseShowings {
+  /** `next` is the topmost that may still be claimed. */
+  private readonly byKey = new Map<string, { showings: (Showing | undefined)[]; next: number }>();
+  /** Showings above this line were pushed over the top. */
+  private firstStaying = 0;
+
+  /** From top to bottom. */
+  add(showing: Showing): void {
+    const alike = this.byKey.get(showing.key);
+    if (alike) alike.showings.push(showing);
+    else this.byKey.set(showing.key, { showings: [showing], next: 0 });
+  }
+
+  /** A full-screen program scrolls by redrawing. This finds the distance by which most text moved up. */
+  findScroll(changed: readonly ChangedLine[]): void {
+    if (this.byKey.size < 2 || (changed[0]?.line ?? 0) > MAX_HEADER_LINES) return;
+    const counts = new Map<number, { count: number; topLine: number }>();
+    let most = 1;
+    for (const { line, pieces } of changed) {
+      for (const { key } of pieces) {
+        const alike = this.byKey.get(key)?.showings;
+        const oldLine = alike?.length === 1 ? (alike[0]?.line ?? line) : line;
+        if (oldLine <= line) continue;
+        const tally = counts.get(oldLine - line) ?? { count: 0, topLine: oldLine };
+        counts.set(oldLine - line, tally);
+        if (++tally.count <= most) continue;
+        most = tally.count;
+        this.firstStaying = tally.topLine;
+      }
+    }
+  }
+
+  hasLeft({ line, farRight }: Showing): boolean {
+    return line < this.firstStaying && !farRight;
+  }
+
+  /** Takes the showing that a piece on this line continues: the topmost that has not left. Call from top to bottom. */
+  claim(key: string, line: number): Showing | undefined {
+    const alike = this.byKey.get(key);
+    while (alike && alike.next < alike.showings.length) {
+      const showing = alike.showings[alike.next++];
+      if (showing && showing.line < line && this.hasLeft(showing)) continue;
+      alike.showings[alike.next - 1] = undefined;
+      return showing;
+    }
+    return undefined;
+  }
+
+  /** From top to bottom. */
+  unclaimed(): Showing[] {
+    const rest: Showing[] = [];
+    for (const { showings } of this.byKey.values()) for (const showing of showings) if (showing) rest.push(showing);
+    return rest.sort((a, b) => a.line - b.line || a.offset - b.offset);
+  }
+}
