@@ -2,7 +2,10 @@
 import fs from "node:fs";
 import { execa } from "execa";
 
-const all = fs.readdirSync("bench").flatMap((file) => /^(\w+)\.ts$/.exec(file)?.[1] ?? []).filter((name) => name !== "index");
+const all = fs
+  .readdirSync("bench")
+  .flatMap((file) => /^(\w+)\.ts$/.exec(file)?.[1] ?? [])
+  .filter((name) => name !== "index");
 const wanted = process.argv.slice(2);
 if (wanted.some((name) => !all.includes(name))) {
   console.error(`The benchmarks are: ${all.join(", ")}.`);
