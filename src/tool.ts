@@ -67,10 +67,7 @@ export async function runTool<Shape extends z.ZodRawShape, Data>(
     const context = await createContext(host, { ...call, maxChars });
     const data = mapStrings(await tool.run(args, context), redact);
     const text: ToolResult<Data>["text"] = (view) =>
-      cap(
-        tool.render(mapStrings(data, forDisplay), { style: plainStyle, suggest: suggestCall, ...view, maxChars }),
-        maxChars,
-      );
+      cap(tool.render(forDisplay(data), { style: plainStyle, suggest: suggestCall, ...view, maxChars }), maxChars);
     return { data, text, context };
   } catch (error) {
     throw safeError(error);
@@ -90,10 +87,12 @@ export function suggestCall(tool: string, args?: Record<string, unknown>): strin
   return args ? `${tool} ${JSON.stringify(args)}` : tool;
 }
 
-/** Taking control characters out can join the halves of a secret, so changed text is masked again. */
-function forDisplay(text: string): string {
-  const shown = printable(text);
-  return shown === text ? text : redact(shown);
+/** Redacted data without control characters. Taking them out can join the halves of a secret, so changed text is masked again. */
+export function forDisplay<Data>(data: Data): Data {
+  return mapStrings(data, (text) => {
+    const shown = printable(text);
+    return shown === text ? text : redact(shown);
+  });
 }
 
 function validate<Shape extends z.ZodRawShape, Data>(

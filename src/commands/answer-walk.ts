@@ -4,8 +4,8 @@ import { listClarifications } from "../../tools/clarifications/list-clarificatio
 import { describeRequest } from "../../tools/clarifications/render.js";
 import type { Question } from "../clarifications/request.js";
 import { describeError, errorCode } from "../support/errors.js";
-import { mapStrings } from "../support/redact.js";
 import { oneLine, printable } from "../support/text.js";
+import { forDisplay } from "../tool.js";
 import type { Invocation } from "./invocation.js";
 
 const say = (line: string): boolean => process.stdout.write(`${line}\n`);
@@ -16,7 +16,7 @@ export async function walkThroughQuestions(
   id: string | undefined,
   flags: Record<string, unknown>,
 ): Promise<void> {
-  const { requests } = mapStrings((await call(listClarifications, {})).data, printable);
+  const { requests } = forDisplay((await call(listClarifications, {})).data);
   const chosen = requests.filter(({ request_id, agent_id }) => !id || id === request_id || id === agent_id);
   if (chosen.length === 0) say(id ? `${printable(id)} has no open question.` : "No question is open.");
   for (const request of chosen) {

@@ -7,8 +7,7 @@ import { readSnapshot } from "../panes/snapshot.js";
 import { evaluate } from "../panes/verdict.js";
 import { resolvePath } from "../support/files.js";
 import { mapStrings, redact } from "../support/redact.js";
-import { printable } from "../support/text.js";
-import { runTool } from "../tool.js";
+import { forDisplay, runTool } from "../tool.js";
 import { action, type Invocation, withExamples } from "./invocation.js";
 import { argumentsOf, commandAt } from "./tool-command.js";
 
@@ -31,7 +30,7 @@ function addExplain(program: Command): void {
   action(command, async ({ host, print }) => {
     for (const file of command.args) {
       const data = mapStrings(evaluate(file, await readSnapshot(resolvePath(file, host))).verdict, redact);
-      print({ data, text: (view) => renderVerdict(mapStrings(data, printable), view) });
+      print({ data, text: (view) => renderVerdict(forDisplay(data), view) });
     }
   });
 }
@@ -69,7 +68,7 @@ async function stream(args: Record<string, unknown>, { host, print }: Invocation
       const text = time.toTimeString().slice(0, 8);
       print({
         data: { time: time.toISOString(), ...event, cursor },
-        text: (view) => `${text} ${eventLine(mapStrings(event, printable), view)}`,
+        text: (view) => `${text} ${eventLine(forDisplay(event), view)}`,
       });
     }
     const remaining = [

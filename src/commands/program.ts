@@ -41,9 +41,21 @@ export function buildProgram(firstWord?: string): Command {
   addPaneCommands(program);
   addCastCommands(program);
   addQuestionCommands(program);
+  addDashboardCommand(program);
   addCallCommand(program);
   addInstallCommands(program);
   return program;
+}
+
+function addDashboardCommand(program: Command): void {
+  const command = program
+    .command("dashboard")
+    .description("A live view of all agents and open questions, with keys to answer them.")
+    .option("--filter <regex>", "only sessions whose names fit");
+  withExamples(command, ["dashboard", "dashboard --filter '^api'"]);
+  action(command, async (invocation) =>
+    (await import("./dashboard/index.js")).runDashboard(invocation, command.getOptionValue("filter")),
+  );
 }
 
 function addCallCommand(program: Command): void {

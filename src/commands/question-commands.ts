@@ -8,8 +8,8 @@ import { isNew } from "../clarifications/list.js";
 import { unanswered } from "../clarifications/request.js";
 import { findPair } from "../clarifications/store.js";
 import { WatchmateError } from "../support/errors.js";
-import { mapStrings } from "../support/redact.js";
 import { printable } from "../support/text.js";
+import { forDisplay } from "../tool.js";
 import { action, type Invocation } from "./invocation.js";
 import { argumentsOf, commandAt } from "./tool-command.js";
 
@@ -40,7 +40,7 @@ async function watchQuestions({ call, print, json, view }: Invocation, args: Rec
   for (let cursor = ""; ; ) {
     const { data } = await call(listClarifications, { ...args, cursor, wait_seconds: 5 });
     for (const request of data.requests.filter((each) => isNew(each, cursor))) {
-      print({ data: request, text: (shown) => describeRequest(mapStrings(request, printable), shown) });
+      print({ data: request, text: (shown) => describeRequest(forDisplay(request), shown) });
     }
     for (const problem of data.problems.filter((each) => !reported.includes(each)))
       process.stderr.write(`${printable(problem)}\n`);

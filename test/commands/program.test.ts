@@ -67,7 +67,6 @@ test("a closed pipe ends it quietly", async () => {
 test("doctor gives a remedy for each fault", async () => {
   const box = sandbox();
   fs.rmSync(`${box.bin}/tmux`);
-  fs.rmSync(`${box.bin}/zellij`, { force: true });
   fs.chmodSync(box.write("bin/codex", "#!/bin/sh\necho codex-cli 9.9.9\n"), 0o755);
   box.write(".codex/config.toml", '[mcp_servers.watchmate]\ncommand = "/gone/node"\n');
   const { exitCode, stdout } = await box.run(["doctor"]);

@@ -25,6 +25,7 @@ export function createSandbox(extraEnv = {}) {
     WATCHMATE_STATE_DIR: path.join(home, "state"),
     WATCHMATE_CLARIFICATIONS_DIR: path.join(home, "clarifications"),
     WATCHMATE_TMUX_SOCKET: path.join(home, "tmux.sock"),
+    ZELLIJ_SOCKET_DIR: path.join(home, "zellij"),
     WATCHMATE_BACKEND: "rules",
     ...extraEnv,
   };
@@ -105,7 +106,7 @@ export function createSandbox(extraEnv = {}) {
 }
 
 const systemPrograms =
-  "tmux zellij sh bash cat sleep stty ps env printf true ls touch rm mkdir mkfifo head tail grep sed uname dirname git lsof"
+  "tmux sh bash cat sleep stty ps env printf true ls touch rm mkdir mkfifo head tail grep sed uname dirname git lsof"
     .split(" ")
     .flatMap((name) => {
       const file = (process.env.PATH ?? "")

@@ -29,7 +29,6 @@ test("the listing is small, annotated, and covered by the instructions", async (
 test("bad calls are errors with a next step, and the server lives on", async () => {
   const box = sandbox();
   fs.rmSync(`${box.bin}/tmux`);
-  fs.rmSync(`${box.bin}/zellij`, { force: true });
   const { tool } = await box.connect();
   const failure = (text) => ({ failed: true, text: expect.stringMatching(text) });
   for (const { name } of tools)

@@ -13,6 +13,7 @@ export interface ProcessEntry {
 
 /** The machine's processes at one moment. */
 export interface ProcessTable {
+  pids(): number[];
   get(pid: number): ProcessEntry | undefined;
   childrenOf(pid: number): readonly ProcessEntry[];
   /** Empty for a process that has ended. */
@@ -57,7 +58,12 @@ function tableOf(entries: readonly ProcessEntry[], argvOf: ProcessTable["argvOf"
   for (const entry of entries) {
     if (!children.get(entry.parent)?.push(entry)) children.set(entry.parent, [entry]);
   }
-  return { get: (pid) => byPid.get(pid), childrenOf: (pid) => children.get(pid) ?? [], argvOf };
+  return {
+    pids: () => [...byPid.keys()],
+    get: (pid) => byPid.get(pid),
+    childrenOf: (pid) => children.get(pid) ?? [],
+    argvOf,
+  };
 }
 
 function procEntries(): ProcessEntry[] {
@@ -86,6 +92,16 @@ export function readProc(file: string): string {
     return fs.readFileSync(`/proc/${file}`, "utf8");
   } catch (error) {
     if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) return "";
+    throw error;
+  }
+}
+
+/** Linux only. */
+export function workingFolderOf(pid: number): string | undefined {
+  try {
+    return fs.readlinkSync(`/proc/${pid}/cwd`);
+  } catch (error) {
+    if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) return undefined;
     throw error;
   }
 }

@@ -18,7 +18,14 @@ test("a pane's open question shows in a scan and a check, wakes a watch once, an
   ]);
   expect((await box.call("watch_panes", { cursor: woken.cursor, wait_seconds: 0.5 })).events).toEqual([]);
   expect((await box.call("watch_panes", { panes: [working.pane], wait_seconds: 0 })).events).toEqual([]);
-  expect((await tool("scan_panes")).text).toMatchInlineSnapshot();
+  expect((await tool("scan_panes")).text).toMatchInlineSnapshot(`
+    "2 panes: 1 idle, 1 working.
+    PANE  WHERE      RUNS    STATE    DETAIL
+    %1    asker:0.0  claude  idle     has an open question
+    %0    busy:0.0   claude  working  "Transmuting… (1s · ↓ 14 tokens · thinking)"
+    Open question from importer in %1: "Which database?" (req-1; in full: list_clarifications)
+    To wait: watch_panes"
+  `);
   expect((await tool("check_pane", { pane })).text).toContain("Which database?");
   expect((await tool("check_pane", { pane: working.pane })).text).not.toContain("Which database?");
   expect(

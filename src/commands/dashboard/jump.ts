@@ -1,0 +1,29 @@
+import { execa } from "execa";
+import type { Context } from "../../context.js";
+import { resolvePane, survey } from "../../panes/find.js";
+import { runTmux, tmuxFailure } from "../../panes/multiplexers/tmux/client.js";
+import type { Terminal } from "./terminal.js";
+
+/** Shows the person a pane: inside its tmux server by switching, and from outside by attaching until they detach. */
+export async function jumpTo(target: string, terminal: Terminal, context: Context): Promise<string> {
+  const pane = resolvePane(target, await survey(context));
+  if (pane.multiplexer.name !== "tmux")
+    return `Only tmux can be steered from here. Run: zellij attach ${pane.sessions[0]}`;
+  const server = ["-S", pane.address];
+  const select = ["select-window", "-t", pane.id, ";", "select-pane", "-t", pane.id, ";"];
+  if (context.env.TMUX?.split(",").at(-2) === pane.server.split(",").at(-1)) {
+    const result = await runTmux(server, [...select, "switch-client", "-t", pane.id], context);
+    if (result.exitCode !== 0) throw tmuxFailure(result);
+    return "";
+  }
+  const options = {
+    env: { ...context.env, TMUX: undefined },
+    extendEnv: false,
+    stdio: "inherit",
+    reject: false,
+  } as const;
+  const { failed } = await terminal.lend(() =>
+    execa("tmux", [...server, ...select, "attach-session", "-t", pane.id], options),
+  );
+  return failed ? `tmux could not attach to ${pane.location}.` : "";
+}

@@ -1,0 +1,31 @@
+import type { Context } from "../../../context.js";
+import type { Obstacle } from "../multiplexer.js";
+import type { Session } from "./client.js";
+
+/** A terminal pane as zellij reports it. */
+export interface Terminal {
+  id: number;
+  title: string;
+  /** A command line. */
+  command: string;
+  cwd?: string | undefined;
+  obstacle?: Obstacle | undefined;
+  unreadable?: string | undefined;
+}
+
+/** What differs between zellij 0.43 and the versions that can address a pane. `terminal` is such as `terminal_3`. */
+export interface Dialect {
+  /** Undefined when the session does not answer. */
+  terminals(session: Session, context: Context): Promise<Terminal[] | undefined>;
+  /** The visible rows, or with `full` also the history. Undefined when the pane cannot be read any more. */
+  dump(session: Session, terminal: string, full: boolean, context: Context): Promise<string | undefined>;
+  /** Runs a writing action, such as `write`, on the pane. False when it was not delivered. */
+  write(
+    session: Session,
+    terminal: string,
+    action: string,
+    words: readonly string[],
+    context: Context,
+  ): Promise<boolean>;
+  hasPaste: boolean;
+}

@@ -1,0 +1,54 @@
+import type { Context } from "../../../context.js";
+import { plainText } from "../../screen/rows.js";
+import type { Capture, Input, Pane } from "../multiplexer.js";
+import { locate } from "./client.js";
+import type { Dialect } from "./dialect.js";
+import { bytesOf, keyBytes } from "./key-bytes.js";
+
+/** Each capture is a process of its own. */
+const MAX_PARALLEL = 8;
+/** Text travels as one argument, of which Linux allows 128 KB; a character may take four bytes. */
+const PIECE = /.{1,30000}/gsu;
+
+export async function capture(
+  dialect: Dialect,
+  panes: readonly Pane[],
+  context: Context,
+  scrollbackLines: number,
+): Promise<Map<string, Capture>> {
+  const { default: PQueue } = await import("p-queue");
+  const captures = new Map<string, Capture>();
+  await new PQueue({ concurrency: MAX_PARALLEL }).addAll(
+    panes.map((pane) => async () => {
+      const { session, terminal } = locate(pane);
+      const screen = await dialect.dump(session, terminal, false, context);
+      if (screen === undefined) return;
+      const rows = plainText(screen).split("\n");
+      const whole = scrollbackLines > 0 ? await dialect.dump(session, terminal, true, context) : undefined;
+      const scrollback = whole?.split("\n").slice(0, -rows.length).slice(-scrollbackLines).join("\n");
+      // A dump joins wrapped rows, so the pane's own size and cursor would not fit it.
+      const cols = rows.reduce((widest, row) => Math.max(widest, row.length), 1);
+      captures.set(pane.id, { cols, rows: rows.length, screen, scrollback });
+    }),
+  );
+  return captures;
+}
+
+export async function send(dialect: Dialect, pane: Pane, input: Input, context: Context): Promise<boolean> {
+  const { session, terminal } = locate(pane);
+  const write = (action: string, words: readonly string[]): Promise<boolean> =>
+    dialect.write(session, terminal, action, words, context);
+  if (input.whileShowing?.length) {
+    const shown = plainText((await dialect.dump(session, terminal, false, context)) ?? "");
+    if (!input.whileShowing.every((text) => shown.includes(text))) return false;
+  }
+  if ("key" in input) return write("write", keyBytes(input.key));
+  const pieces = input.paste.match(PIECE) ?? [];
+  if (dialect.hasPaste && pieces.length === 1) return write("paste", ["--", input.paste]);
+
+  // zellij drops a bracket that is written on its own when the program has not asked for brackets.
+  if (!(await write("write", bytesOf("\x1b[200~")))) return false;
+  let delivered = true;
+  for (const piece of pieces) delivered &&= await write("write-chars", ["--", piece]);
+  return (await write("write", bytesOf("\x1b[201~"))) && delivered;
+}
