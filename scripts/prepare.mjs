@@ -12,5 +12,17 @@ if (prefix && !process.env._PACOTE_NO_PREPARE_ && process.cwd().includes(`${path
   if (isLink && fs.existsSync(link) && fs.realpathSync(link) === fs.realpathSync(".")) {
     fs.unlinkSync(link);
     fs.mkdirSync(link);
+    restoreDependencies(link);
+  }
+}
+
+/**
+ * Making that link also threw away the run-time dependencies, which npm had unpacked by then. The clone has them too.
+ * @param {string} target
+ */
+function restoreDependencies(target) {
+  const { packages } = JSON.parse(fs.readFileSync("package-lock.json", "utf8"));
+  for (const [folder, { dev }] of Object.entries(packages)) {
+    if (folder && !dev && fs.existsSync(folder)) fs.cpSync(folder, path.join(target, folder), { recursive: true });
   }
 }
