@@ -13,6 +13,7 @@ const MAX_LINE_CHARS = 300;
 const ECHO_SECONDS = 10;
 /** One failure prints many errors. */
 const BURST_SECONDS = 2;
+const PROMPT_LINE_SECONDS = 5;
 
 /** Finds markers with no model: prompts, plans, edits, commands, results, errors and commits. */
 export async function findByRules(transcript: Transcript, range: LineRange, signal: AbortSignal): Promise<Candidate[]> {
@@ -21,12 +22,9 @@ export async function findByRules(transcript: Transcript, range: LineRange, sign
     const lines = [...linesOf(transcript, slice)];
     const texts = lines.map(({ text }) => text.trimStart().slice(0, MAX_LINE_CHARS));
     for (const [at, { line, time }] of lines.entries()) {
-      if (
-        texts[at]?.startsWith("> ") &&
-        texts[at - 1]?.startsWith("> ") &&
-        time - (lines[at - 1]?.time ?? 0) < ECHO_SECONDS / 2
-      )
-        continue;
+      // Each line of a prompt to OpenCode has the sign, and only the first is an event.
+      const bothPrompts = texts[at]?.startsWith("> ") && texts[at - 1]?.startsWith("> ");
+      if (bothPrompts && time - (lines[at - 1]?.time ?? 0) < PROMPT_LINE_SECONDS) continue;
       const finding = classify(texts[at] ?? "", texts[at + 1] ?? "");
       if (finding) add(found, { ...finding, line, timestamp: time });
     }

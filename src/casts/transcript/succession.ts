@@ -29,7 +29,10 @@ export class Successions {
           (grewInto(old, young) && (isDraft(old) || Math.abs(young.line - old.line) <= NEARBY_LINES)) ||
           (atCursor && young.line === cursor && editedInto(old, young)),
       );
-      if (!heir) return true;
+      // A prompt that is submitted is wrapped anew elsewhere, and was complete when it was typed.
+      const submitted =
+        old.typed && heir?.line !== cursor && heir?.line !== old.line && seconds - old.seconds > GAP_SECONDS;
+      if (!heir || submitted) return true;
       if (old.fate !== "repaint") heir.since = Math.min(heir.since, old.since);
       heir.typed = heir.line === cursor;
       heir.counts = old.counts;

@@ -87,6 +87,14 @@ describe("keeps", () => {
   });
 });
 
+test("input behind OpenCode's bar is shown as a prompt", async () => {
+  const events = [
+    [1, "  ┃  Run the"],
+    [2, " tests"],
+  ];
+  expect(await (await workbench()).texts(events)).toEqual(["     > Run the tests"]);
+});
+
 test("spinners, timers, logos and borders go", async () => {
   const spinning = Array.from({ length: 80 }, (_, n) => [
     1 + n / 10,
