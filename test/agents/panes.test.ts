@@ -56,8 +56,8 @@ const TWO_PAGES = {
 };
 
 describe.each(AGENTS)("%s", (agent) => {
-  test("approves once, denies, and grants always only when the owner allows it", async () => {
-    const { live, nudge, run, answer } = await supervised(agent, { cols: 80, rows: 24 });
+  test("approves once, denies, grants always only when the owner allows it, and runs a command", async () => {
+    const { live, nudge, next, run, answer } = await supervised(agent, { cols: 80, rows: 24 });
     const file = (name) => path.join(live.project, name);
 
     const first = await run("Make the first file", { shell: "touch approved" });
@@ -77,6 +77,11 @@ describe.each(AGENTS)("%s", (agent) => {
     live.writeConfig("policy: { allow_always: true }");
     expect(await answer(third, { option })).toMatchObject({ state: "idle" });
     expect(fs.existsSync(file("granted"))).toBe(true);
+
+    await nudge({ command: agent === "opencode" ? "/models" : "/model" });
+    const menu = await next();
+    expect(menu).toMatchObject({ kind: "menu", dialog: { subject: expect.stringMatching(/^Select model/i) } });
+    expect(await answer(menu, { option: "dismiss" })).toMatchObject({ state: "idle" });
   });
 
   test("answers questions by label, in its own words, and over several pages", async () => {

@@ -56,8 +56,10 @@ export interface ParsedDialog {
   nextPageKey?: string;
   /** The list scrolls, and more options are out of sight. */
   scrolls?: boolean;
-  /** This is a list of completions for the draft. */
-  completion?: boolean;
+  /** This is a list of completions for the draft. Enter would take the highlighted one. */
+  completion?: { highlighted?: string | undefined };
+  /** What tells this dialog from another, where its subject changes as it is typed into. */
+  identity?: string | undefined;
   /** This is the second stage of an answer with this effect. */
   confirms?: Effect;
 }

@@ -82,8 +82,8 @@ export function keysFor(option: ParsedOption, dialog: ParsedDialog): string[] | 
   return [...first, ...moves, ...(last ? [last] : [])];
 }
 
-function dialogId({ kind, subject, detail = "", options, scrolls }: ParsedDialog): string {
+function dialogId({ kind, subject, identity = subject, detail = "", options, scrolls }: ParsedDialog): string {
   // Scrolling shows other options, and typing replaces a field's label; neither makes it another dialog.
   const labels = scrolls ? [] : options.map(({ label, field }) => (field ? "" : label));
-  return sha256(unspaced([kind, subject, detail, ...labels].join("\0"))).slice(0, 10);
+  return sha256(unspaced([kind, identity, detail, ...labels].join("\0"))).slice(0, 10);
 }

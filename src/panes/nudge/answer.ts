@@ -54,7 +54,10 @@ export async function answerDialog(hands: Hands, request: NudgeRequest): Promise
     await fill(dialog, answer);
     await dialog.press("Enter");
   }
-  return ending(dialog, [option.label], effect);
+  const result = await ending(dialog, [option.label], effect);
+  return parsed.firstKey && !result.note
+    ? { ...result, note: "Someone's draft was stashed first; Ctrl-S brings it back." }
+    : result;
 }
 
 /** Leaves exactly the wanted options ticked, then ends the page. */

@@ -47,7 +47,7 @@ export async function nudge(request: NudgeRequest, context: Context): Promise<Nu
     // Something was sent, so this is no refusal any more.
     result = {
       outcome: "unconfirmed",
-      note: `Stopped after sending ${hands?.sent.join(" ")}. ${error.message} ${error.next}`,
+      note: `Stopped after sending ${hands?.sent.join(" ")}. ${error.message.replace(/^Refused:/, "Why:")} ${error.next}`,
     };
   }
   await record({ outcome: result.outcome, reason: result.note });

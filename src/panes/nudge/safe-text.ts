@@ -42,10 +42,13 @@ export function safeMessage(given: string): string {
   return /^[$#:/]|@|\\$/.test(lastWord) ? `${text} ` : text;
 }
 
-/** The space closes the completion list, in which Enter could run another command than the one typed. */
-export function slashCommand(given: string): string {
+/**
+ * A final space closes the completion list, in which Enter could run another command than the one typed.
+ * OpenCode 1.19.5 runs its own commands only from that list, and would send the spaced one to the model.
+ */
+export function slashCommand(given: string, agent: string): string {
   const command = cleanText(given).trim().replace(/^\/?/, "/");
   if (!/^\/[\w:-]+(?: [^\n]*)?$/.test(command))
     throw refusal("usage", "a command is one line, such as /compact.", "Correct it.");
-  return `${command} `;
+  return agent === "opencode" ? command : `${command} `;
 }

@@ -22,7 +22,7 @@ export async function sendText(hands: Hands, request: NudgeRequest): Promise<Out
   refuseUnlessOpen(hands.now);
   if (program.role !== "agent") return typeLine(hands, cleanText(request.text ?? ""));
   if (request.command === undefined) return submit(hands, (runsIt ? cleanText : safeMessage)(request.text ?? ""), true);
-  const command = slashCommand(request.command);
+  const command = slashCommand(request.command, program.name);
   const [name = ""] = command.split(" ");
   if (changesPermissions(name)) requireRule("allow_always", `${name} can change what the agent may do`, hands.context);
   return submit(hands, command, false);
@@ -56,12 +56,13 @@ async function submit(hands: Hands, text: string, startsTurn: boolean): Promise<
   await hands.send({ paste: text });
   await hands.until(({ verdict }) => verdict.dialog !== undefined || isOurs(verdict.draft, text), ARRIVAL_MS);
   await hands.pause(ENTER_DELAY_MS);
-  const { verdict } = await hands.look();
+  const { verdict, reading } = await hands.look();
+  const blocked = verdict.dialog !== undefined && reading.dialog?.completion?.highlighted !== text;
   // No dialog can open on an idle agent, so there Enter is safe even if the box is slow to show the paste.
   const unseen = verdict.state === "idle" && hands.now.snapshot.screen === hands.first.snapshot.screen;
-  if (verdict.dialog || !(isOurs(verdict.draft, text) || unseen)) {
-    const why = verdict.dialog
-      ? "a dialog opened"
+  if (blocked || !(isOurs(verdict.draft, text) || unseen)) {
+    const why = blocked
+      ? "a dialog or a list of other commands opened"
       : verdict.draft
         ? "the input box holds other text too"
         : "it did not show in the input box";
@@ -78,7 +79,8 @@ async function submit(hands: Hands, text: string, startsTurn: boolean): Promise<
       now.state !== "unknown" && (now.draft !== verdict.draft || (unseen && now.state !== "idle"));
     const left = await hands.until(moved, SUBMIT_MS);
     const now = hands.now.verdict;
-    if (hands.gone || (left && !now.draft)) return { outcome: busy && startsTurn ? "queued" : "submitted" };
+    const stays = verdict.draft === undefined ? now.draft !== undefined : now.draft?.includes(verdict.draft);
+    if (hands.gone || (left && !stays)) return { outcome: busy && startsTurn ? "queued" : "submitted" };
     // A second Enter could approve a dialog, or send what a person has begun to type.
     if (left || unseen || now.dialog || now.draft !== verdict.draft) break;
   }

@@ -41,20 +41,29 @@ describe.concurrent("text", () => {
   });
 
   test.for([
-    [
-      "unsafe retry: a person begins to type after our Enter",
-      [
-        [PASTE_END, claudeWithDraft("go on")],
-        ["\r", claudeWithDraft("wait, I")],
-      ],
-      "\r",
-    ],
-    ["draft clobbered: a person types while we paste", [[PASTE_END, claudeWithDraft("no, go on")]], ""],
-    ["accidental approval: a dialog opens after the paste", [[PASTE_END, "claude/perm-bash-80x24"]], ""],
-  ])("%s", async ([, steps, enters], t) => {
+    ["draft clobbered: a person types while we paste", [[PASTE_END, claudeWithDraft("no, go on")]]],
+    ["accidental approval: a dialog opens after the paste", [[PASTE_END, "claude/perm-bash-80x24"]]],
+  ])("%s", async ([, steps], t) => {
     const { nudge, received } = await supervise(t, WORKING, ...steps);
     t.expect(await nudge({ text: "go on" })).toMatchObject({ outcome: "unconfirmed" });
-    t.expect(received()).toBe(pasted("go on") + enters);
+    t.expect(received()).toBe(pasted("go on"));
+  });
+
+  test("unsafe retry: Enter is not repeated once a person types", async (t) => {
+    const steps = [
+      [PASTE_END, claudeWithDraft("go on")],
+      ["\r", claudeWithDraft("go on, but")],
+    ];
+    const { nudge, received } = await supervise(t, IDLE, ...steps);
+    t.expect(await nudge({ text: "go on" })).toMatchObject({ outcome: "unconfirmed" });
+    t.expect(received()).toBe(`${pasted("go on")}\r`);
+  });
+
+  test("a slash command is not entered while another one is highlighted", async (t) => {
+    const popup = screen("opencode/menu-slash", [/m\/(?=\x1b)/, "m/ex"]);
+    const { nudge, received } = await supervise(t, "opencode/idle-after-answer-80x24", [PASTE_END, popup]);
+    t.expect(await nudge({ command: "/ex" })).toMatchObject({ outcome: "unconfirmed", verdict: { draft: "/ex" } });
+    t.expect(received()).toBe(pasted("/ex"));
   });
 
   test("a slash command has its own argument", async (t) => {

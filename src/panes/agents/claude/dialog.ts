@@ -29,7 +29,8 @@ export function readDialog(rows: readonly Row[], cols: number): ParsedDialog | u
   const options = list?.options ?? [];
   const editing = list !== undefined && isEditing(frame.slice(list.start, list.end));
   const scrolls =
-    (list !== undefined && /\+\d+ more option/.test(prose(frame.slice(list.end)))) || (options[0]?.number ?? 1) > 1;
+    (list !== undefined && /\+\d+ more option|↓ \d+ more(?! line)/.test(prose(frame.slice(list.start)))) ||
+    (options[0]?.number ?? 1) > 1;
   const base = { options, hints, scrolls, choice: options[0]?.number && !editing ? "digit" : "vertical" } as const;
 
   if (asks || (top < 0 && !isPermission && options[0]?.number && /enter to select|space to toggle/.test(hints))) {
@@ -52,7 +53,7 @@ export function readDialog(rows: readonly Row[], cols: number): ParsedDialog | u
     return { ...base, kind: "login", subject: blocks.at(-1) ?? heading, detail: blocks[0], choice: "vertical" };
   // A yes-or-no choice that is not known may grant anything, so it gets a permission's caution.
   const kind = options.some(({ label }) => /^Yes\b/.test(label)) ? "permission" : "menu";
-  const detail = list ? prose(head.slice(1)) : undefined;
+  const detail = list ? prose(head.slice(1)).replace(/ ?↑ \d+ more$/, "") : undefined;
   return { ...base, kind, subject: heading, detail, truncated: kind === "permission", choice: "vertical" };
 }
 

@@ -9,6 +9,7 @@ import {
   verbatim,
   withoutBlankEnds,
 } from "../../screen/rows.js";
+import { PLAIN, sameInk } from "../../screen/style.js";
 import type { Snapshot } from "../../snapshot.js";
 import { blockedBy, type Reading, unrecognised } from "../reading.js";
 import { readDialog } from "./dialog.js";
@@ -81,7 +82,10 @@ function findInputBox(rows: readonly Row[]): InputBox | undefined {
   // The cursor covers a placeholder's first letter in inverse; the rest is dim.
   const [line = BLANK_ROW] = lines;
   const ghost = line.text.length > 1 && styleAt(line, 1).dim && (styleAt(line, 0).inverse || styleAt(line, 0).dim);
-  const text = verbatim(lines).trim();
+  // A slash command is followed by a grey hint of its arguments.
+  const hint = /^\/\S+ {2}(?=\S)/.exec(line.text)?.[0].length;
+  const hinted = hint !== undefined && !sameInk(styleAt(line, hint), PLAIN);
+  const text = (hinted ? line.text.slice(0, hint) : verbatim(lines)).trim();
   return {
     top,
     draft: ghost ? undefined : text || (scrolled ? "…" : undefined),

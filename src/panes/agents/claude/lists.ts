@@ -45,7 +45,16 @@ export function readPointerList(rows: readonly Row[], pointer: number, cols: num
 export function readForm(frame: readonly Row[]): Omit<ParsedDialog, "hints"> {
   const [intro = [], ...blocks] = paragraphs(frame);
   const buttons = frame.findLast((row) => /^[ ❯]*Accept[ ❯]+Decline$/.test(row.text))?.text;
-  const fields = blocks.flat().filter((row) => /^ {2}[❯ ] \S.*:/.test(row.text));
+  const body = blocks.flat();
+  const form = body.slice(
+    0,
+    Math.max(
+      0,
+      body.findLastIndex((row) => row.text === buttons),
+    ) || undefined,
+  );
+  // A narrow pane puts each value under its field's name, further in.
+  const fields = form.filter((row) => /^ {2}[❯ ] {1,3}\S[^:]*:/.test(row.text));
   const onButton = ["Accept", "Decline"].findIndex((label) => buttons?.includes(`❯ ${label}`));
   const position = onButton >= 0 ? fields.length + onButton : fields.findIndex((row) => row.text.includes("❯"));
   const options = (buttons ? ["Accept", "Decline"] : []).map((label, at): ParsedOption => {
@@ -54,5 +63,5 @@ export function readForm(frame: readonly Row[]): Omit<ParsedDialog, "hints"> {
     return { label, selected: at === onButton, effect: at === 0 ? "other" : "deny", keys: [...moves, "Enter"] };
   });
   const subject = prose(intro).replace(/^MCP server .*? requests your input ?/, "");
-  return { kind: "question", subject, options, choice: "vertical", form: verbatim(fields, 2) };
+  return { kind: "question", subject, options, choice: "vertical", form: verbatim(form, 2) };
 }

@@ -14,7 +14,7 @@ import type { ParsedDialog, ParsedOption } from "../reading.js";
 import { approvalSubject, toolSubject } from "./approval.js";
 
 const HINTS =
-  /\b(?:enter|esc)(?:\/esc)? (?:to )?(?:confirm|cancel|select|back|close|submit|continue|interrupt|clear|open|quit|exit|resume|save|skip)|\bq (?:to )?(?:quit|close)/i;
+  /\b(?:enter|esc)(?:\/esc)? (?:to )?(?:confirm|cancel|select|back|close|submit|continue|interrupt|clear|open|quit|exit|resume|save|skip)|\bq (?:to )?(?:quit|close)|[←↑].* esc\b/i;
 const QUESTION_HINTS = /submit (?:answer|all)|to (?:add|clear) notes|\^\] skip|to decline/;
 
 export function readDialog(rows: readonly Row[]): ParsedDialog | undefined {

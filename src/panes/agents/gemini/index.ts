@@ -43,7 +43,15 @@ function readTurn(above: readonly Row[], title: string): Reading {
     const subject = box.findLast((row) => !isBlank(row))?.text.trim() ?? "A shell command";
     const detail = "A command waits on its own input. Tab gives it the keyboard.";
     return blockedBy(
-      { kind: "question", subject, detail, options: [], choice: "vertical", hints: "" },
+      {
+        kind: "question",
+        subject,
+        identity: box[0]?.text.slice(1, 16),
+        detail,
+        options: [],
+        choice: "vertical",
+        hints: "",
+      },
       "A shell tool waits for input.",
     );
   }

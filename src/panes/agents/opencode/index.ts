@@ -14,7 +14,7 @@ import {
 import { isRed } from "../../screen/style.js";
 import type { Snapshot } from "../../snapshot.js";
 import { failureOf } from "../failure.js";
-import { blockedBy, type Reading, unrecognised } from "../reading.js";
+import { blockedBy, type ParsedDialog, type Reading, unrecognised } from "../reading.js";
 import { readPanel } from "./dialog.js";
 import { readOverlay } from "./overlay.js";
 
@@ -28,7 +28,7 @@ interface Input {
   footer: string;
   /** The rows in which the cursor stands while the box has the keyboard. */
   span: [number, number];
-  popup?: boolean;
+  popup?: ParsedDialog["completion"];
   /** A prompt has no end-of-turn line after it. */
   turnOpen?: boolean;
 }
@@ -41,7 +41,13 @@ export function readOpenCode(screen: readonly Row[], snapshot: Snapshot): Readin
   if (!input) return readPanel(rows) ?? unrecognised();
   const { draft, mode } = input;
   if (input.popup && draft) {
-    const menu = { kind: "menu", subject: draft, choice: "vertical", hints: "esc close", completion: true } as const;
+    const menu = {
+      kind: "menu",
+      subject: draft,
+      choice: "vertical",
+      hints: "esc close",
+      completion: input.popup,
+    } as const;
     return blockedBy({ ...menu, options: [] }, "A completion list is open, and would take Enter.", draft);
   }
   return { ...readTurn(input, snapshot), draft, mode, transcript: input.above };
@@ -109,14 +115,23 @@ function findInputBox(rows: readonly Row[]): Input | undefined {
   const mode = /^\S+/.exec(inside[gap + 1]?.text ?? "")?.[0].toLowerCase();
   if (gap < 0 || !mode) return undefined;
   const text = verbatim(inside.slice(0, gap)).trim();
+  const list = rows.slice(rows.findLastIndex((row, at) => at < top && !isListRow(row)) + 1, top);
   return {
     above: rows.slice(0, top),
     draft: (!PLACEHOLDER.test(text) && text) || undefined,
     mode,
     footer: prose(paragraphs(rows.slice(bottom + 1, bottom + 5))[0] ?? []),
     span: [top, bottom],
-    popup: isListRow(rows[top - 1] ?? BLANK_ROW),
+    popup: list.length > 0 ? { highlighted: highlightedIn(list, column + 2) } : undefined,
   };
+}
+
+/** The highlighted completion is the one on a background of its own. */
+function highlightedIn(list: readonly Row[], column: number): string | undefined {
+  const backgrounds = list.map((row) => styleAt(row, column).background);
+  // Of two rows either could be it, and the highlight starts on the first.
+  const row = list.find((_, at) => backgrounds.filter((colour) => colour === backgrounds[at]).length === 1);
+  return row?.text.slice(column).split(" ")[0];
 }
 
 /** On the home screen of a short pane, the folder's name is drawn over the start of the box's edge. */
