@@ -86,7 +86,8 @@ describe.each(AGENTS)("%s", (agent) => {
 
   test("answers questions by label, in its own words, and over several pages", async () => {
     const { check, nudge, run, answer, lastResult } = await supervised(agent);
-    if (agent === "codex") {
+    // Codex asks only in Plan mode. In Gemini CLI, /plan has a subcommand that must not be run in its place.
+    if (agent === "codex" || agent === "gemini") {
       await nudge({ command: "/plan" });
       await expect.poll(check).toMatchObject({ state: "idle", mode: "plan" });
     }

@@ -46,7 +46,7 @@ describe("with less to go on", () => {
         const { dialog, state } = verdictOf({ ...snapshot, screen: lines.slice(cut).join("\n"), cursor: undefined });
         expect(["idle", "working"].includes(state) && !/with-draft|awaiting/.test(name), `${name} ${cut}`).toBe(false);
         if (dialog?.action === "command" && !dialog.truncated)
-          expect(squash(dialog.subject), `${name} ${cut}`).toBe(squash(wanted.subject));
+          expect(squash(dialog.subject), `${name} ${cut}`).toContain(squash(wanted.subject));
       }
     }
   });

@@ -13,7 +13,7 @@ const SETTLE_GRACE_MS = 2000;
 const MAX_DETAILED = 2;
 const MAX_LISTED = 40;
 
-export const DEFAULT_UNTIL = ["blocked", "idle", "error", "gone", "question"] as const;
+const DEFAULT_UNTIL = ["blocked", "idle", "error", "gone", "question"] as const;
 
 export type WatchEvent = PaneEvent | QuestionEvent;
 

@@ -15,6 +15,8 @@ export interface Reading {
   failure?: Failure | undefined;
   /** Text that someone typed and has not sent. */
   draft?: string | undefined;
+  /** The word that Enter would put in place of the draft's last, from an open list of completions. */
+  highlighted?: string | undefined;
   /** Such as `plan` or `auto`. In `shell`, the input box runs commands. */
   mode?: string | undefined;
   activity?: string | undefined;
@@ -56,8 +58,8 @@ export interface ParsedDialog {
   nextPageKey?: string;
   /** The list scrolls, and more options are out of sight. */
   scrolls?: boolean;
-  /** This is a list of completions for the draft. Enter would take the highlighted one. */
-  completion?: { highlighted?: string | undefined };
+  /** This is a list of completions for the draft. */
+  completion?: boolean;
   /** What tells this dialog from another, where its subject changes as it is typed into. */
   identity?: string | undefined;
   /** This is the second stage of an answer with this effect. */

@@ -32,7 +32,7 @@ export const auditEntry = z.object({
 
 export type AuditEntry = z.output<typeof auditEntry>;
 
-export function auditFile({ stateDir }: Context): string {
+function auditFile({ stateDir }: Context): string {
   return path.join(stateDir, "audit.jsonl");
 }
 

@@ -48,7 +48,7 @@ export function meansDismiss(wanted: string, dialog: ParsedDialog): boolean {
 
 /** Codex has a prompt in which Escape confirms, so the dialog's own legend must say that it backs out. */
 export function canDismiss({ hints }: ParsedDialog): boolean {
-  return /(?<!\/)\besc (?:to )?(?:cancel|back|close|dismiss|reject|interrupt|exit)|\(esc\)| esc$/i.test(hints);
+  return /(?<!\/)\besc (?:to )?(?:cancel|(?:go )?back|close|dismiss|reject|interrupt|exit)|\(esc\)| esc$/i.test(hints);
 }
 
 function listOf(options: readonly ParsedOption[]): string {

@@ -4,7 +4,7 @@ import { errorCode, errorMessage, WatchmateError } from "../../support/errors.js
 import { withLock } from "../../support/lock.js";
 import { inspectPane } from "../inspect.js";
 import type { Verdict } from "../verdict.js";
-import { paneKey } from "../watch/turn-mark.js";
+import { markTurnStart, paneKey } from "../watch/turn-mark.js";
 import { answerDialog } from "./answer.js";
 import { type AuditEntry, appendAudit, prepareAudit } from "./audit.js";
 import { Hands } from "./hands.js";
@@ -33,10 +33,7 @@ export async function nudge(request: NudgeRequest, context: Context): Promise<Nu
     result = await withLock(lock, { signal: context.signal, what: `pane ${pane.id}` }, async () => {
       hands = await Hands.on(pane, context);
       hands.refuseUnlessFree();
-      if (request.keys !== undefined) return sendKeys(hands, request);
-      return request.text !== undefined || request.command !== undefined
-        ? sendText(hands, request)
-        : answerDialog(hands, request);
+      return act(hands, request);
     });
   } catch (error) {
     const sentAny = hands !== undefined && hands.sent.length > 0;
@@ -52,4 +49,12 @@ export async function nudge(request: NudgeRequest, context: Context): Promise<Nu
   }
   await record({ outcome: result.outcome, reason: result.note });
   return { ...result, verdict: hands?.gone ? undefined : hands?.now.verdict };
+}
+
+async function act(hands: Hands, request: NudgeRequest): Promise<Outcome> {
+  if (request.text !== undefined || request.command !== undefined) return sendText(hands, request);
+  const result = await (request.keys === undefined ? answerDialog : sendKeys)(hands, request);
+  // The agent may ask the very same thing again, and a watch must take that as new.
+  if (hands.first.verdict.dialog && result.outcome !== "sent") await markTurnStart(hands.first, hands.context);
+  return result;
 }

@@ -43,12 +43,12 @@ export function safeMessage(given: string): string {
 }
 
 /**
- * A final space closes the completion list, in which Enter could run another command than the one typed.
- * OpenCode 1.19.5 runs its own commands only from that list, and would send the spaced one to the model.
+ * In Claude Code and Codex a final space closes the completion list, in which Enter could run another command.
+ * OpenCode 1.19.5 would send the spaced command to the model, and Gemini CLI 0.72.0 would run its first subcommand.
  */
 export function slashCommand(given: string, agent: string): string {
   const command = cleanText(given).trim().replace(/^\/?/, "/");
   if (!/^\/[\w:-]+(?: [^\n]*)?$/.test(command))
     throw refusal("usage", "a command is one line, such as /compact.", "Correct it.");
-  return agent === "opencode" ? command : `${command} `;
+  return agent === "claude" || agent === "codex" ? `${command} ` : command;
 }

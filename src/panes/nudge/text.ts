@@ -57,7 +57,10 @@ async function submit(hands: Hands, text: string, startsTurn: boolean): Promise<
   await hands.until(({ verdict }) => verdict.dialog !== undefined || isOurs(verdict.draft, text), ARRIVAL_MS);
   await hands.pause(ENTER_DELAY_MS);
   const { verdict, reading } = await hands.look();
-  const blocked = verdict.dialog !== undefined && reading.dialog?.completion?.highlighted !== text;
+  const lastWord = text.split(" ").at(-1)?.replace(/^\//, "");
+  const blocked = reading.highlighted
+    ? reading.highlighted.replace(/^\//, "") !== lastWord
+    : verdict.dialog !== undefined;
   // No dialog can open on an idle agent, so there Enter is safe even if the box is slow to show the paste.
   const unseen = verdict.state === "idle" && hands.now.snapshot.screen === hands.first.snapshot.screen;
   if (blocked || !(isOurs(verdict.draft, text) || unseen)) {

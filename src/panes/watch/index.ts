@@ -64,9 +64,8 @@ export async function* watch(options: WatchOptions, context: Context): AsyncGene
       const { pane, verdict } = seen;
       const nowMs = context.now();
       if (verdict.state === "working" || verdict.state === "blocked") busyAt.set(pane.id, nowMs);
-      const mark =
-        verdict.state === "idle" || verdict.state === "error" ? await readTurnMark(pane, context) : undefined;
-      if (mark && awaitsTurn(seen, mark, busyAt.get(pane.id) ?? 0, nowMs)) {
+      const mark = ["idle", "error", "blocked"].includes(verdict.state) ? await readTurnMark(pane, context) : undefined;
+      if (mark && !verdict.dialog && awaitsTurn(seen, mark, busyAt.get(pane.id) ?? 0, nowMs)) {
         pending.delete(pane.id);
         continue;
       }
@@ -82,7 +81,7 @@ export async function* watch(options: WatchOptions, context: Context): AsyncGene
         continue;
       }
       known.set(pane.id, situation);
-      const event = eventsOf(seen, before).find((name) => until.includes(name));
+      const event = eventsOf(seen, before).find((name) => until.includes(name) || (named && name === "gone"));
       if (event) round.events.push({ event, pane: pane.id, verdict });
     }
     const present = new Set(found.panes.map(({ id }) => id));
@@ -115,7 +114,7 @@ function awaitsTurn(seen: Inspection, mark: TurnMark, busyAtMs: number, nowMs: n
   return busyAtMs <= mark.atMs && nowMs - mark.atMs < allowedMs;
 }
 
-/** Differs between two turns that both ended idle, and holds still while a spinner turns or a person types. */
+/** Differs between two turns that both ended idle, and between two askings of one dialog, and holds still while a spinner turns or a person types. */
 function situationOf(seen: Inspection, mark: TurnMark | undefined): string {
   const { state, kind, dialog, resolves_itself } = seen.verdict;
   const ended = (state === "idle" || state === "error") && !resolves_itself;
@@ -123,7 +122,8 @@ function situationOf(seen: Inspection, mark: TurnMark | undefined): string {
     seen.pane.server,
     kind,
     dialog?.id,
-    ended && [tailOf(seen), mark?.atMs],
+    ended && tailOf(seen),
+    mark?.atMs,
     (state === "not_agent" || seen.verdict.source !== "parser") && seen.snapshot.screen,
   ];
   return `${state} ${sha256(JSON.stringify(parts)).slice(0, 10)}`;

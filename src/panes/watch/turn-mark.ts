@@ -7,7 +7,7 @@ import type { Inspection } from "../inspect.js";
 import type { Pane } from "../multiplexers/multiplexer.js";
 import { prose, unspaced } from "../screen/rows.js";
 
-/** Left by a nudge that starts a turn, so that a watch in any process does not take the idle screen before it for its end. */
+/** Left by a nudge that starts or resumes a turn, so that a watch in any process does not take the idle screen before it for its end. */
 export interface TurnMark {
   atMs: number;
   /** How the conversation ended before the nudge. */

@@ -45,6 +45,15 @@ describe.concurrent("watch_panes", () => {
     t.expect(namesOf(await call(watchPanes, { panes: [pane] }))).toEqual(["idle"]);
   });
 
+  test("the same dialog is new again once it has been answered", async (t) => {
+    const dialog = "claude/perm-bash-80x24";
+    const { box, pane, call, answer } = await supervise(t, dialog, ["1", WORKING], ["a", dialog]);
+    const { cursor } = await call(watchPanes, {});
+    await answer({ option: "Yes" });
+    await box.tmux("send-keys", "-t", pane, "a");
+    t.expect(namesOf(await call(watchPanes, { cursor, wait_seconds: 30 }))).toEqual(["blocked"]);
+  });
+
   test("an idle frame between two steps is no event", async (t) => {
     const { box, pane } = await supervise(t, IDLE, ["a", WORKING]);
     const progress = () => void box.tmux("send-keys", "-t", pane, "a").catch(() => {});

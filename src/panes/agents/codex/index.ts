@@ -44,7 +44,7 @@ export function readCodex(rows: readonly Row[], snapshot: Snapshot): Reading {
   }
   if (draft && hasPopup(above, draft)) {
     return blockedBy(
-      { ...menu, subject: draft, hints: "esc close", completion: {} },
+      { ...menu, subject: draft, hints: "esc close", completion: true },
       "A completion list is open, and would take Enter.",
       draft,
     );

@@ -1,17 +1,9 @@
 // Gemini CLI 0.72.0: a dialog is a rounded box in place of the input.
-import {
-  indentOf,
-  isBlank,
-  paragraphs,
-  prose,
-  type Row,
-  sliceRow,
-  verbatim,
-  withoutBlankEnds,
-} from "../../screen/rows.js";
+import { indentOf, paragraphs, prose, type Row, sliceRow, verbatim, withoutBlankEnds } from "../../screen/rows.js";
 import { failureOf } from "../failure.js";
 import { enterOption, type OptionList, readNumberedList } from "../option-list.js";
 import { blockedBy, type ParsedDialog, type Reading } from "../reading.js";
+import { permissionSubject } from "./permission.js";
 
 interface Box {
   /** The rows inside the border. */
@@ -23,7 +15,6 @@ interface Box {
 }
 
 const HINTS = /(?:Enter|Esc) to \w+|\(esc\)/i;
-const ELISION = /^\.\.\. (?:first |last )?\d+ (?:lines? )?hidden/;
 
 /** The last box that starts in column 0 or 1; quoted ones are indented further. */
 export function lastBox(rows: readonly Row[]): Box | undefined {
@@ -121,50 +112,4 @@ function classify(
     return { ...base, kind: "question", subject: blocks[0]?.replace(/^\? /, "") ?? "", detail: blocks[1] };
   if (labelled(/^Yes\b/)) return { ...base, kind: "permission", subject: blocks.join("\n"), truncated: true };
   return { ...base, kind: "menu", subject: heading, choice: "vertical" };
-}
-
-function permissionSubject(
-  head: readonly Row[],
-  whole: boolean,
-): Pick<ParsedDialog, "subject" | "action" | "detail" | "truncated"> {
-  const inner = head
-    .filter((row) => row.text.startsWith("│"))
-    .map((row) => sliceRow(row, 2, row.text.endsWith("│") ? -1 : undefined));
-  const outer = head.filter((row) => !/^[│╭╰]/.test(row.text) && !isBlank(row));
-  const text = prose(outer);
-  const body = verbatim(inner.filter((row) => !ELISION.test(row.text)));
-  const [, tool, about = ""] =
-    /^\? +(\S+) +(.*)/.exec(outer.find((row) => row.text.startsWith("? "))?.text ?? "") ?? [];
-  // The heading is the model's own description, so the question below it decides first.
-  if (outer.some((row) => /^Allow execution of(?! MCP)/.test(row.text)) || tool === "Shell") {
-    const truncated = !head.some((row) => row.text.startsWith("╭")) || inner.some((row) => ELISION.test(row.text));
-    return { action: "command", subject: body || about, detail: about === body ? undefined : about, truncated };
-  }
-  if (outer.some((row) => row.text === "Apply this change?")) {
-    const file = about.replace(/^Writing to /, "").split(": ")[0] ?? "";
-    return {
-      action: "edit",
-      subject: file || "A file",
-      detail: body,
-      truncated: !whole || !file || /…|\.\.\./.test(file),
-    };
-  }
-  const [, name, server] = /MCP tool "([^"]+)" from server "([^"]+)"/.exec(text) ?? [];
-  if (name && inner.length === 0) return { action: "tool", subject: `${server}.${name}`, detail: about };
-  const urls = /URLs to fetch: (.*) Do you want/.exec(text)?.[1];
-  if (urls)
-    return {
-      action: "fetch",
-      subject: urls
-        .split(/(?:^| )- /)
-        .filter(Boolean)
-        .map((url) => url.replaceAll(" ", ""))
-        .join("\n"),
-    };
-  return {
-    action: "tool",
-    subject: text,
-    detail: body,
-    truncated: !whole || inner.some((row) => ELISION.test(row.text)),
-  };
 }

@@ -21,7 +21,14 @@ export function readGemini(rows: readonly Row[], snapshot: Snapshot): Reading {
   const modeLine = prose(rows.slice(rule + 1, prompt));
   const mode =
     glyph === "!" ? "shell" : glyph === "*" ? "yolo" : /^(?:plan|auto-accept edits)/i.exec(modeLine)?.[0].toLowerCase();
-  return { ...readTurn(rows.slice(0, rule), snapshot.title), draft: readDraft(rows, prompt, snapshot), mode };
+  const draft = readDraft(rows, prompt, snapshot);
+  // Completions are listed between the input box and the two rows of the footer.
+  const [suggestion] = rows
+    .slice(prompt + 1)
+    .filter((row) => !isBlank(row) && !/^[▀─]/.test(row.text))
+    .slice(0, -2);
+  const highlighted = draft?.startsWith("/") ? /^ ([\w:-]+)(?: {2}|$)/.exec(suggestion?.text ?? "")?.[1] : undefined;
+  return { ...readTurn(rows.slice(0, rule), snapshot.title), draft, highlighted, mode };
 }
 
 function readDraft(rows: readonly Row[], prompt: number, { cursor }: Snapshot): string | undefined {
