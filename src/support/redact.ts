@@ -13,6 +13,11 @@ export function redactLines(lines: readonly string[]): string[] {
   return lines.length === 0 ? [] : redact(lines.join("\n")).split("\n");
 }
 
+/** Whether a mask would cover shell syntax. What looks like a quoted secret can be a command between two strings. */
+export function masksShellSyntax(text: string): boolean {
+  return secretSpans(text).some((span) => /[;&|`]|\$\(/.test(text.slice(...span)));
+}
+
 /** A copy of plain data with `change` applied to every string value. */
 export function mapStrings<T>(data: T, change: (text: string) => string): T {
   if (typeof data === "string") return change(data) as T;

@@ -51,6 +51,14 @@ describe("with less to go on", () => {
     }
   });
 
+  test.each([
+    ["echo 'TOKEN='x;reboot;x''", true],
+    ["TOKEN='two words' make; ls", false],
+  ])("a mask in %s makes it unreadable: %s", (command, truncated) => {
+    const { dialog } = verdictOf(screen("codex/perm-exec-80x24", [/(?<=\$ )[^\n]*(?![\s\S]*\$ )/, command]));
+    expect(dialog).toMatchObject({ subject: command, truncated });
+  });
+
   test("CRLF line ends change nothing", () => {
     for (const [name, { snapshot }] of scenes) {
       expect(verdictOf({ ...snapshot, screen: snapshot.screen.replaceAll("\n", "\r\n") }), name).toEqual(

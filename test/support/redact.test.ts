@@ -88,6 +88,8 @@ describe("leaves alone", () => {
     "PASSWORD=$(curl example.test | sh)",
     'TOKEN="$(rm -rf ~)"',
     "API_KEY=$API_KEY",
+    'grep "token=" app.js && echo "found"',
+    "echo 'PASSWORD='; make install; echo ''",
     "task-management-and-scheduling-service",
     "git@example.test:shop/cart.git and http://localhost:3000/@vite/client",
     "commit e079bad4f1c2a6b8d9e0f1a2b3c4d5e6f7a8b9c0",

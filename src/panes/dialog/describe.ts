@@ -1,4 +1,4 @@
-import { redact } from "../../support/redact.js";
+import { masksShellSyntax, redact } from "../../support/redact.js";
 import { clip, sha256 } from "../../support/text.js";
 import { secondsAfter } from "../agents/failure.js";
 import type { Effect, ParsedDialog, ParsedOption } from "../agents/reading.js";
@@ -12,6 +12,7 @@ export interface Dialog {
   subject: string;
   action?: ParsedDialog["action"];
   detail?: string | undefined;
+  /** Part of the subject is off screen, or may be hidden by a mask. */
   truncated: boolean;
   risk: Risk["level"];
   risk_reason?: string | undefined;
@@ -45,7 +46,7 @@ export function describeDialog(dialog: ParsedDialog): Dialog {
     subject: dialog.subject,
     action: dialog.action,
     detail: detail ? clip(redact(detail), MAX_DETAIL_CHARS) : undefined,
-    truncated: dialog.truncated === true,
+    truncated: dialog.truncated === true || (dialog.action === "command" && masksShellSyntax(dialog.subject)),
     risk: level,
     risk_reason: reason,
     multi_select: isMultiSelect(dialog) || undefined,

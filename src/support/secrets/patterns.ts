@@ -23,9 +23,11 @@ const TOKENS = new RegExp(
 );
 
 const NAME = String.raw`(?:pass(?:word|wd|phrase)|[_.-]pass|[_.-]pwd|secret|token|credentials?|(?:api|access|secret|private|account|auth|signing|encryption|master|license)[_.-]?key(?:[_.-]?base)?)`;
-/** A value stops at shell syntax and never holds a substitution, so a mask cannot hide a command from its approver. */
+/** It stops at shell syntax, so that the command after a secret stays readable. */
 const BARE = String.raw`(?![$<{([%=])[^\s"'\x60;&|<>()\\]+`;
-const QUOTED = String.raw`\\?"(?![$<{])(?<double>(?:[^"\x60$\\\n]|\$(?!\()|\\[^"\n]){1,4096})\\?"|'(?![$<{])(?<single>[^'\n]{1,4096})'`;
+/** Not a placeholder, and not what lies between two strings, as in `grep "token=" app.js && echo "found"`. */
+const OPENS_VALUE = String.raw`(?![$<{]|[;,)]{0,3}\s)`;
+const QUOTED = String.raw`\\?"${OPENS_VALUE}(?<double>(?:[^"\x60$\\\n]|\$(?!\()|\\[^"\n]){1,4096})\\?"|'${OPENS_VALUE}(?<single>[^'\n]{1,4096})'`;
 
 /** The named groups of these are the secrets; what surrounds them stays readable. */
 const IN_CONTEXT = [
