@@ -3,8 +3,8 @@ import type { Screen, Wipe } from "../../terminal/screen.js";
 
 const FREE_ROWS = 20_000_000;
 const ROWS_PER_CHAR = 40;
-/** Wrapping a screen anew costs about a row's look for each cell. An ordinary screen can be resized without end. */
-const FREE_RESIZE_CELLS = 20_000;
+/** The cost of wrapping a screen anew. A 120x40 one can be resized 8,000 times, and once more for each 60 characters. */
+const RESIZE_ROWS_PER_CELL = 0.5;
 
 /** A few bytes can ask for work on half a million cells. This refuses a recording that does little else. */
 export class WorkLimit {
@@ -16,7 +16,7 @@ export class WorkLimit {
 
   /** Charges for one look at the screen, or for a wipe of it. */
   spend({ grid: { rows, cols } }: Screen, wipe?: Wipe): void {
-    this.allowance -= rows.length + (wipe === "resize" ? Math.max(0, rows.length * cols - FREE_RESIZE_CELLS) : 0);
+    this.allowance -= rows.length + (wipe === "resize" ? rows.length * cols * RESIZE_ROWS_PER_CELL : 0);
     if (this.allowance >= 0) return;
     throw new WatchmateError(
       "too_large",

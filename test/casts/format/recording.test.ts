@@ -80,6 +80,11 @@ test.each([
   ["deep nesting", `{"a":${"[".repeat(2 ** 21)}`, /no asciicast header/],
   ["a header over other lines", v2 + "{}\n".repeat(20_000), /Most lines/],
   ["endless resets of a huge screen", cast([[1, "\x1bc".repeat(1e6)]], { cols: 250, rows: 2000 }), /far more often/],
+  [
+    "endless resizes",
+    cast(Array.from({ length: 100_000 }, (_, at) => [at, "r", `${400 + (at % 2)}x40`])),
+    /far more often/,
+  ],
   ["damaged gzip", Buffer.from("1f8b0800000000000003ffffffffffff", "hex"), /gzip data .* cannot be read/],
   ["a zstd window of 2 GB", Buffer.from("28b52ffd00a8010000", "hex"), /window of more than 128 MB/],
 ])("refuses %s", async (_, content, message) => {
