@@ -31,19 +31,19 @@ export function argumentValue(words: readonly string[], schema: JsonSchema, argu
   const takesCommas =
     items.enum !== undefined || !typesOf(items).some((type) => type === "string" || type === "object");
   return words.flatMap((word) => {
-    if (/^\s*\[\s*["{\d[\]]/.test(word)) return parseJson(word, argument);
+    if (/^\s*\[\s*["{\d[\]]/.test(word)) return jsonArgument(word, argument);
     return (takesCommas ? word.split(",") : [word]).map((part) => scalarOf(part, items, argument));
   });
 }
 
 function scalarOf(word: string, schema: JsonSchema, argument: string): unknown {
   const types = typesOf(schema);
-  if (types.includes("object") && word.trimStart().startsWith("{")) return parseJson(word, argument);
+  if (types.includes("object") && word.trimStart().startsWith("{")) return jsonArgument(word, argument);
   const numeric = types.includes("number") || types.includes("integer");
   return numeric && word.trim() !== "" && Number.isFinite(Number(word)) ? Number(word) : word;
 }
 
-function parseJson(word: string, argument: string): unknown {
+function jsonArgument(word: string, argument: string): unknown {
   try {
     return JSON.parse(word);
   } catch (error) {

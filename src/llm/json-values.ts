@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { parseJson } from "../support/json.js";
 
 /** Bounds the work on a reply that is full of brackets. */
 const MAX_FAILED_STARTS = 200;
@@ -17,15 +18,6 @@ export function* jsonValuesIn(reply: string): Generator<unknown> {
       opener.lastIndex = end;
       yield value;
     }
-  }
-}
-
-/** The value, or undefined for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

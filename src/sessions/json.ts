@@ -1,15 +1,13 @@
+import { isObject, parseJson } from "../support/json.js";
+
 /** Tolerant access to other programs' JSON: a value of the wrong type reads as empty. */
 export type Fields = Readonly<Record<string, unknown>>;
 
 const NONE: Fields = {};
 
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export const fields = (value: unknown): Fields => (isFields(value) ? value : NONE);
+export const fields = (value: unknown): Fields => (isObject(value) ? value : NONE);
 export const list = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
-export const records = (value: unknown): Fields[] => list(value).filter(isFields);
+export const records = (value: unknown): Fields[] => list(value).filter(isObject);
 export const text = (value: unknown): string => (typeof value === "string" ? value : "");
 
 /** The texts of content that is a string, one part, or a list of parts. */
@@ -19,19 +17,9 @@ export function textParts(content: unknown): string[] {
     .filter(Boolean);
 }
 
-/** Undefined when the text is not JSON; callers count or report that. */
-export function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
-
 export function parseRecord(json: string): Fields | undefined {
   // Most text that is no record is turned away here, since a thrown error costs far more than a parse.
   const trimmed = json.trim();
   const value = trimmed.startsWith("{") && trimmed.endsWith("}") ? parseJson(trimmed) : undefined;
-  return isFields(value) ? value : undefined;
+  return isObject(value) ? value : undefined;
 }

@@ -1,7 +1,7 @@
 import { WatchmateError } from "../../support/errors.js";
+import { parseJson } from "../../support/json.js";
 import { unitsOf } from "../../terminal/terminal.js";
 import { type Reading, readBytes } from "./bytes.js";
-import { parseJson } from "./header.js";
 import { OutputScanner } from "./output-scanner.js";
 import type { Recording } from "./recording.js";
 import { DocumentSplitter, lineSplitter, type OnRecord } from "./split.js";

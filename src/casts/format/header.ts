@@ -1,4 +1,5 @@
 import { WatchmateError } from "../../support/errors.js";
+import { isObject } from "../../support/json.js";
 
 export interface Size {
   cols: number;
@@ -67,17 +68,4 @@ export function notARecording(file: string, why: string): WatchmateError {
     `${file} is not an asciinema recording: ${why}.`,
     "Give an asciicast file of version 1, 2 or 3 in UTF-8: plain, gzip or zstd.",
   );
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** Undefined for what is not JSON; the caller counts or refuses it. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
+import { isObject, parseJson } from "../../support/json.js";
 import { openSource, readBytes, type Source } from "./bytes.js";
-import { type Header, isObject, notARecording, parseHeader, parseJson } from "./header.js";
+import { type Header, notARecording, parseHeader } from "./header.js";
 import { DocumentSplitter, MAX_HEADER_BYTES } from "./split.js";
 
 export interface Recording extends Source {

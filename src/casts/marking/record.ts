@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Context } from "../../context.js";
 import { errorCode } from "../../support/errors.js";
 import { pruneFolder, readSmallText, writePrivateFile } from "../../support/files.js";
-import { parseJson } from "../format/header.js";
+import { parseJson } from "../../support/json.js";
 import { eventKey, type MarkerEvent } from "./plan.js";
 
 const MAX_MARKERS = 5000;

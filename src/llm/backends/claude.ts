@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { parseJson } from "../../support/json.js";
 import type { ProcessResult } from "../../support/process.js";
 import { defuseMentions, runAgent, unexplained } from "../agent-run.js";
 import type { Answer, Complete } from "../backend.js";
 import type { Failure } from "../faults.js";
-import { parseJson } from "../json-values.js";
 
 /** `--tools ""` alone still starts the user's MCP servers; `--strict-mcp-config` stops that. Claude Code 2.1.358. */
 const FLAGS = [

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { parseJson } from "../../support/json.js";
 import type { ProcessResult } from "../../support/process.js";
 import { type AgentRun, runAgent, unexplained, wholePrompt } from "../agent-run.js";
 import type { Answer, Complete } from "../backend.js";
 import type { Failure } from "../faults.js";
-import { jsonLinesOf, parseJson } from "../json-values.js";
+import { jsonLinesOf } from "../json-values.js";
 
 /** Codex 0.177.3 cannot run with no tools at all; what is left is held by the read-only sandbox. */
 const FLAGS = ["exec", "--json", "--skip-git-repo-check", "--ephemeral", "-s", "read-only", "--color", "never"];

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { z } from "zod";
+import { parseJson } from "../../support/json.js";
 import type { ProcessResult } from "../../support/process.js";
 import { runAgent, unexplained, wholePrompt } from "../agent-run.js";
 import type { Answer, Complete } from "../backend.js";
 import type { Failure } from "../faults.js";
-import { parseJson } from "../json-values.js";
 import { addUsage, type Usage } from "../model.js";
 
 const DENY_ALL_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';

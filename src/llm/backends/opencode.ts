@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { parseJson } from "../../support/json.js";
 import type { ProcessResult } from "../../support/process.js";
 import { runAgent, unexplained, wholePrompt } from "../agent-run.js";
 import type { Answer, Complete } from "../backend.js";
 import type { Failure } from "../faults.js";
-import { jsonLinesOf, parseJson } from "../json-values.js";
+import { jsonLinesOf } from "../json-values.js";
 import { addUsage, type Usage } from "../model.js";
 
 /** An agent of our own, because the rules of the user's default agent would win over a global denial. OpenCode 1.19.5. */

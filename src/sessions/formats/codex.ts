@@ -1,4 +1,5 @@
-import { type Fields, fields, list, parseJson, parseRecord, records, text, textParts } from "../json.js";
+import { parseJson } from "../../support/json.js";
+import { type Fields, fields, list, parseRecord, records, text, textParts } from "../json.js";
 import type { Draft, Speech } from "../model.js";
 import { answers, humanText, tagged } from "./human-text.js";
 import { editCall, toolCall } from "./tool-calls.js";

@@ -1,9 +1,10 @@
 // zellij 0.43.1: every action goes to the pane that an attached client has in focus, and exits with 0 whatever happened.
+
 import fs from "node:fs/promises";
 import path from "node:path";
 import type { Context } from "../../../context.js";
-import { parseJson } from "../../../llm/json-values.js";
 import { makePrivateFolder, unlessMissing } from "../../../support/files.js";
+import { parseJson } from "../../../support/json.js";
 import { runAction, type Session } from "./client.js";
 import type { Dialect, Terminal } from "./dialect.js";
 
