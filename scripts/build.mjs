@@ -16,6 +16,18 @@ const englishOnly = {
     })),
 };
 
+/**
+ * The SDK loads Ajv at every start, only to check a form's values. The server gives it another validator.
+ * @type {import("esbuild").Plugin}
+ */
+const withoutAjv = {
+  name: "sdk-without-ajv",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /sdk\/dist\/esm\/validation\/ajv-provider\.js$/ }, () => ({
+      contents: "export class AjvJsonSchemaValidator {}",
+    })),
+};
+
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   ...bundleOptions,
@@ -24,7 +36,7 @@ const { metafile } = await build({
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
   minify: true,
-  plugins: [...(bundleOptions.plugins ?? []), englishOnly],
+  plugins: [...(bundleOptions.plugins ?? []), englishOnly, withoutAjv],
   metafile: true,
   external: ["libsql"],
 });

@@ -1,8 +1,22 @@
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation";
+import { z } from "zod";
 import type { Caller } from "../context.js";
 
 /** A form stays up until the call that showed it ends. */
 const FORM_TIMEOUT_MS = 24 * 3600_000;
+
+/** Checks a form's values with zod, which is loaded anyway. */
+export const formValidator: jsonSchemaValidator = {
+  getValidator:
+    <T>(schema: object) =>
+    (input: unknown) => {
+      const { error } = z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema).safeParse(input);
+      return error
+        ? { valid: false, data: undefined, errorMessage: z.prettifyError(error) }
+        : { valid: true, data: input as T, errorMessage: undefined };
+    },
+};
 
 export function callerOf(server: Server, meta: Caller["meta"]): Caller {
   const elicit: Caller["elicit"] = async (message, fields, signal) => {

@@ -14,7 +14,7 @@ import { type Call, createContext, type Host } from "../context.js";
 import { describeError } from "../support/errors.js";
 import { DEFAULT_MAX_CHARS, runTool, safeError, type Tool } from "../tool.js";
 import { version } from "../version.js";
-import { callerOf } from "./caller.js";
+import { callerOf, formValidator } from "./caller.js";
 import { listed } from "./listing.js";
 import { reportProgress } from "./progress.js";
 import { getPrompt, listPrompts } from "./prompts.js";
@@ -28,7 +28,11 @@ export async function serve(host: Host, offered: readonly Tool[]): Promise<void>
     offered.length < tools.length ? `This server offers only: ${offered.map(({ name }) => name).join(", ")}.\n` : "";
   const server = new Server(
     { name: "watchmate", version },
-    { capabilities: { tools: {}, prompts: {} }, instructions: instructions + narrowed },
+    {
+      capabilities: { tools: {}, prompts: {} },
+      instructions: instructions + narrowed,
+      jsonSchemaValidator: formValidator,
+    },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: offered.map((tool) => listed(tool, host.readOnly)),
