@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { createSandbox } from "../test/helpers/sandbox.js";
 
 const START_MS = Date.parse("2026-01-01T00:00:00Z");
-const ROUNDS = 7;
+const ROUNDS = 21;
 
 // The sample is dense with talk. Real logs are about 1% conversation, so its tool results are padded to match.
 const output = fs.readFileSync("package-lock.json", "utf8").slice(0, 16_000);

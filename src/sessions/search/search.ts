@@ -1,9 +1,9 @@
 import type { Context } from "../../context.js";
 import { clip, oneLine, plural } from "../../support/text.js";
 import { type Session, type ShownMessage, showMessage } from "../model.js";
-import { eachConversation } from "./conversations.js";
 import { fold, parseQuery } from "./query.js";
 import { Ranking } from "./ranking.js";
+import { eachConversation } from "./refresh.js";
 
 const EXCERPT_CHARS = 320;
 const EXCERPT_LEAD_CHARS = 100;
@@ -29,19 +29,17 @@ export async function searchConversations(
 ): Promise<{ matches: Match[]; total: number; warnings: string[] }> {
   const terms = parseQuery(request.query);
   // A fork's inherited history is found in the session that it came from.
-  const ranking = new Ranking(
-    terms,
-    ({ timeMs, mark }) => timeMs >= request.sinceMs && (mark !== "inherited" || sessions.length === 1),
-  );
+  const ranking = new Ranking(terms, { sinceMs: request.sinceMs, inherited: sessions.length === 1 });
   let silent = 0;
   const warnings = await eachConversation(sessions, context, (session, conversation) => {
     if (conversation.messages.length === 0) silent++;
     ranking.add(session, conversation);
   });
-  if (ranking.total === 0 && silent > 0) {
+  const { hits, total } = ranking.best(request.limit);
+  if (total === 0 && silent > 0) {
     warnings.push(`${plural(silent, "log")} gave no messages: there is no conversation yet, or the format is unknown.`);
   }
-  const matches = ranking.best(request.limit).map(({ session, message }) => ({
+  const matches = hits.map(({ session, message }) => ({
     session: session.id,
     agent: session.agent,
     cwd: session.cwd,
@@ -49,7 +47,7 @@ export async function searchConversations(
     ...showMessage(message),
     text: excerpt(message.text, terms),
   }));
-  return { matches, total: ranking.total, warnings };
+  return { matches, total, warnings };
 }
 
 /** The part of a message where most of the terms stand together. */

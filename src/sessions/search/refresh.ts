@@ -2,12 +2,11 @@ import { LRUCache } from "lru-cache";
 import { type Context, perHost } from "../../context.js";
 import { describeError } from "../../support/errors.js";
 import { pruneFolder } from "../../support/files.js";
-import { plural, sha256 } from "../../support/text.js";
-import { isSpeech, type Message, type Session } from "../model.js";
+import { plural } from "../../support/text.js";
+import type { Session } from "../model.js";
 import { inLogTurn, logKey, weigh } from "../reading/reader.js";
-import { settle } from "../reading/settle.js";
+import { type Conversation, prepareConversation } from "./conversation.js";
 import { type ExtractedText, extractText, loadText, saveText, textFolder } from "./extracted-text.js";
-import { fold } from "./query.js";
 
 const MAX_HELD_CHARS = 64_000_000;
 /** A first search of many gigabytes must answer before the client gives up on it. */
@@ -15,17 +14,6 @@ const PATIENCE_MS = 40_000;
 const CACHE_BOUNDS = { maxBytes: 512 * 1024 * 1024, maxFiles: 50_000 };
 /** A live log's cache file is not written again for every message; reading this much once more costs less. */
 const SAVE_AFTER_BYTES = 1024 * 1024;
-
-/** A session's messages, ready to be scanned. */
-export interface Conversation {
-  messages: Message[];
-  /** The folded texts, joined by line ends, which no query holds. Bytes are searched faster than wide strings. */
-  folded: Buffer;
-  /** Where each message ends in `folded`. */
-  ends: number[];
-  /** A number for each message that is the same wherever its record is repeated, as in a resumed session. */
-  identities: number[];
-}
 
 interface Held extends Conversation {
   text: ExtractedText;
@@ -62,7 +50,7 @@ export async function eachConversation(
         );
       });
     }
-    const fresh = { ...prepare(text, session), text, savedOffset };
+    const fresh = { ...prepareConversation(text.entries, session), text, savedOffset };
     held.set(logKey(session), fresh);
     return fresh;
   };
@@ -88,22 +76,4 @@ export async function eachConversation(
       `Time ran out with ${plural(unread, "older log")} still to read. Search again to go on from there.`,
     );
   return warnings;
-}
-
-function prepare({ entries }: ExtractedText, session: Session): Conversation {
-  const messages = settle(entries, session).filter(isSpeech);
-  const texts = messages.map(({ text }) => fold(text));
-  let end = 0;
-  const ends = texts.map((text) => {
-    end += Buffer.byteLength(text) + 1;
-    return end;
-  });
-  const identities = messages.map(({ key, line, timeMs }, at) =>
-    hash(`${key ?? `${logKey(session)} ${line} ${at}`} ${timeMs}`),
-  );
-  return { messages, folded: Buffer.from(texts.join("\n")), ends, identities };
-}
-
-function hash(text: string): number {
-  return Number.parseInt(sha256(text).slice(0, 13), 16);
 }
