@@ -1,7 +1,6 @@
 import type { Call } from "../../context.js";
 import { decodeLines } from "../formats/records.js";
 import type { Block } from "../model.js";
-import { MAX_TIMESTAMP_CHARS, recordTime } from "../time.js";
 import {
   CHUNK_BYTES,
   type Checkpoint,
@@ -14,6 +13,7 @@ import {
   takeCheckpoint,
   withFile,
 } from "./chunks.js";
+import { timesIn } from "./timestamps.js";
 
 interface MappedBlock extends Block {
   end: number;
@@ -30,7 +30,7 @@ export interface BlockMap {
 
 /**
  * Maps a JSONL file in one scan of its bytes, without parsing it; after an append, only the new part. A block's range
- * covers every `timestamp` in it. Nested ones can only widen a range, so a window is exact under any order of records.
+ * covers each record's time. Nested ones can only widen a range, so a window is exact under any order of records.
  */
 export function mapBlocks(path: string, known: BlockMap | undefined, call: Call): Promise<BlockMap> {
   return withFile(path, async (file) => {
@@ -50,7 +50,7 @@ export function mapBlocks(path: string, known: BlockMap | undefined, call: Call)
 function mapChunk(path: string, chunk: Chunk, previous: MappedBlock | undefined): MappedBlock {
   const { offset, bytes, data, finished } = chunk;
   const before = { line: previous?.lastLine ?? 0, timeMs: previous?.lastMs ?? 0 };
-  const times = data ? timesIn(data) : [];
+  const times = data ? timesIn(data, before.timeMs) : [];
   const readable = data !== undefined;
   return {
     firstLine: before.line + 1,
@@ -70,21 +70,4 @@ function countLines(data: Buffer): number {
   let count = 0;
   for (let at = data.indexOf(NEWLINE); at >= 0; at = data.indexOf(NEWLINE, at + 1)) count++;
   return count;
-}
-
-/** The end of the key. A search is quickest when its first byte is rare, and a quotation mark is not. */
-const KEY_END = Buffer.from('mp"');
-const VALUE = new RegExp(`^"timestamp"\\s*:\\s*"([^"]{1,${MAX_TIMESTAMP_CHARS}})"`);
-const QUOTE = 34;
-const KEY_START_BYTES = '"timesta'.length;
-
-function timesIn(data: Buffer): number[] {
-  const times: number[] = [];
-  for (let at = data.indexOf(KEY_END); at >= 0; at = data.indexOf(KEY_END, at + KEY_END.length)) {
-    if (data[at - KEY_START_BYTES] !== QUOTE) continue;
-    const around = data.toString("latin1", at - KEY_START_BYTES, at + 2 * MAX_TIMESTAMP_CHARS);
-    const timeMs = recordTime(VALUE.exec(around)?.[1]);
-    if (timeMs !== undefined) times.push(timeMs);
-  }
-  return times;
 }
