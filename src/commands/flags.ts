@@ -1,4 +1,4 @@
-import { findTool } from "../../tools/index.js";
+import { findTool, tools } from "../../tools/index.js";
 import { itemsOf, type JsonSchema, typesOf } from "../input-schema.js";
 import { errorMessage, WatchmateError } from "../support/errors.js";
 import { shellQuote } from "../support/text.js";
@@ -18,6 +18,14 @@ export function suggestCommand(toolName: string, args: Record<string, unknown> =
     return [value].flat().map((item) => `${flagOf(key)} ${spell(item)}`);
   });
   return ["watchmate", name, ...subjects, ...flags].join(" ");
+}
+
+/** Advice that was written for an agent, with the command in place of each tool that it names. */
+export function inCommands(advice: string): string {
+  return advice.replace(/(?<![\w/.-])[a-z]+(?:_[a-z]+)+(?![\w/-]|\.\w)/g, (word) => {
+    const tool = tools.find(({ name }) => name === word);
+    return tool ? `\`watchmate ${tool.command.name}\`` : word;
+  });
 }
 
 /**

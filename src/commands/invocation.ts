@@ -3,7 +3,7 @@ import picocolors from "picocolors";
 import type { z } from "zod";
 import { type Context, createContext, createHost, type Host } from "../context.js";
 import { DEFAULT_MAX_CHARS, runTool, type Style, safeError, type Tool, type ToolResult, type View } from "../tool.js";
-import { suggestCommand } from "./flags.js";
+import { inCommands, suggestCommand } from "./flags.js";
 import { progressBar } from "./progress-bar.js";
 
 /** How long a call that was told to stop may take to clean up before the process ends without it. */
@@ -50,7 +50,7 @@ export function action(command: Command, run: (invocation: Invocation) => Promis
     try {
       await run(createInvocation(host, json));
     } catch (error) {
-      if (!host.shutdown.aborted) report(error, json);
+      if (!host.shutdown.aborted) report(error, json, ["call", "serve"].includes(command.name()));
     } finally {
       host.close();
     }
@@ -92,9 +92,11 @@ function toJsonLine(data: unknown): string {
   return JSON.stringify(data).replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
 }
 
-function report(error: unknown, json: boolean): void {
+function report(error: unknown, json: boolean, asTool: boolean): void {
   const { code, message, next } = safeError(error);
   if (json) process.stdout.write(`${toJsonLine({ error: { code, message, next } })}\n`);
-  process.stderr.write(`${styleFor(process.stderr).red("watchmate:")} ${message}\n${next && `${next}\n`}`);
+  process.stderr.write(
+    `${styleFor(process.stderr).red("watchmate:")} ${message}\n${next && `${asTool ? next : inCommands(next)}\n`}`,
+  );
   process.exitCode = code === "usage" ? 2 : 1;
 }

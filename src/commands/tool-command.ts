@@ -57,9 +57,9 @@ export function argumentsOf(command: Command, tool: Tool): Record<string, unknow
 function addFlag(command: Command, key: string, property: JsonSchema): void {
   if (property.type === "boolean") {
     command.option(flagOf(key), helpOf(property));
-    command.addOption(
-      new Option(flagOf(`no_${key}`), `the opposite of ${flagOf(key)}`).hideHelp(property.default === false),
-    );
+    // Leaving a flag out is its opposite, unless it is on by default or the config decides.
+    const worthShowing = property.default === true || key === "llm";
+    command.addOption(new Option(flagOf(`no_${key}`), `the opposite of ${flagOf(key)}`).hideHelp(!worthShowing));
     return;
   }
   const placeholder =

@@ -39,6 +39,8 @@ test.for([
   [["cast", "analyze", cast, "--max-markers", "many"], 2, /max_markers: expected number; got "many"/],
   [["cast", "analyze", cast, "--max-marker", "3"], 2, /Did you mean --max-markers/],
   [["call", "scan_panes", "{"], 2, /not JSON/],
+  [["call", "scan"], 2, /Use one of: .*scan_panes/],
+  [["session", "read", "nobody"], 1, /`watchmate session list` shows the ids/],
   [["setup"], 1, /^$/],
 ])("%j exits with %i", async ([args, exitCode, stderr]) => {
   expect(await sandbox().run(args)).toMatchObject({ exitCode, stderr: expect.stringMatching(stderr) });
