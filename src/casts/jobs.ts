@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Context, Progress } from "../context.js";
 
 type Report = (progress: Progress) => void;
@@ -56,6 +57,8 @@ export class Jobs<Result> {
 
   private start(key: string, work: (context: Context) => Promise<Result>, context: Context): Job<Result> {
     const controller = new AbortController();
+    // Each worker listens to it.
+    setMaxListeners(0, controller.signal);
     const stop = (): void => controller.abort();
     context.shutdown.addEventListener("abort", stop);
     const progress: Report = (latest) => {

@@ -40,7 +40,7 @@ test("a lock has one holder at a time, and a dead holder's lock is taken over", 
   const dead = execa("true");
   await dead;
   fs.mkdirSync(path.join(lock, `${dead.pid}.${Date.now()}.x`), { recursive: true });
-  const options = { signal: new AbortController().signal, what: "the counter" };
+  const options = { signal: (await box.context()).signal, what: "the counter" };
   const counter = box.write("counter", "0");
   const increment = async () =>
     fs.promises.writeFile(counter, String(Number(await fs.promises.readFile(counter, "utf8")) + 1));
