@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { plainText } from "../../src/panes/screen/rows.js";
@@ -57,6 +58,17 @@ describe("with less to go on", () => {
   ])("a mask in %s makes it unreadable: %s", (command, truncated) => {
     const { dialog } = verdictOf(screen("codex/perm-exec-80x24", [/(?<=\$ )[^\n]*(?![\s\S]*\$ )/, command]));
     expect(dialog).toMatchObject({ subject: command, truncated });
+  });
+
+  test.each([
+    ["claude-perm-30x12", { subject: "", truncated: true, more_options: undefined }],
+    ["claude-perm-100x10", { truncated: false, more_options: true }],
+    ["codex-perm-40x15", { truncated: true, more_options: true }],
+    ["gemini-question-30x12", { subject: "A question that is off screen", truncated: true }],
+    ["gemini-question-100x10", { truncated: true, more_options: true }],
+  ])("%s says what its small pane has cut off", (name, wanted) => {
+    const snapshots = JSON.parse(fs.readFileSync("test/fixtures/panes/small-panes.json", "utf8"));
+    expect(verdictOf(snapshots[name]).dialog).toMatchObject(wanted);
   });
 
   test("CRLF line ends change nothing", () => {

@@ -22,14 +22,14 @@ export function readDialog(rows: readonly Row[], cols: number): ParsedDialog | u
   if (titled(/^MCP server .* requests|^MCP server “/)) return { ...readForm(frame), hints };
 
   const isPermission =
-    frame.some((row) => row.text.startsWith("╌")) || frame.some((row) => /^ Do you want to /.test(row.text));
+    frame.some((row) => /^(?:╌| Do you want to )/.test(row.text)) || (top < 0 && /tab to amend/.test(hints));
   const asks = /^Ask(?: |$)/.test(heading) && (top >= 0 || !isPermission);
   const list = readList(frame, cols, isPermission && !asks);
   const head = frame.slice(0, list?.start);
   const options = list?.options ?? [];
   const editing = list !== undefined && isEditing(frame.slice(list.start, list.end));
   const scrolls =
-    (list !== undefined && /\+\d+ more option|↓ \d+ more(?! line)/.test(prose(frame.slice(list.start)))) ||
+    (list !== undefined && /\+\d+ more option|↓ \d+(?:\. | more(?! line))/.test(prose(frame.slice(list.start)))) ||
     (options[0]?.number ?? 1) > 1;
   const base = { options, hints, scrolls, choice: options[0]?.number && !editing ? "digit" : "vertical" } as const;
 

@@ -48,6 +48,8 @@ export function readDialog(rows: readonly Row[]): ParsedDialog | undefined {
       ...approvalSubject(above),
       kind: "permission",
       options: options.map(withHotkey),
+      // No sign shows that a short pane has cut the list, but a whole one ends in a refusal.
+      scrolls: options[0]?.number !== 1 || !/^No\b/.test(options.at(-1)?.label ?? ""),
       choice: "digit",
     };
   }

@@ -15,6 +15,8 @@ interface Box {
 }
 
 const HINTS = /(?:Enter|Esc) to \w+|\(esc\)/i;
+const HIDDEN = /\.{3} (?:first |last )?\d+ (?:lines? )?hidden.{0,30}?\.{3}/;
+const OFF_SCREEN = "A question that is off screen";
 
 /** The last box that starts in column 0 or 1; quoted ones are indented further. */
 export function lastBox(rows: readonly Row[]): Box | undefined {
@@ -83,9 +85,9 @@ function classify(
 
   const isPlan = labelled(/^Yes, (?:automatically|manually) accept edits/) || /to edit plan/.test(hints);
   if (heading === "Answer Questions" || (!whole && !isPlan && /^Enter to \w+ · /.test(hints))) {
-    const [subject = "A question that is off screen", ...rest] = blocks.filter(
-      (block) => !/^(?:Answer Questions$|←|Enter to )/.test(block),
-    );
+    const [subject = OFF_SCREEN, ...rest] = blocks
+      .map((block) => block.replace(HIDDEN, "").trim())
+      .filter((block) => !/^(?:$|Answer Questions$|←|Enter to )/.test(block));
     if (/^Review your answers/.test(subject)) {
       return { ...base, kind: "question", subject, detail: rest.join("\n"), options: [enterOption("Submit answers")] };
     }
@@ -94,6 +96,7 @@ function classify(
       ...base,
       kind: "question",
       subject: subject.replace(/ \(Select all that apply\)$/, ""),
+      truncated: subject === OFF_SCREEN || blocks.some((block) => HIDDEN.test(block)),
       options: answers,
       choice,
     };
