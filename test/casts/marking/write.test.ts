@@ -37,7 +37,9 @@ test("marking changes no other byte, moves no event, and adds nothing twice", as
       gaps,
       layout,
       fc.array(fc.nat(100), { minLength: 1, maxLength: 4 }),
-      async (parts, { version, newline, ending, bom }, percents) => {
+      async (parts, { version, newline: chosen, ending, bom }, percents) => {
+        // A header alone, without a line end, does not show which one its writer uses.
+        const newline = parts.length === 0 && ending === "bare" ? "\n" : chosen;
         let end = 0;
         const events = parts.map(([gap, ...rest]) => {
           end = Number((end + gap).toFixed(3));
