@@ -100,7 +100,8 @@ export function createSandbox(extraEnv = {}) {
       for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
       const socket = path.join(home, "tmux.sock");
       if (fs.existsSync(socket)) await execa("tmux", ["-S", socket, "kill-server"], { reject: false });
-      fs.rmSync(home, { recursive: true, force: true, maxRetries: 10 });
+      // A shell that is hung up on still writes its history. Only the asynchronous form looks at the folder again.
+      await fs.promises.rm(home, { recursive: true, force: true, maxRetries: 10 });
     },
   };
 }
