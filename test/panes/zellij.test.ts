@@ -14,7 +14,7 @@ const [first, session, , action, flag, terminal, ...rest] = process.argv.slice(2
 const say = (text) => process.stdout.write(text);
 if (first === "--version") say("zellij 0.44.0\\n");
 else if (first === "list-sessions") say("my work [Created 1h ago] \\nold [Created 2h ago] (EXITED - attach to resurrect)\\nhung [Created 3h ago] \\n");
-else if (session !== "my work") process.exit(1);
+else if (session !== "my work" || require("fs").existsSync(process.env.HOME + "/hung")) process.exit(1);
 else if (action === "list-panes") {
   const rows = tmux(["list-panes", "-a", "-F", "#{pane_id} #{pane_dead}"]).trim().split("\\n").map((row) => row.slice(1).split(" "));
   const panes = rows.map(([id, dead]) => ({ id: +id, is_plugin: false, title: "", exited: dead === "1", pane_command: "node /usr/bin/claude", pane_cwd: "/shop" }));
@@ -53,6 +53,20 @@ test("0.44, against a stand-in: any pane gets tmux's verdict and can be nudged",
   await call("nudge_pane", { pane: "my work:1", keys: "Down C-c" });
   await call("nudge_pane", { pane: "my work:1", text: "-R é\nthen stop;" });
   expect(idle.received()).toBe("\x1b[B\x03\x1b[200~-R é\nthen stop;\x1b[201~\r");
+});
+
+test("a session that stops answering after the key does not confirm the answer", async () => {
+  const box = sandbox();
+  const hangsOnKey = `${STAND_IN}\nif (action === "write") require("fs").writeFileSync(process.env.HOME + "/hung", "");`;
+  fs.chmodSync(box.write("bin/zellij", hangsOnKey), 0o755);
+  await replayPane(box, screen("claude/perm-bash-80x24"));
+  const call = (tool, args) =>
+    box.call(tool, { pane: "my work:0", ...args }, { env: { WATCHMATE_TMUX_SOCKET: path.join(box.home, "none") } });
+  const { dialog } = await call("check_pane");
+  expect(await call("nudge_pane", { option: "deny", dialog_id: dialog.id })).toMatchObject({
+    outcome: "unconfirmed",
+    verdict: { state: "unknown" },
+  });
 });
 
 const installed = findProgram("zellij", process.env);

@@ -98,12 +98,13 @@ export class Hands {
   }
 }
 
-async function lookAt({ id, server }: Pane, context: Context): Promise<Inspection | undefined> {
+/** Undefined when the pane has gone. That counts as a dialog's end, so a pane that is only out of reach must not pass for it. */
+async function lookAt(pane: Pane, context: Context, isSecondLook = false): Promise<Inspection | undefined> {
   const found = await survey(context);
-  const [seen] = await inspect(
-    found.panes.filter((pane) => pane.id === id && pane.server === server),
-    found,
-    context,
-  );
-  return seen;
+  const onServer = found.panes.filter(({ server }) => server === pane.server);
+  // A zellij session that does not list its panes stands in for them.
+  const unreadable = onServer.find(({ id }) => pane.id.startsWith(`${id}:`))?.unreadable;
+  const listed = unreadable ? [{ ...pane, unreadable }] : onServer.filter(({ id }) => id === pane.id);
+  const [seen] = await inspect(listed, found, context);
+  return seen || isSecondLook ? seen : lookAt(pane, context, true);
 }

@@ -2,11 +2,14 @@
 
 import fs from "node:fs/promises";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../../../context.js";
 import { makePrivateFolder, unlessMissing } from "../../../support/files.js";
 import { parseJson } from "../../../support/json.js";
 import { runAction, type Session } from "./client.js";
 import type { Dialect, Terminal } from "./dialect.js";
+
+const REWRITE = { tries: 20, pauseMs: 25 };
 
 export function focusedOnly(version: string): Dialect {
   const limit = `zellij ${version} reaches only the pane in focus in an attached session. Ask the human to focus it, or to install zellij 0.44 or later.`;
@@ -74,12 +77,18 @@ async function readMetadata(
     process.platform === "darwin"
       ? path.join(home, "Library/Caches/org.Zellij-Contributors.Zellij")
       : path.join(env.XDG_CACHE_HOME || path.join(home, ".cache"), "zellij");
-  const text =
-    (await unlessMissing(
-      fs.readFile(path.join(cache, version, "session_info", name, "session-metadata.kdl"), "utf8"),
-    )) ?? "";
+  const text = await readWhenWritten(path.join(cache, version, "session_info", name, "session-metadata.kdl"));
   return [...text.matchAll(/^ {4}(tab|pane) \{\n((?: {8}.*\n)*) {4}\}/gm)].map(([, kind, body = ""]) => {
     const fields = [...body.matchAll(/^ {8}(\w+) (.*)$/gm)].map(([, key, value = ""]) => [key, parseJson(value)]);
     return { ...Object.fromEntries(fields), kind };
   });
+}
+
+/** zellij empties the file before it writes it, and an empty one would mean that every pane has gone. */
+async function readWhenWritten(file: string): Promise<string> {
+  for (let tries = 1; ; tries++) {
+    const text = await unlessMissing(fs.readFile(file, "utf8"));
+    if (text !== "" || tries === REWRITE.tries) return text ?? "";
+    await sleep(REWRITE.pauseMs);
+  }
 }
