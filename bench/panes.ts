@@ -1,9 +1,11 @@
 // A scan through the MCP server, against one `tmux capture-pane` process for each pane.
+
 import { execFileSync } from "node:child_process";
 import { inspectPanes } from "../src/panes/inspect.js";
 import { replayPane } from "../test/helpers/replay-pane.js";
 import { createSandbox } from "../test/helpers/sandbox.js";
 import { screen } from "../test/helpers/screens.js";
+import { median } from "./support/measure.js";
 
 const SCENES = [
   "claude/idle-after-answer-80x24",
@@ -13,7 +15,6 @@ const SCENES = [
   "opencode/idle-after-answer-80x24",
 ];
 const ROUNDS = 7;
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 const box = createSandbox();
 try {

@@ -1,19 +1,14 @@
 // The server as a long-lived process: start-up, responsiveness during an analysis, and memory over many calls.
+
 import fs from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { execa } from "execa";
 import { replayPane } from "../test/helpers/replay-pane.js";
 import { createSandbox } from "../test/helpers/sandbox.js";
 import { screen } from "../test/helpers/screens.js";
+import { quantile, timed } from "./support/measure.js";
 
 const CALLS = 10_000;
-const quantile = (values: number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)] ?? Number.NaN;
-const timed = async (work: () => Promise<unknown>): Promise<number> => {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-};
 
 const box = createSandbox();
 try {

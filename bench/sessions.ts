@@ -1,7 +1,9 @@
 // Session logs: a window in 500 MB against parsing every record, and a search of 1 GB in 1,000 logs against ripgrep.
+
 import fs from "node:fs";
 import { execa } from "execa";
 import { createSandbox } from "../test/helpers/sandbox.js";
+import { median, timed } from "./support/measure.js";
 
 const START_MS = Date.parse("2026-01-01T00:00:00Z");
 const ROUNDS = 21;
@@ -31,16 +33,12 @@ function fill(file, bytes) {
   return written;
 }
 
-async function seconds(work) {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
-}
+const seconds = async (work) => (await timed(work)) / 1000;
 
-async function median(work) {
+async function medianSeconds(work) {
   const times = [];
   for (let round = 0; round < ROUNDS; round++) times.push(await seconds(work));
-  return times.sort((a, b) => a - b)[ROUNDS >> 1];
+  return median(times);
 }
 
 /** A tool call that must show `expected`, so that a failure cannot pass for speed. */
@@ -61,7 +59,7 @@ async function windows(box) {
     { session, until: stamp() },
     "never push to origin",
   );
-  const [first, again] = [await seconds(call), await median(call)];
+  const [first, again] = [await seconds(call), await medianSeconds(call)];
   console.log(`A 30-minute window in ${(bytes / 1e6).toFixed(0)} MB (a full parse takes ${full.toFixed(2)} s)`);
   console.log(`  first     ${first.toFixed(3)} s, ${(first / full).toFixed(2)}x a full parse`);
   console.log(`  repeated  ${again.toFixed(3)} s, ${(again / full).toFixed(3)}x a full parse`);
@@ -86,10 +84,10 @@ async function searches(box) {
   );
   for (const query of ["zebrafinch", '"integer cents"', "coupon"]) {
     const flags = ["--no-config", "--ignore-case", "--fixed-strings", "--count"];
-    const ripgrep = await median(() =>
+    const ripgrep = await medianSeconds(() =>
       execa("rg", [...flags, query.replaceAll('"', ""), `${box.home}/.claude/projects`]),
     );
-    const ours = await median(search(query));
+    const ours = await medianSeconds(search(query));
     const [matches] = /^\S+ match\w*/.exec(await search(query)()) ?? [];
     console.log(
       `  repeated ${query.padEnd(17)} ${ours.toFixed(3)} s, ripgrep ${ripgrep.toFixed(3)} s: ${(ripgrep / ours).toFixed(1)}x faster (${matches})`,

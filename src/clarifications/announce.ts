@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../context.js";
 import { describeError } from "../support/errors.js";
-import { redact } from "../support/redact.js";
-import { clip, oneLine, printable } from "../support/text.js";
+import { redact, redactedLine } from "../support/redact.js";
+import { printable } from "../support/text.js";
 import { answer } from "./answer.js";
 import type { Clarification, Question } from "./request.js";
 
@@ -17,7 +17,7 @@ export async function runOwnersCommand(
 ): Promise<string | undefined> {
   const [program, ...args] = context.config.clarifications.on_question ?? [];
   if (!program || added.length === 0) return undefined;
-  const text = clip(oneLine(redact(printable(added.map((question) => question.text).join(" ")))), 500);
+  const text = redactedLine(printable(added.map((question) => question.text).join(" ")), 500);
   const env = {
     ...context.env,
     WATCHMATE_REQUEST_ID: request.request_id,
@@ -37,7 +37,7 @@ export async function runOwnersCommand(
           ? undefined
           : missing
             ? "it is not installed"
-            : clip(oneLine(redact(stderr)), 200) || `exit status ${exitCode}`,
+            : redactedLine(stderr, 200) || `exit status ${exitCode}`,
       describeError,
     );
   const reason = await Promise.race([failure, sleep(COMMAND_WAIT_MS, undefined, { ref: false })]);

@@ -1,7 +1,6 @@
 import type { Context } from "../context.js";
 import { WatchmateError } from "../support/errors.js";
-import { redact } from "../support/redact.js";
-import { clip, oneLine } from "../support/text.js";
+import { redactedLine } from "../support/redact.js";
 import { settled } from "./collect.js";
 import { writeProtocolFile } from "./files.js";
 import { prepareFolder } from "./folder.js";
@@ -95,7 +94,7 @@ function questionMeant(
 
 function listOf(questions: readonly Question[]): string {
   return questions
-    .map(({ question_id, text }) => `${question_id} (${JSON.stringify(clip(oneLine(redact(text)), 100))})`)
+    .map(({ question_id, text }) => `${question_id} (${JSON.stringify(redactedLine(text, 100))})`)
     .join(", ");
 }
 

@@ -1,8 +1,8 @@
 import type { ModelBackend } from "../config/models.js";
 import type { Context } from "../context.js";
 import { WatchmateError } from "../support/errors.js";
-import { redact } from "../support/redact.js";
-import { clip, oneLine, printable } from "../support/text.js";
+import { redactedLine } from "../support/redact.js";
+import { printable } from "../support/text.js";
 import { catalog } from "./catalog.js";
 import type { ModelFault } from "./model.js";
 
@@ -53,7 +53,7 @@ export function modelFault(
   context: Context,
   retryAfter?: number,
 ): WatchmateError {
-  const said = clip(oneLine(redact(printable(detail))), 300).replace(/\.$/, "");
+  const said = redactedLine(printable(detail), 300).replace(/\.$/, "");
   return new WatchmateError(
     fault,
     `The ${backend} backend ${SUMMARIES[fault]}: ${said}.`,

@@ -1,6 +1,5 @@
 import type { Usage } from "../llm/model.js";
-import { redact } from "../support/redact.js";
-import { clip, oneLine } from "../support/text.js";
+import { redact, redactedLine } from "../support/redact.js";
 import { readClaude } from "./agents/claude/index.js";
 import { readCodex } from "./agents/codex/index.js";
 import { readGemini } from "./agents/gemini/index.js";
@@ -118,5 +117,5 @@ function read(snapshot: Snapshot, program: Program): Reading {
 }
 
 function brief(text: string | undefined): string | undefined {
-  return text ? clip(oneLine(redact(text)), MAX_LINE_CHARS) : undefined;
+  return text ? redactedLine(text, MAX_LINE_CHARS) : undefined;
 }

@@ -11,6 +11,10 @@ export function findProgram(name: string, env: Environment): string | undefined 
     .find(isExecutable);
 }
 
+export function isAtLeast(version: string, least: string): boolean {
+  return version.localeCompare(least, "en", { numeric: true }) >= 0;
+}
+
 function isExecutable(file: string): boolean {
   try {
     fs.accessSync(file, fs.constants.X_OK);

@@ -1,11 +1,17 @@
 import { findPrivateKeys, findSecrets, MASK } from "./secrets/patterns.js";
 import { joinPieces, onPieces, type Span } from "./secrets/spans.js";
 import { findWrapped } from "./secrets/wrapped.js";
+import { clip, oneLine } from "./text.js";
 
 /** Masks secrets, also where a terminal wrapped or coloured them. Line breaks and colour codes stay in place. */
 export function redact(text: string): string {
   if (text.length < 8) return text;
   return applyMasks(text, text.includes("\x1b[") ? spansThroughColour(text) : secretSpans(text));
+}
+
+/** One masked line of at most `maxChars`. The mask comes first, since a secret that was cut would not be recognised. */
+export function redactedLine(text: string, maxChars: number): string {
+  return clip(oneLine(redact(text)), maxChars);
 }
 
 /** Masks consecutive lines together, so that a secret which runs over several is found. No line may hold a newline. */

@@ -4,8 +4,7 @@ import type { Context } from "../../src/context.js";
 import { type Inspection, inspectPanes } from "../../src/panes/inspect.js";
 import { sessionOfAgent } from "../../src/sessions/index.js";
 import { describeError, WatchmateError } from "../../src/support/errors.js";
-import { redact } from "../../src/support/redact.js";
-import { clip, oneLine } from "../../src/support/text.js";
+import { redactedLine } from "../../src/support/redact.js";
 
 /** A pending request in brief, as the pane tools show it. */
 export interface OpenQuestion {
@@ -32,7 +31,7 @@ export async function openQuestions(
 }
 
 export function briefOf({ request_id, agent_id, questions }: Clarification, pane: string | undefined): OpenQuestion {
-  return { request_id, agent_id, pane, text: clip(oneLine(redact(questions.map(({ text }) => text).join(" "))), 200) };
+  return { request_id, agent_id, pane, text: redactedLine(questions.map(({ text }) => text).join(" "), 200) };
 }
 
 /** The asker's pane, if it sits there idle and so will not come back for its answer. */

@@ -1,5 +1,4 @@
-import { redact, redactLines } from "../../support/redact.js";
-import { clip, oneLine } from "../../support/text.js";
+import { redactedLine, redactLines } from "../../support/redact.js";
 import { Terminal } from "../../terminal/terminal.js";
 import { type Pause, PlayerClock } from "../clock.js";
 import type { Reading } from "../format/bytes.js";
@@ -93,5 +92,5 @@ export async function screenAt(recording: Recording, seconds: number, reading: R
 }
 
 export function safeLabel(text: string): string {
-  return clip(oneLine(redact(text.slice(0, 10_000))), MAX_LABEL_CHARS);
+  return redactedLine(text.slice(0, 10_000), MAX_LABEL_CHARS);
 }

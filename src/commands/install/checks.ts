@@ -7,7 +7,7 @@ import { jsonLinesOf } from "../../llm/json-values.js";
 import { selectModel, usableBackends } from "../../llm/select.js";
 import { findSessions, logFolders } from "../../sessions/index.js";
 import { makePrivateFolder } from "../../support/files.js";
-import { findProgram } from "../../support/programs.js";
+import { findProgram, isAtLeast } from "../../support/programs.js";
 import { clip, oneLine, plural } from "../../support/text.js";
 import { type AgentHost, agentHosts } from "./agents.js";
 import { readRegistration, serverCommand } from "./registration.js";
@@ -24,8 +24,6 @@ type Check = () => Promise<Finding | undefined>;
 const ok = (detail: string): Finding => ({ status: "ok", detail });
 const warning = (detail: string, remedy: string): Finding => ({ status: "warning", detail, remedy });
 const fault = (detail: string, remedy: string): Finding => ({ status: "fault", detail, remedy });
-const isAtLeast = (version: string, least: string): boolean =>
-  version.localeCompare(least, "en", { numeric: true }) >= 0;
 
 export function nodeFinding(): Finding {
   return isAtLeast(process.versions.node, "20.17")

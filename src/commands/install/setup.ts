@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { Context } from "../../context.js";
 import { describeError, WatchmateError } from "../../support/errors.js";
 import { findProgram } from "../../support/programs.js";
-import { redact } from "../../support/redact.js";
+import { redact, redactedLine } from "../../support/redact.js";
 import { table } from "../../support/table.js";
-import { clip, oneLine, printable, shellQuote } from "../../support/text.js";
+import { printable, shellQuote } from "../../support/text.js";
 import { safeError } from "../../tool.js";
 import type { Invocation } from "../invocation.js";
 import { type AgentHost, agentHosts } from "./agents.js";
@@ -104,7 +104,7 @@ async function runAgent(program: string, args: readonly string[], context: Conte
     killTree: true,
   });
   if (exitCode === 0) return;
-  const said = timedOut ? "it did not finish" : clip(oneLine(redact(printable(stderr || stdout))), 300);
+  const said = timedOut ? "it did not finish" : redactedLine(printable(stderr || stdout), 300);
   throw new WatchmateError(
     "setup",
     `\`mcp ${args[1]}\` failed: ${said}.`,

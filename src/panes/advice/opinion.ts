@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { redact } from "../../support/redact.js";
-import { clip, oneLine, sha256 } from "../../support/text.js";
+import { redact, redactedLine } from "../../support/redact.js";
+import { clip, sha256 } from "../../support/text.js";
 import { STATES } from "../agents/reading.js";
 import type { Dialog } from "../dialog/describe.js";
 import { commandRisk } from "../dialog/risk.js";
@@ -54,9 +54,9 @@ export function verdictFrom(opinion: Opinion, parsed: Verdict, source: "llm" | "
     program: parsed.program,
     state,
     kind: kinds.find((kind) => kind === opinion.kind),
-    waiting_for: brief(opinion.waiting_for, 400) || parsed.waiting_for,
+    waiting_for: redactedLine(opinion.waiting_for, 400) || parsed.waiting_for,
     dialog: waits ? dialogFrom(opinion) : undefined,
-    reasoning: brief(opinion.reasoning, 600) || "The model gave no reason.",
+    reasoning: redactedLine(opinion.reasoning, 600) || "The model gave no reason.",
     source,
   };
 }
@@ -71,15 +71,11 @@ function dialogFrom({ subject, waiting_for, options }: Opinion): Dialog {
     risk: level === "high" ? "high" : "medium",
     risk_reason: reason,
     options: options.slice(0, MAX_OPTIONS).map(({ label, keys, raw, effect }) => ({
-      label: brief(label, 200),
+      label: redactedLine(label, 200),
       selected: false,
       effect,
-      keys: brief(keys, 100),
+      keys: redactedLine(keys, 100),
       raw,
     })),
   };
-}
-
-function brief(text: string, maxChars: number): string {
-  return clip(oneLine(redact(text)), maxChars);
 }

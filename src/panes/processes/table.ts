@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import type { Context } from "../../context.js";
-import { errorCode, WatchmateError } from "../../support/errors.js";
+import { isOutOfSight, WatchmateError } from "../../support/errors.js";
 
 export interface ProcessEntry {
   pid: number;
@@ -91,7 +91,7 @@ export function readProc(file: string): string {
   try {
     return fs.readFileSync(`/proc/${file}`, "utf8");
   } catch (error) {
-    if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) return "";
+    if (isOutOfSight(error)) return "";
     throw error;
   }
 }
@@ -101,7 +101,7 @@ export function workingFolderOf(pid: number): string | undefined {
   try {
     return fs.readlinkSync(`/proc/${pid}/cwd`);
   } catch (error) {
-    if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) return undefined;
+    if (isOutOfSight(error)) return undefined;
     throw error;
   }
 }

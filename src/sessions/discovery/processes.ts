@@ -1,6 +1,6 @@
 import fs from "node:fs/promises";
 import type { Context } from "../../context.js";
-import { errorCode } from "../../support/errors.js";
+import { isOutOfSight } from "../../support/errors.js";
 
 const MAX_GENERATIONS = 12;
 const hasProc = process.platform === "linux";
@@ -52,7 +52,7 @@ async function ifVisible<T>(operation: Promise<T>): Promise<T | undefined> {
   try {
     return await operation;
   } catch (error) {
-    if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) return undefined;
+    if (isOutOfSight(error)) return undefined;
     throw error;
   }
 }

@@ -3,7 +3,7 @@ import { indentOf, paragraphs, prose, type Row, sliceRow, verbatim, withoutBlank
 import { failureOf } from "../failure.js";
 import { enterOption, type OptionList, readNumberedList } from "../option-list.js";
 import { blockedBy, type ParsedDialog, type Reading } from "../reading.js";
-import { permissionSubject } from "./permission.js";
+import { HIDDEN_LINES, permissionSubject } from "./permission.js";
 
 interface Box {
   /** The rows inside the border. */
@@ -15,7 +15,7 @@ interface Box {
 }
 
 const HINTS = /(?:Enter|Esc) to \w+|\(esc\)/i;
-const HIDDEN = /\.{3} (?:first |last )?\d+ (?:lines? )?hidden.{0,30}?\.{3}/;
+const HIDDEN = new RegExp(String.raw`${HIDDEN_LINES}.{0,30}?\.{3}`);
 const OFF_SCREEN = "A question that is off screen";
 
 /** The last box that starts in column 0 or 1; quoted ones are indented further. */

@@ -2,7 +2,9 @@
 import { isBlank, prose, type Row, sliceRow, verbatim } from "../../screen/rows.js";
 import type { ParsedDialog } from "../reading.js";
 
-const ELISION = /^\.\.\. (?:first |last )?\d+ (?:lines? )?hidden/;
+/** How the note starts that stands for lines which did not fit. */
+export const HIDDEN_LINES = String.raw`\.{3} (?:first |last )?\d+ (?:lines? )?hidden`;
+const ELISION = new RegExp(`^${HIDDEN_LINES}`);
 
 /** `head` is the box down to its options; `whole` says that its top is on screen. */
 export function permissionSubject(

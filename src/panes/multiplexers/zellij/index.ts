@@ -1,6 +1,6 @@
 import type { Context } from "../../../context.js";
 import { WatchmateError } from "../../../support/errors.js";
-import { findProgram } from "../../../support/programs.js";
+import { findProgram, isAtLeast } from "../../../support/programs.js";
 import { identify } from "../../processes/identify.js";
 import { type ProcessTable, workingFolderOf } from "../../processes/table.js";
 import type { Multiplexer, Pane } from "../multiplexer.js";
@@ -33,7 +33,7 @@ async function list(context: Context, processes: ProcessTable): Promise<Pane[]> 
   if (names.length === 0) return [];
 
   const version = /\d+\.\d+\.\d+/.exec((await runZellij(socketFolder, ["--version"], context)).stdout)?.[0] ?? "";
-  const dialect = version.localeCompare("0.44", "en", { numeric: true }) >= 0 ? addressed : focusedOnly(version);
+  const dialect = isAtLeast(version, "0.44") ? addressed : focusedOnly(version);
   const multiplexer = multiplexerFor(dialect);
   return (
     await Promise.all(names.map((name) => panesOf({ name, socketFolder }, dialect, multiplexer, context, processes)))
