@@ -35,7 +35,7 @@ export function endingOf(text: string): "closed" | "line" | "open" {
 const PROSE =
   /^( *(?:- +)?)(answer|text|context|reasoning|additional_context|reason|current_assumption): +([^\s"'|>[{].*)$/;
 
-/** Plain YAML cuts `see issue #42` at the hash and rejects `use this: that`. In a field of prose, both are meant as text. */
+/** Plain YAML cuts `use colour #fff` at the hash and rejects `use this: that`. In a field of prose, both are meant as text. */
 function quoteProse(lines: readonly string[]): string[] {
   let blockIndent: number | undefined;
   return lines.map((line, index) => {

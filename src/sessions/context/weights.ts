@@ -40,15 +40,7 @@ export function weighPasted(sentence: Sentence): Weights {
   // Even without a telling word, what the human handed over is worth more than the assistant's weakest sentences.
   const plain = form !== "heading" && !isRule && constraints + patterns === 0 && text.split(" ").length >= 6 ? 4.5 : 0;
   return {
-    goals: isStep
-      ? 8
-      : form !== "heading" && sections.goals.test(section)
-        ? 9
-        : human.asks.test(text) && !section
-          ? 6
-          : section
-            ? 0
-            : plain,
+    goals: isStep ? 8 : pastedGoal(sentence, plain),
     decisions: Math.max(
       decisions && decisions + 1,
       isStep ? 6 : 0,
@@ -57,6 +49,12 @@ export function weighPasted(sentence: Sentence): Weights {
     constraints: Math.max(constraints && constraints + 1, isRule ? 8 : 0),
     patterns: patterns && patterns + 2,
   };
+}
+
+function pastedGoal({ text, form, section }: Sentence, plain: number): number {
+  if (form !== "heading" && sections.goals.test(section)) return 9;
+  if (section) return 0;
+  return human.asks.test(text) ? 6 : plain;
 }
 
 export function weighAssistant({ text, form, section }: Sentence, bonus: number): Weights {

@@ -46,13 +46,8 @@ export function readForm(frame: readonly Row[]): Omit<ParsedDialog, "hints"> {
   const [intro = [], ...blocks] = paragraphs(frame);
   const buttons = frame.findLast((row) => /^[ ❯]*Accept[ ❯]+Decline$/.test(row.text))?.text;
   const body = blocks.flat();
-  const form = body.slice(
-    0,
-    Math.max(
-      0,
-      body.findLastIndex((row) => row.text === buttons),
-    ) || undefined,
-  );
+  const buttonsAt = body.findLastIndex((row) => row.text === buttons);
+  const form = buttonsAt > 0 ? body.slice(0, buttonsAt) : body;
   // A narrow pane puts each value under its field's name, further in.
   const fields = form.filter((row) => /^ {2}[❯ ] {1,3}\S[^:]*:/.test(row.text));
   const onButton = ["Accept", "Decline"].findIndex((label) => buttons?.includes(`❯ ${label}`));
