@@ -43,11 +43,13 @@ describe("with less to go on", () => {
   test("a dialog that has lost its top rows never offers a partial command as whole", () => {
     for (const [name, { snapshot, expect: wanted }] of dialogs) {
       const lines = plainText(snapshot.screen).split("\n");
+      // Without its heading, Claude's `Read(file)` is taken for a command, tool name and all.
+      const whole = name.startsWith("claude/perm-read-") ? `Read(${wanted.subject})` : wanted.subject;
       for (let cut = 1; cut < lines.length; cut++) {
         const { dialog, state } = verdictOf({ ...snapshot, screen: lines.slice(cut).join("\n"), cursor: undefined });
         expect(["idle", "working"].includes(state) && !/with-draft|awaiting/.test(name), `${name} ${cut}`).toBe(false);
         if (dialog?.action === "command" && !dialog.truncated)
-          expect(squash(dialog.subject), `${name} ${cut}`).toContain(squash(wanted.subject));
+          expect(squash(dialog.subject), `${name} ${cut}`).toBe(squash(whole));
       }
     }
   });
