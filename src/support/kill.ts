@@ -1,6 +1,6 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
-import fs from "node:fs";
 import { errorCode } from "./errors.js";
+import { procPids, statFields } from "./proc.js";
 
 /** Kills a child that leads its own process group, with every descendant, also those that left the group. */
 export function killProcessTree(pid: number): void {
@@ -50,12 +50,12 @@ function parentsByPid(): [pid: number, parent: number][] {
     const { stdout } = spawnSync("/bin/ps", ["-A", "-o", "pid=,ppid="], { encoding: "utf8", timeout: 2000 });
     return [...(stdout ?? "").matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]);
   }
-  return fs.readdirSync("/proc").flatMap((name): [number, number][] => {
+  return procPids().flatMap((pid): [number, number][] => {
     try {
-      const stat = /^\d+$/.test(name) ? fs.readFileSync(`/proc/${name}/stat`, "utf8") : "";
-      return stat ? [[Number(name), Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2])]] : [];
+      const [, parent] = statFields(pid, 2);
+      return parent === undefined ? [] : [[pid, Number(parent)]];
     } catch {
-      // The process has just ended.
+      // One entry that cannot be read must not keep the rest of the tree alive.
       return [];
     }
   });

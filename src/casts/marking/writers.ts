@@ -1,6 +1,7 @@
 import fs from "node:fs/promises";
 import type { Context } from "../../context.js";
 import { WatchmateError } from "../../support/errors.js";
+import { procPids } from "../../support/proc.js";
 import { findProgram } from "../../support/programs.js";
 
 /** Renaming a file that a recorder holds open would send the rest of the recording nowhere. */
@@ -20,7 +21,7 @@ export function stillRecording(file: string, evidence: string): WatchmateError {
 async function writerByProc(file: string): Promise<string | undefined> {
   // Processes end, and other users' cannot be inspected: neither is a failure.
   const unreadable = (): string => "";
-  for (const pid of (await fs.readdir("/proc")).filter((name) => /^\d+$/.test(name))) {
+  for (const pid of procPids()) {
     const descriptors = await fs.readdir(`/proc/${pid}/fd`).catch(() => []);
     const writes = await Promise.all(
       descriptors.map(async (fd) => {
@@ -28,7 +29,7 @@ async function writerByProc(file: string): Promise<string | undefined> {
         return /^flags:\s*\d*[12]$/m.test(await fs.readFile(`/proc/${pid}/fdinfo/${fd}`, "utf8").catch(unreadable));
       }),
     );
-    if (writes.includes(true)) return pid;
+    if (writes.includes(true)) return String(pid);
   }
   return undefined;
 }

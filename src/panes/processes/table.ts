@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import type { Context } from "../../context.js";
 import { isOutOfSight, WatchmateError } from "../../support/errors.js";
+import { procPids, readProc, statFields } from "../../support/proc.js";
 
 export interface ProcessEntry {
   pid: number;
@@ -67,13 +68,11 @@ function tableOf(entries: readonly ProcessEntry[], argvOf: ProcessTable["argvOf"
 }
 
 function procEntries(): ProcessEntry[] {
-  return fs.readdirSync("/proc").flatMap((name) => {
-    const stat = /^\d+$/.test(name) ? readProc(`${name}/stat`) : "";
-    // The second field is the program's name in parentheses, which may itself hold spaces and parentheses.
-    const [state, parent, group, , terminal, foreground] = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 6);
+  return procPids().flatMap((pid) => {
+    const [state, parent, group, , terminal, foreground] = statFields(pid, 6);
     if (terminal === undefined || state === "Z") return [];
     return {
-      pid: Number(name),
+      pid,
       parent: Number(parent),
       group: Number(group),
       foregroundGroup: Number(foreground),
@@ -84,16 +83,6 @@ function procEntries(): ProcessEntry[] {
 
 function procArgv(pid: number): string[] {
   return readProc(`${pid}/cmdline`).split("\0").filter(Boolean);
-}
-
-/** Synchronous, because /proc never waits on a disk and the thread pool would cost ten times as much. */
-export function readProc(file: string): string {
-  try {
-    return fs.readFileSync(`/proc/${file}`, "utf8");
-  } catch (error) {
-    if (isOutOfSight(error)) return "";
-    throw error;
-  }
 }
 
 /** Linux only. */

@@ -1,6 +1,7 @@
 import fs from "node:fs/promises";
 import type { Context } from "../../context.js";
 import { isOutOfSight } from "../../support/errors.js";
+import { statFields } from "../../support/proc.js";
 
 const MAX_GENERATIONS = 12;
 const hasProc = process.platform === "linux";
@@ -13,19 +14,13 @@ export async function lineageOf(pid: number, context: Context): Promise<number[]
 }
 
 async function parentOf(pid: number, context: Context): Promise<number> {
-  if (hasProc) return Number((await statFields(pid))[1]);
+  if (hasProc) return Number(statFields(pid, 2)[1]);
   return Number((await context.run("ps", ["-o", "ppid=", "-p", String(pid)])).stdout);
 }
 
 /** When a process started, in clock ticks since boot. Undefined outside Linux. */
-export async function startTicksOf(pid: number): Promise<string | undefined> {
-  return hasProc ? (await statFields(pid))[19] : undefined;
-}
-
-/** The fields of /proc/PID/stat that follow the name, which may itself hold spaces and brackets. */
-async function statFields(pid: number): Promise<string[]> {
-  const stat = (await ifVisible(fs.readFile(`/proc/${pid}/stat`, "utf8"))) ?? "";
-  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+export function startTicksOf(pid: number): string | undefined {
+  return hasProc ? statFields(pid, 20)[19] : undefined;
 }
 
 /** A process and its children: Codex's launcher runs the real program as one. */

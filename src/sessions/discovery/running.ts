@@ -70,7 +70,7 @@ export async function claudeSessionId(pids: readonly number[], context: Context)
     const status = parseRecord(await readSideFile(path.join(agentFolders(context).claude, "sessions", `${pid}.json`)));
     if (!status || !isAlive(pid)) continue;
     // A killed Claude Code leaves its file behind, and another process may have the pid now.
-    const [written, actual] = [text(status.procStart), await startTicksOf(pid)];
+    const [written, actual] = [text(status.procStart), startTicksOf(pid)];
     if (!/^\d+$/.test(written) || !actual || written === actual) return text(status.sessionId) || undefined;
   }
   return undefined;

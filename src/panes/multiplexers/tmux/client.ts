@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import type { Context } from "../../../context.js";
 import { errorCode, WatchmateError } from "../../../support/errors.js";
+import { readProc } from "../../../support/proc.js";
 import type { ProcessResult } from "../../../support/process.js";
-import { type ProcessTable, readProc } from "../../processes/table.js";
+import type { ProcessTable } from "../../processes/table.js";
 import { ancestry } from "../../processes/tree.js";
 
 /** `-u` keeps tabs and non-ASCII text intact when there is no locale, as under Codex. */

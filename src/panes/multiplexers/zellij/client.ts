@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Context } from "../../../context.js";
+import { readProc } from "../../../support/proc.js";
 import type { ProcessResult } from "../../../support/process.js";
-import { type ProcessTable, readProc } from "../../processes/table.js";
+import type { ProcessTable } from "../../processes/table.js";
 import { ancestry } from "../../processes/tree.js";
 import type { Pane } from "../multiplexer.js";
 
