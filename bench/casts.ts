@@ -5,6 +5,7 @@ import zlib from "node:zlib";
 import { execa } from "execa";
 import { startMockModel } from "../test/helpers/mock-model.js";
 import { cli, createSandbox } from "../test/helpers/sandbox.js";
+import { timed } from "./support/measure.js";
 
 const MODEL_DELAY_MS = 3000;
 const box = createSandbox();
@@ -97,10 +98,11 @@ async function parallelChunks() {
   const seconds = [];
   for (const count of [1, 8]) {
     fs.rmSync(`${box.env.WATCHMATE_STATE_DIR}/cache/cast-chunks`, { recursive: true, force: true });
-    const start = performance.now();
-    const { chunks } = await box.call("analyze_cast", { path, to: plan.chunks[count - 1].to - 0.3 }, { env });
-    if (chunks !== count) throw new Error(`Expected ${count} chunks, got ${chunks}`);
-    seconds.push((performance.now() - start) / 1000);
+    const ms = await timed(async () => {
+      const { chunks } = await box.call("analyze_cast", { path, to: plan.chunks[count - 1].to - 0.3 }, { env });
+      if (chunks !== count) throw new Error(`Expected ${count} chunks, got ${chunks}`);
+    });
+    seconds.push(ms / 1000);
   }
   console.log(
     `8 chunks with a model that takes ${MODEL_DELAY_MS / 1000} s: ${(seconds[1] / seconds[0]).toFixed(2)}x the time of one (${seconds[1].toFixed(1)} s)`,

@@ -5,7 +5,7 @@ import { inspectPanes } from "../src/panes/inspect.js";
 import { replayPane } from "../test/helpers/replay-pane.js";
 import { createSandbox } from "../test/helpers/sandbox.js";
 import { screen } from "../test/helpers/screens.js";
-import { median } from "./support/measure.js";
+import { median, timed } from "./support/measure.js";
 
 const SCENES = [
   "claude/idle-after-answer-80x24",
@@ -34,13 +34,15 @@ try {
     if (found.length !== size) throw new Error(`The scan found ${found.length} of ${size} agents.`);
     const rounds = [];
     for (let round = 0; round < ROUNDS; round++) {
-      const start = performance.now();
-      for (const id of ids)
-        execFileSync("tmux", ["-S", box.env.WATCHMATE_TMUX_SOCKET, "capture-pane", "-p", "-t", id], { env: box.env });
-      const middle = performance.now();
-      const { failed, text } = await tool("scan_panes");
-      if (failed) throw new Error(text);
-      rounds.push({ serialMs: middle - start, scanMs: performance.now() - middle });
+      const serialMs = await timed(async () => {
+        for (const id of ids)
+          execFileSync("tmux", ["-S", box.env.WATCHMATE_TMUX_SOCKET, "capture-pane", "-p", "-t", id], { env: box.env });
+      });
+      const scanMs = await timed(async () => {
+        const { failed, text } = await tool("scan_panes");
+        if (failed) throw new Error(text);
+      });
+      rounds.push({ serialMs, scanMs });
     }
     const [scanMs, serialMs] = ["scanMs", "serialMs"].map((key) =>
       median(rounds.map((round) => round[key])).toFixed(0),
