@@ -17,7 +17,7 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/agents/**", "test/package/**"] },
+        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/live/**", "test/package/**"] },
       },
       {
         extends: true,
@@ -26,8 +26,8 @@ export default defineConfig({
       {
         extends: true,
         test: {
-          name: "agents",
-          include: ["test/agents/**/*.test.ts"],
+          name: "live",
+          include: ["test/live/**/*.test.ts"],
           fileParallelism: false,
           testTimeout: 240_000,
           hookTimeout: 240_000,

@@ -1,32 +1,18 @@
 // Bundles the command line and the API into dist/, split so that each command loads only what it uses.
 import { chmodSync, copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
-import { bundleOptions } from "./bundle-options.mjs";
+import { bundleOptions, importSource } from "./bundle-options.mjs";
 import { noticesFor } from "./notices.mjs";
+import { stub } from "./stub.mjs";
 
-/**
- * zod exports its messages in every language, which every start would have to compile.
- * @type {import("esbuild").Plugin}
- */
-const englishOnly = {
-  name: "zod-in-english-only",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    })),
-};
-
-/**
- * The SDK loads Ajv at every start, only to check a form's values. The server gives it another validator.
- * @type {import("esbuild").Plugin}
- */
-const withoutAjv = {
-  name: "sdk-without-ajv",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /sdk\/dist\/esm\/validation\/ajv-provider\.js$/ }, () => ({
-      contents: "export class AjvJsonSchemaValidator {}",
-    })),
-};
+const { catalog } = await importSource("src/catalog.ts");
+const stubs = [
+  // zod exports its messages in every language, which every start would have to compile.
+  stub(/zod\/v4\/locales\/index\.js$/, 'export { default as en } from "./en.js";'),
+  // The SDK loads Ajv at every start, only to check a form's values. The server gives it another validator.
+  stub(/sdk\/dist\/esm\/validation\/ajv-provider\.js$/, "export class AjvJsonSchemaValidator {}"),
+  stub(/\/src\/catalog\.ts$/, `export const catalog = JSON.parse(${JSON.stringify(JSON.stringify(catalog))});`),
+];
 
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
@@ -36,7 +22,7 @@ const { metafile } = await build({
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
   minify: true,
-  plugins: [...(bundleOptions.plugins ?? []), englishOnly, withoutAjv],
+  plugins: [...(bundleOptions.plugins ?? []), ...stubs],
   metafile: true,
   external: ["libsql"],
 });

@@ -1,4 +1,7 @@
 import { readFile } from "node:fs/promises";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
 
 /**
  * `import text from "./page.css?raw"` gives a file's text, as it does in the tests' bundler.
@@ -6,12 +9,12 @@ import { readFile } from "node:fs/promises";
  */
 const rawText = {
   name: "raw-text",
-  setup(build) {
-    build.onResolve({ filter: /\?raw$/ }, async ({ path, kind, resolveDir }) => ({
-      ...(await build.resolve(path.replace(/\?raw$/, ""), { kind, resolveDir })),
+  setup(bundler) {
+    bundler.onResolve({ filter: /\?raw$/ }, async ({ path, kind, resolveDir }) => ({
+      ...(await bundler.resolve(path.replace(/\?raw$/, ""), { kind, resolveDir })),
       suffix: "?raw",
     }));
-    build.onLoad({ filter: /\.(?:js|css)$/ }, async ({ path, suffix }) =>
+    bundler.onLoad({ filter: /\.(?:js|css)$/ }, async ({ path, suffix }) =>
       suffix === "?raw" ? { contents: await readFile(path), loader: "text" } : undefined,
     );
   },
@@ -33,3 +36,13 @@ export const bundleOptions = {
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   logLevel: "warning",
 };
+
+/**
+ * Runs a TypeScript file of this project, and gives its exports.
+ * @param {string} file
+ */
+export async function importSource(file) {
+  const outfile = path.resolve(".cache", file.replace(/\.ts$/, ".mjs"));
+  await build({ ...bundleOptions, entryPoints: [file], outfile, packages: "external" });
+  return import(pathToFileURL(outfile).href);
+}

@@ -1,6 +1,7 @@
+import { catalog } from "../src/catalog.js";
 import { flagOf } from "../src/commands/flags.js";
-import { inputSchemaOf, itemsOf, type JsonSchema, propertiesOf } from "../src/input-schema.js";
-import type { Tool } from "../src/tool.js";
+import { itemsOf, type JsonSchema, propertiesOf } from "../src/core/input-schema.js";
+import type { ToolSummary } from "../src/core/tool-summary.js";
 import { toolGroups } from "../tools/index.js";
 
 const INTRODUCTION = `# Tool reference
@@ -11,15 +12,15 @@ Every tool is also a command, and \`watchmate call TOOL 'JSON'\` takes its MCP a
 
 /** The text of docs/tools.md. */
 export function reference(): string {
-  const groups = Object.entries(toolGroups).flatMap(([group, tools]) => [
+  const groups = Object.keys(toolGroups).flatMap((group) => [
     `## Group \`${group}\``,
-    ...tools.map(section),
+    ...catalog.filter((tool) => tool.group === group).map(section),
   ]);
   return `${[INTRODUCTION, ...groups].join("\n\n")}\n`;
 }
 
-function section(tool: Tool): string {
-  const schema = inputSchemaOf(tool, { bounds: true });
+function section(tool: ToolSummary): string {
+  const schema = tool.input;
   const { name, positional = [], examples } = tool.command;
   const rows = propertiesOf(schema).flatMap(([key, property]) => {
     const fields = propertiesOf(itemsOf(property) ?? {}).map(([field, inner]) =>

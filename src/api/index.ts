@@ -1,18 +1,18 @@
 import type { z } from "zod";
-import { analyzeCast as analyzeCastTool } from "../../tools/casts/analyze-cast.js";
-import { findTool } from "../../tools/index.js";
-import { checkPane as checkPaneTool } from "../../tools/panes/check-pane.js";
-import { nudgePane as nudgePaneTool } from "../../tools/panes/nudge-pane.js";
-import { scanPanes as scanPanesTool } from "../../tools/panes/scan-panes.js";
-import { extractSessionContext as extractSessionContextTool } from "../../tools/sessions/extract-session-context.js";
-import { createHost } from "../context.js";
-import { runTool, type Tool } from "../tool.js";
+import { analyzeCast as analyzeCastTool } from "../../tools/analyze-cast.js";
+import { checkPane as checkPaneTool } from "../../tools/check-pane.js";
+import { extractSessionContext as extractSessionContextTool } from "../../tools/extract-session-context.js";
+import { loadTool } from "../../tools/index.js";
+import { nudgePane as nudgePaneTool } from "../../tools/nudge-pane.js";
+import { scanPanes as scanPanesTool } from "../../tools/scan-panes.js";
+import { createHost } from "../core/context.js";
+import { runTool, type Tool } from "../core/tool.js";
 import type * as Api from "./public.js";
 
-export { WatchmateError } from "../support/errors.js";
+export { WatchmateError } from "../text/errors.js";
 
 export const callTool: typeof Api.callTool = async (name, args, settings) =>
-  call(findTool(name), { ...settings }, args);
+  call(await loadTool(name), { ...settings }, args);
 export const checkPane: typeof Api.checkPane = (pane, options) => call(checkPaneTool, { ...options, pane });
 export const scanPanes: typeof Api.scanPanes = (options) => call(scanPanesTool, { ...options });
 export const nudgePane: typeof Api.nudgePane = (pane, options) => call(nudgePaneTool, { ...options, pane });

@@ -1,4 +1,4 @@
-import { WatchmateError } from "../support/errors.js";
+import { WatchmateError } from "../text/errors.js";
 
 /** A pause that a player shortens: when it ends, and the seconds cut from it and from all before it. */
 export type Pause = readonly [endSeconds: number, totalCutSeconds: number];

@@ -1,11 +1,11 @@
 import path from "node:path";
-import { type Context, perHost } from "../context.js";
-import { sha256 } from "../support/text.js";
-import { version } from "../version.js";
-import { DiskCache } from "./disk-cache.js";
+import { type Context, perHost } from "../core/context.js";
+import { version } from "../core/version.js";
+import { DiskCache } from "../system/cache.js";
+import { Jobs } from "../system/jobs.js";
+import { sha256 } from "../text/format.js";
 import { revisionOf } from "./format/bytes.js";
 import type { Recording } from "./format/recording.js";
-import { Jobs } from "./jobs.js";
 import { type Replay, replay } from "./transcript/replay.js";
 
 const MAX_CACHED_CHARS = 64 * 2 ** 20;

@@ -1,6 +1,6 @@
-import type { Context } from "../context.js";
-import { WatchmateError } from "../support/errors.js";
-import { resolvePath } from "../support/files.js";
+import type { Context } from "../core/context.js";
+import { resolvePath } from "../system/files.js";
+import { WatchmateError } from "../text/errors.js";
 import { openRecording } from "./format/recording.js";
 import { loadReplay } from "./load.js";
 import { type Category, type Marker, toLabel } from "./markers.js";

@@ -1,5 +1,5 @@
-import { redact } from "../support/redact.js";
-import { clip, oneLine, printable } from "../support/text.js";
+import { clip, oneLine, printable } from "../text/format.js";
+import { redact } from "../text/redact.js";
 
 export const CATEGORIES = ["planning", "design", "implementation", "success", "failure"] as const;
 export type Category = (typeof CATEGORIES)[number];

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Context } from "../context.js";
-import { WatchmateError } from "../support/errors.js";
-import { resolvePath } from "../support/files.js";
-import { clip, oneLine } from "../support/text.js";
+import type { Context } from "../core/context.js";
+import { resolvePath } from "../system/files.js";
+import { WatchmateError } from "../text/errors.js";
+import { clip, oneLine } from "../text/format.js";
 import { playerTime, playerTimeField } from "./clock.js";
 import { openRecording, type Recording } from "./format/recording.js";
 import { loadReplay } from "./load.js";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Context } from "../context.js";
-import { describeError } from "../support/errors.js";
-import { redact, redactedLine } from "../support/redact.js";
-import { printable } from "../support/text.js";
+import type { Context } from "../core/context.js";
+import { describeError } from "../text/errors.js";
+import { printable } from "../text/format.js";
+import { redact, redactedLine } from "../text/redact.js";
 import { answer } from "./answer.js";
 import type { Clarification, Question } from "./request.js";
 

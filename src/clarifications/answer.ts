@@ -1,6 +1,6 @@
-import type { Context } from "../context.js";
-import { WatchmateError } from "../support/errors.js";
-import { redactedLine } from "../support/redact.js";
+import type { Context } from "../core/context.js";
+import { WatchmateError } from "../text/errors.js";
+import { redactedLine } from "../text/redact.js";
 import { settled } from "./collect.js";
 import { writeProtocolFile } from "./files.js";
 import { prepareFolder } from "./folder.js";

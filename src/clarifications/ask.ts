@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
-import type { Context } from "../context.js";
-import { WatchmateError } from "../support/errors.js";
-import { oneLine } from "../support/text.js";
+import type { Context } from "../core/context.js";
+import { WatchmateError } from "../text/errors.js";
+import { oneLine } from "../text/format.js";
 import { MAX_FILE_BYTES, readResponse, writeProtocolFile } from "./files.js";
 import { prepareFolder } from "./folder.js";
 import { type Pair, pathOf, readPair } from "./pair.js";

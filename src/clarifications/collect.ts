@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Context } from "../context.js";
+import type { Context } from "../core/context.js";
 import { type Pair, SETTLE_MS } from "./pair.js";
 import type { Clarification } from "./request.js";
 import { pruneShelves, readShelf, reread, shelve, withAgentLock } from "./store.js";

@@ -1,8 +1,8 @@
 import fs from "node:fs/promises";
 import { z } from "zod";
-import { errorCode, WatchmateError } from "../support/errors.js";
-import { readSmallText, unlessMissing, writePrivateFile } from "../support/files.js";
-import { describeIssues } from "../support/validation.js";
+import { readSmallText, unlessMissing, writePrivateFile } from "../system/files.js";
+import { errorCode, WatchmateError } from "../text/errors.js";
+import { describeIssues } from "../text/validation.js";
 import { FORMAT_VERSION, QUESTION_TYPES, STATUSES } from "./request.js";
 
 export const MAX_FILE_BYTES = 256 * 1024;

@@ -1,8 +1,8 @@
 import type { Stats } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
-import { WatchmateError } from "../support/errors.js";
-import { makePrivateFolder, unlessMissing } from "../support/files.js";
+import { makePrivateFolder, unlessMissing } from "../system/files.js";
+import { WatchmateError } from "../text/errors.js";
 
 const WORLD_WRITABLE = 0o002;
 const STICKY = 0o1000;

@@ -1,5 +1,5 @@
-import type { Context } from "../context.js";
-import { sha256 } from "../support/text.js";
+import type { Context } from "../core/context.js";
+import { sha256 } from "../text/format.js";
 import { checkFolder } from "./folder.js";
 import type { Shelf } from "./pair.js";
 import type { Clarification, Status } from "./request.js";

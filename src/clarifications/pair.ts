@@ -1,6 +1,6 @@
 import path from "node:path";
-import { describeError, WatchmateError } from "../support/errors.js";
-import { sha256 } from "../support/text.js";
+import { describeError, WatchmateError } from "../text/errors.js";
+import { sha256 } from "../text/format.js";
 import { type NeededFile, type ResponseFile, readNeeded, readResponse } from "./files.js";
 import { type Answer, type Clarification, ID_PATTERN, type Question, unanswered } from "./request.js";
 

@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { parseYaml } from "../support/yaml.js";
+import { parseYaml } from "../text/yaml.js";
 
 const OPENING = /^\[CLARIFICATION_\w+\]\s*$/m;
 const CLOSING = /^\[(?:\/|END_)CLARIFICATION_?\w*\]\s*$/m;

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs/promises";
 import path from "node:path";
-import type { Context } from "../context.js";
-import { describeError, WatchmateError } from "../support/errors.js";
-import { makePrivateFolder, pruneFolder, unlessMissing } from "../support/files.js";
-import { withLock } from "../support/lock.js";
-import { sha256 } from "../support/text.js";
+import type { Context } from "../core/context.js";
+import { makePrivateFolder, pruneFolder, unlessMissing } from "../system/files.js";
+import { withLock } from "../system/lock.js";
+import { describeError, WatchmateError } from "../text/errors.js";
+import { sha256 } from "../text/format.js";
 import { writeProtocolFile } from "./files.js";
 import { type Pair, type Place, pathOf, readPair, type Shelf, shelfFolder } from "./pair.js";
 import { ID_PATTERN, type Status } from "./request.js";

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { errorCode } from "../support/errors.js";
+import { errorCode } from "../text/errors.js";
 
 /** Behind the folder's watcher, which misses changes on network file systems. */
 const POLL_MS = 500;

@@ -1,11 +1,11 @@
 import { isCancel, select, text } from "@clack/prompts";
-import { answerClarification } from "../../tools/clarifications/answer-clarification.js";
-import { listClarifications } from "../../tools/clarifications/list-clarifications.js";
-import { describeRequest } from "../../tools/clarifications/render.js";
+import { answerClarification } from "../../tools/answer-clarification.js";
+import { listClarifications } from "../../tools/list-clarifications.js";
+import { describeRequest } from "../clarifications/render.js";
 import type { Question } from "../clarifications/request.js";
-import { describeError, errorCode } from "../support/errors.js";
-import { oneLine, printable } from "../support/text.js";
-import { forDisplay } from "../tool.js";
+import { forDisplay } from "../core/tool.js";
+import { describeError, errorCode } from "../text/errors.js";
+import { oneLine, printable } from "../text/format.js";
 import type { Invocation } from "./invocation.js";
 
 const say = (line: string): boolean => process.stdout.write(`${line}\n`);

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { type BackendChoice, backendChoice } from "../config/models.js";
-import { plural, printable } from "../support/text.js";
+import { type BackendChoice, backendChoice } from "../core/config/models.js";
+import { plural, printable } from "../text/format.js";
 import { action, withExamples } from "./invocation.js";
 import { progressBar } from "./progress-bar.js";
 import { commandAt } from "./tool-command.js";

@@ -1,7 +1,14 @@
-import { findTool, tools } from "../../tools/index.js";
-import { itemsOf, type JsonSchema, typesOf } from "../input-schema.js";
-import { errorMessage, WatchmateError } from "../support/errors.js";
-import { shellQuote } from "../support/text.js";
+import { catalog } from "../catalog.js";
+import { itemsOf, type JsonSchema, typesOf } from "../core/input-schema.js";
+import type { ToolSummary } from "../core/tool-summary.js";
+import { errorMessage, WatchmateError } from "../text/errors.js";
+import { shellQuote } from "../text/format.js";
+
+export function summaryOf(toolName: string): ToolSummary {
+  const tool = catalog.find(({ name }) => name === toolName);
+  if (!tool) throw new Error(`There is no tool ${toolName}`);
+  return tool;
+}
 
 export function flagOf(argument: string): string {
   return `--${argument.replaceAll("_", "-")}`;
@@ -9,7 +16,7 @@ export function flagOf(argument: string): string {
 
 /** The command line that makes a tool call. */
 export function suggestCommand(toolName: string, args: Record<string, unknown> = {}): string {
-  const { name, positional = [] } = findTool(toolName).command;
+  const { name, positional = [] } = summaryOf(toolName).command;
   const spell = (value: unknown): string => shellQuote(typeof value === "string" ? value : JSON.stringify(value));
   const subjects = positional.flatMap((key) => [args[key] ?? []].flat().map(spell));
   const flags = Object.entries(args).flatMap(([key, value]) => {
@@ -23,7 +30,7 @@ export function suggestCommand(toolName: string, args: Record<string, unknown> =
 /** Advice that was written for an agent, with the command in place of each tool that it names. */
 export function inCommands(advice: string): string {
   return advice.replace(/(?<![\w/.-])[a-z]+(?:_[a-z]+)+(?![\w/-]|\.\w)/g, (word) => {
-    const tool = tools.find(({ name }) => name === word);
+    const tool = catalog.find(({ name }) => name === word);
     return tool ? `\`watchmate ${tool.command.name}\`` : word;
   });
 }
@@ -39,26 +46,23 @@ export function argumentValue(words: readonly string[], schema: JsonSchema, argu
   const takesCommas =
     items.enum !== undefined || !typesOf(items).some((type) => type === "string" || type === "object");
   return words.flatMap((word) => {
-    if (/^\s*\[\s*["{\d[\]]/.test(word)) return jsonArgument(word, argument);
+    if (/^\s*\[\s*["{\d[\]]/.test(word)) return parseJsonWord(word, flagOf(argument));
     return (takesCommas ? word.split(",") : [word]).map((part) => scalarOf(part, items, argument));
   });
 }
 
 function scalarOf(word: string, schema: JsonSchema, argument: string): unknown {
   const types = typesOf(schema);
-  if (types.includes("object") && word.trimStart().startsWith("{")) return jsonArgument(word, argument);
+  if (types.includes("object") && word.trimStart().startsWith("{")) return parseJsonWord(word, flagOf(argument));
   const numeric = types.includes("number") || types.includes("integer");
   return numeric && word.trim() !== "" && Number.isFinite(Number(word)) ? Number(word) : word;
 }
 
-function jsonArgument(word: string, argument: string): unknown {
+/** `what` names the word in the error, such as `--questions`. */
+export function parseJsonWord(word: string, what: string): unknown {
   try {
     return JSON.parse(word);
   } catch (error) {
-    throw new WatchmateError(
-      "usage",
-      `${flagOf(argument)} is not JSON: ${errorMessage(error)}.`,
-      "Put the JSON in single quotes.",
-    );
+    throw new WatchmateError("usage", `${what} is not JSON: ${errorMessage(error)}.`, "Put the JSON in single quotes.");
   }
 }

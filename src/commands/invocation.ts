@@ -1,8 +1,16 @@
 import type { Command } from "commander";
 import picocolors from "picocolors";
 import type { z } from "zod";
-import { type Context, createContext, createHost, type Host } from "../context.js";
-import { DEFAULT_MAX_CHARS, runTool, type Style, safeError, type Tool, type ToolResult, type View } from "../tool.js";
+import { type Context, createContext, createHost, type Host } from "../core/context.js";
+import {
+  DEFAULT_MAX_CHARS,
+  runTool,
+  type Style,
+  safeError,
+  type Tool,
+  type ToolResult,
+  type View,
+} from "../core/tool.js";
 import { inCommands, suggestCommand } from "./flags.js";
 import { progressBar } from "./progress-bar.js";
 

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { capturePane } from "../../tools/panes/capture-pane.js";
-import { renderVerdict } from "../../tools/panes/render-verdict.js";
-import { eventLine, watchPanes } from "../../tools/panes/watch-panes.js";
+import { capturePane } from "../../tools/capture-pane.js";
+import { eventLine, watchPanes } from "../../tools/watch-panes.js";
+import { forDisplay, runTool } from "../core/tool.js";
 import { inspectPane } from "../panes/inspect.js";
-import { readSnapshot } from "../panes/snapshot.js";
-import { evaluate } from "../panes/verdict.js";
-import { resolvePath } from "../support/files.js";
-import { mapStrings, redact } from "../support/redact.js";
-import { forDisplay, runTool } from "../tool.js";
+import { renderVerdict } from "../panes/render.js";
+import { readSnapshot } from "../panes/snapshot-file.js";
+import { driverOf, evaluate, programOf } from "../panes/verdict.js";
+import { resolvePath } from "../system/files.js";
+import { mapStrings, redact } from "../text/redact.js";
 import { action, type Invocation, withExamples } from "./invocation.js";
 import { argumentsOf, commandAt } from "./tool-command.js";
 
@@ -29,7 +29,9 @@ function addExplain(program: Command): void {
   withExamples(command, ["explain screen.json", "explain screens/*.json --json"]);
   action(command, async ({ host, print }) => {
     for (const file of command.args) {
-      const data = mapStrings(evaluate(file, await readSnapshot(resolvePath(file, host))).verdict, redact);
+      const snapshot = await readSnapshot(resolvePath(file, host));
+      const { verdict } = evaluate(file, snapshot, await driverOf(programOf(snapshot)));
+      const data = mapStrings(verdict, redact);
       print({ data, text: (view) => renderVerdict(forDisplay(data), view) });
     }
   });

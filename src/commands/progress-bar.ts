@@ -1,6 +1,6 @@
-import type { Progress } from "../context.js";
-import { redact } from "../support/redact.js";
-import { clip, oneLine, printable } from "../support/text.js";
+import type { Progress } from "../core/context.js";
+import { clip, oneLine, printable } from "../text/format.js";
+import { redact } from "../text/redact.js";
 
 const BAR_CELLS = 20;
 const FIRST_DRAW_MS = 300;

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
-import { answerClarification } from "../../tools/clarifications/answer-clarification.js";
-import { listClarifications } from "../../tools/clarifications/list-clarifications.js";
-import { describeRequest } from "../../tools/clarifications/render.js";
-import { requestClarification } from "../../tools/clarifications/request-clarification.js";
+import { answerClarification } from "../../tools/answer-clarification.js";
+import { listClarifications } from "../../tools/list-clarifications.js";
+import { requestClarification } from "../../tools/request-clarification.js";
 import type { NewAnswer } from "../clarifications/answer.js";
 import { isNew } from "../clarifications/list.js";
+import { describeRequest } from "../clarifications/render.js";
 import { unanswered } from "../clarifications/request.js";
 import { findPair } from "../clarifications/store.js";
-import { WatchmateError } from "../support/errors.js";
-import { printable } from "../support/text.js";
-import { forDisplay } from "../tool.js";
+import { forDisplay } from "../core/tool.js";
+import { WatchmateError } from "../text/errors.js";
+import { printable } from "../text/format.js";
 import { action, type Invocation } from "./invocation.js";
 import { argumentsOf, commandAt } from "./tool-command.js";
 

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
-import { toolGroups, tools } from "../../tools/index.js";
-import { WatchmateError } from "../support/errors.js";
-import type { Tool } from "../tool.js";
+import { toolGroups } from "../../tools/index.js";
+import { catalog } from "../catalog.js";
+import type { ToolSummary } from "../core/tool-summary.js";
+import { WatchmateError } from "../text/errors.js";
 import { action, withExamples } from "./invocation.js";
 
 export function addServeCommand(program: Command): void {
@@ -21,17 +22,17 @@ export function addServeCommand(program: Command): void {
   });
 }
 
-function chooseTools(list: string | undefined): readonly Tool[] {
-  if (list === undefined) return tools;
+function chooseTools(list: string | undefined): readonly ToolSummary[] {
+  if (list === undefined) return catalog;
   const chosen = list.split(",").flatMap((entry) => {
     const name = entry.trim();
-    const found = Object.hasOwn(toolGroups, name) ? toolGroups[name] : tools.filter((tool) => tool.name === name);
-    if (found?.length) return found;
+    const found = catalog.filter((tool) => tool.group === name || tool.name === name);
+    if (found.length > 0) return found;
     throw new WatchmateError(
       "usage",
       `--tools names "${name}", which is no group or tool.`,
       `The groups are ${Object.keys(toolGroups).join(", ")}.`,
     );
   });
-  return tools.filter((tool) => chosen.includes(tool));
+  return catalog.filter((tool) => chosen.includes(tool));
 }

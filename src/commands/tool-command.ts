@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
-import { inputSchemaOf, itemsOf, type JsonSchema, propertiesOf } from "../input-schema.js";
-import type { Tool } from "../tool.js";
-import { argumentValue, flagOf } from "./flags.js";
+import { loadTool } from "../../tools/index.js";
+import { itemsOf, type JsonSchema, propertiesOf } from "../core/input-schema.js";
+import type { ToolSummary } from "../core/tool-summary.js";
+import { argumentValue, flagOf, summaryOf } from "./flags.js";
 import { action, withExamples } from "./invocation.js";
 
 const GROUPS: Record<string, { description: string; example: string }> = {
@@ -10,12 +11,12 @@ const GROUPS: Record<string, { description: string; example: string }> = {
 };
 
 /** Makes a tool's command: its subject is positional and every other argument is a flag. */
-export function addToolCommand(program: Command, tool: Tool): void {
+export function addToolCommand(program: Command, tool: ToolSummary): void {
   const { name, positional = [], examples } = tool.command;
   const command = commandAt(program, name)
     .description(tool.description)
     .summary(tool.description.split(/(?<=\.) /, 1)[0] ?? "");
-  const schema = inputSchemaOf(tool, { bounds: true });
+  const schema = tool.input;
   const properties = new Map(propertiesOf(schema));
   for (const key of positional) {
     const property = properties.get(key) ?? {};
@@ -26,7 +27,7 @@ export function addToolCommand(program: Command, tool: Tool): void {
     if (!positional.includes(key)) addFlag(command, key, property);
   }
   withExamples(command, examples);
-  action(command, async ({ call, print }) => print(await call(tool, argumentsOf(command, tool))));
+  action(command, async ({ call, print }) => print(await call(await loadTool(tool.name), argumentsOf(command, tool))));
 }
 
 /** The command with these words, such as `cast read`; it is made if it is not there yet. */
@@ -41,9 +42,10 @@ export function commandAt(program: Command, name: string): Command {
 }
 
 /** The tool's arguments, as given on its command's line. */
-export function argumentsOf(command: Command, tool: Tool): Record<string, unknown> {
+export function argumentsOf(command: Command, { name }: { name: string }): Record<string, unknown> {
+  const tool = summaryOf(name);
   const { positional = [] } = tool.command;
-  const entries = propertiesOf(inputSchemaOf(tool)).flatMap(([key, property]): [string, unknown][] => {
+  const entries = propertiesOf(tool.input).flatMap(([key, property]): [string, unknown][] => {
     const given: string | string[] | boolean | undefined = positional.includes(key)
       ? command.processedArgs[positional.indexOf(key)]
       : command.getOptionValue(new Option(flagOf(key)).attributeName());

@@ -1,12 +1,12 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import replySchema from "../../prompts/reply-schema.md";
-import type { ModelBackend } from "../config/models.js";
-import type { Context } from "../context.js";
-import { makePrivateFolder } from "../support/files.js";
-import type { Environment, ProcessResult } from "../support/process.js";
-import { findProgram } from "../support/programs.js";
-import { fillTemplate } from "../support/text.js";
+import type { ModelBackend } from "../core/config/models.js";
+import type { Context } from "../core/context.js";
+import { makePrivateFolder } from "../system/files.js";
+import type { Environment, ProcessResult } from "../system/process.js";
+import { findProgram } from "../system/programs.js";
+import { fillTemplate } from "../text/format.js";
 import type { Answer, Attempt } from "./backend.js";
 import { type Failure, faultFrom, modelFault } from "./faults.js";
 import { INSIDE_MODEL_RUN, MODEL_FOLDER_PREFIX } from "./folder.js";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { ModelBackend } from "../config/models.js";
-import type { Context } from "../context.js";
-import { errorMessage } from "../support/errors.js";
+import type { ModelBackend } from "../core/config/models.js";
+import type { Context } from "../core/context.js";
+import { errorMessage } from "../text/errors.js";
 import type { Answer, Attempt } from "./backend.js";
 import { type Failure, faultFrom, modelFault } from "./faults.js";
 

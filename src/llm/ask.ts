@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import retryPrompt from "../../prompts/invalid-reply.md";
-import type { ModelBackend } from "../config/models.js";
-import type { Context } from "../context.js";
-import { WatchmateError } from "../support/errors.js";
-import { redact } from "../support/redact.js";
+import type { ModelBackend } from "../core/config/models.js";
+import type { Context } from "../core/context.js";
+import { WatchmateError } from "../text/errors.js";
+import { redact } from "../text/redact.js";
 import type { Answer, Attempt } from "./backend.js";
 import { catalog } from "./catalog.js";
 import { modelFault } from "./faults.js";

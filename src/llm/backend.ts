@@ -1,4 +1,4 @@
-import type { Context } from "../context.js";
+import type { Context } from "../core/context.js";
 import type { ModelRequest, Usage } from "./model.js";
 
 /** One attempt at a question, already redacted. */

@@ -1,4 +1,4 @@
-import type { ModelBackend } from "../config/models.js";
+import type { ModelBackend } from "../core/config/models.js";
 import type { Complete } from "./backend.js";
 
 interface CatalogEntry {

@@ -1,8 +1,8 @@
-import type { ModelBackend } from "../config/models.js";
-import type { Context } from "../context.js";
-import { WatchmateError } from "../support/errors.js";
-import { redactedLine } from "../support/redact.js";
-import { printable } from "../support/text.js";
+import type { ModelBackend } from "../core/config/models.js";
+import type { Context } from "../core/context.js";
+import { WatchmateError } from "../text/errors.js";
+import { printable } from "../text/format.js";
+import { redactedLine } from "../text/redact.js";
 import { catalog } from "./catalog.js";
 import type { ModelFault } from "./model.js";
 

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { parseJson } from "../support/json.js";
+import { parseJson } from "../text/json.js";
 
 /** Bounds the work on a reply that is full of brackets. */
 const MAX_FAILED_STARTS = 200;

@@ -1,4 +1,4 @@
-import type { ModelBackend } from "../config/models.js";
+import type { ModelBackend } from "../core/config/models.js";
 
 /** One language model, whichever backend serves it. It has no tools, and all text is redacted before it is sent. */
 export interface Model {

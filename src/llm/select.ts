@@ -1,7 +1,7 @@
-import { type BackendChoice, backendChoice, MODEL_BACKENDS, type ModelBackend } from "../config/models.js";
-import type { Context } from "../context.js";
-import { WatchmateError } from "../support/errors.js";
-import { findProgram } from "../support/programs.js";
+import { type BackendChoice, backendChoice, MODEL_BACKENDS, type ModelBackend } from "../core/config/models.js";
+import type { Context } from "../core/context.js";
+import { findProgram } from "../system/programs.js";
+import { WatchmateError } from "../text/errors.js";
 import { createModel } from "./ask.js";
 import { catalog } from "./catalog.js";
 import { modelFault } from "./faults.js";

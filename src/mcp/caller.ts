@@ -1,7 +1,7 @@
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation";
 import { z } from "zod";
-import type { Caller } from "../context.js";
+import type { Caller } from "../core/context.js";
 
 /** A form stays up until the call that showed it ends. */
 const FORM_TIMEOUT_MS = 24 * 3600_000;

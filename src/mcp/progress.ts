@@ -1,8 +1,8 @@
 import type { ProgressToken, ServerNotification } from "@modelcontextprotocol/sdk/types.js";
-import type { Progress } from "../context.js";
-import { errorMessage } from "../support/errors.js";
-import { redact } from "../support/redact.js";
-import { printable } from "../support/text.js";
+import type { Progress } from "../core/context.js";
+import { errorMessage } from "../text/errors.js";
+import { printable } from "../text/format.js";
+import { redact } from "../text/redact.js";
 
 const MIN_GAP_MS = 500;
 /** OpenCode ends a call after 60 s without progress, so a long call sends some whether or not its tool does. */

@@ -2,8 +2,8 @@ import { ErrorCode, type GetPromptResult, McpError, type Prompt } from "@modelco
 import backgroundTask from "../../prompts/background-task.md";
 import reviewRecording from "../../prompts/review-recording.md";
 import supervisePanes from "../../prompts/supervise-panes.md";
-import { fillTemplate } from "../support/text.js";
-import type { Tool } from "../tool.js";
+import type { ToolSummary } from "../core/tool-summary.js";
+import { fillTemplate } from "../text/format.js";
 
 interface PromptDefinition extends Prompt {
   template: string;
@@ -35,7 +35,7 @@ const PROMPTS: readonly PromptDefinition[] = [
   },
 ];
 
-export function listPrompts(offered: readonly Tool[]): Prompt[] {
+export function listPrompts(offered: readonly ToolSummary[]): Prompt[] {
   return PROMPTS.filter(({ needs }) => offered.some(({ name }) => name === needs)).map(
     ({ template: _, needs: __, ...prompt }) => prompt,
   );

@@ -8,12 +8,13 @@ import {
   ListToolsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import instructions from "../../prompts/server-instructions.md";
-import { answerNotice } from "../../tools/clarifications/asker.js";
-import { findTool, tools } from "../../tools/index.js";
-import { type Call, createContext, type Host } from "../context.js";
-import { describeError } from "../support/errors.js";
-import { DEFAULT_MAX_CHARS, runTool, safeError, type Tool } from "../tool.js";
-import { version } from "../version.js";
+import { loadTool } from "../../tools/index.js";
+import { catalog } from "../catalog.js";
+import { type Call, createContext, type Host } from "../core/context.js";
+import { DEFAULT_MAX_CHARS, runTool, safeError } from "../core/tool.js";
+import type { ToolSummary } from "../core/tool-summary.js";
+import { version } from "../core/version.js";
+import { describeError } from "../text/errors.js";
 import { callerOf, formValidator } from "./caller.js";
 import { listed } from "./listing.js";
 import { reportProgress } from "./progress.js";
@@ -23,9 +24,9 @@ import { getPrompt, listPrompts } from "./prompts.js";
 const NOTICE_CHARS = 150;
 
 /** Serves the given tools on stdio, until stdin ends or the host shuts down. */
-export async function serve(host: Host, offered: readonly Tool[]): Promise<void> {
-  const narrowed =
-    offered.length < tools.length ? `This server offers only: ${offered.map(({ name }) => name).join(", ")}.\n` : "";
+export async function serve(host: Host, offered: readonly ToolSummary[]): Promise<void> {
+  const names = offered.map(({ name }) => name);
+  const narrowed = offered.length < catalog.length ? `This server offers only: ${names.join(", ")}.\n` : "";
   const server = new Server(
     { name: "watchmate", version },
     {
@@ -50,13 +51,11 @@ export async function serve(host: Host, offered: readonly Tool[]): Promise<void>
       caller: callerOf(server, params._meta),
     };
     const reply = async (text: string): Promise<CallToolResult["content"]> => {
-      const notice = offered.some(({ name }) => name === "request_clarification")
-        ? await noticeFor(host, call)
-        : undefined;
+      const notice = names.includes("request_clarification") ? await noticeFor(host, call) : undefined;
       return [{ type: "text", text: notice ? `${text}\n${notice}` : text }];
     };
     try {
-      const result = await runTool(findTool(params.name, offered), params.arguments, host, call);
+      const result = await runTool(await loadTool(params.name, names), params.arguments, host, call);
       return { content: await reply(result.text()) };
     } catch (error) {
       return { isError: true, content: await reply(describeError(safeError(error))) };
@@ -78,6 +77,7 @@ export async function serve(host: Host, offered: readonly Tool[]): Promise<void>
 /** A notice is an extra: when it cannot be had, the result still goes out. */
 async function noticeFor(host: Host, call: Call): Promise<string | undefined> {
   try {
+    const { answerNotice } = await import("../workflows/asker.js");
     return await answerNotice(await createContext(host, call));
   } catch (error) {
     if (!call.signal.aborted)

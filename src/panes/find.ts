@@ -1,10 +1,9 @@
 import vm from "node:vm";
-import type { Context } from "../context.js";
-import { errorCode, errorMessage, WatchmateError } from "../support/errors.js";
+import type { Context } from "../core/context.js";
+import { ancestry, type ProcessTable, readProcessTable } from "../system/process-table.js";
+import { errorCode, errorMessage, WatchmateError } from "../text/errors.js";
 import { multiplexers } from "./multiplexers/index.js";
 import type { Pane } from "./multiplexers/multiplexer.js";
-import { type ProcessTable, readProcessTable } from "./processes/table.js";
-import { ancestry } from "./processes/tree.js";
 
 /** The panes and processes of one moment. */
 export interface Survey {

@@ -1,14 +1,13 @@
 import { setImmediate as yieldToLoop } from "node:timers/promises";
-import type { Context } from "../context.js";
-import { WatchmateError } from "../support/errors.js";
-import { readClaudeStatus } from "./agents/claude/status-file.js";
-import { type Reading, STATES, unrecognised } from "./agents/reading.js";
+import { type ScreenReading, STATES, unrecognised } from "../agents/kit/screen-reading.js";
+import type { Snapshot } from "../agents/kit/snapshot.js";
+import type { Context } from "../core/context.js";
+import { WatchmateError } from "../text/errors.js";
 import { filterPanes, resolvePane, type Survey, survey } from "./find.js";
 import type { Capture, Pane } from "./multiplexers/multiplexer.js";
 import { identify } from "./processes/identify.js";
 import { foregroundProcesses, type PaneProcess } from "./processes/tree.js";
-import type { Snapshot } from "./snapshot.js";
-import { type Evaluation, evaluate, type Verdict } from "./verdict.js";
+import { driverOf, type Evaluation, evaluate, type Verdict } from "./verdict.js";
 
 /** One look at a pane. Nothing in it is redacted yet. */
 export interface Inspection extends Evaluation {
@@ -61,7 +60,7 @@ export async function inspect(
   for (const [index, pane] of panes.entries()) {
     if (index % PANES_PER_TURN === PANES_PER_TURN - 1) await yieldToLoop(undefined, { signal: context.signal });
     const capture = pane.unreadable ? NO_CAPTURE : captures.get(pane.id);
-    if (capture) inspections.push(inspectionOf(pane, capture, found, context));
+    if (capture) inspections.push(await inspectionOf(pane, capture, found, context));
   }
   return inspections;
 }
@@ -82,22 +81,28 @@ function commandOf(pane: Pane): string {
   return pane.obstacle === "dead" ? "" : pane.command;
 }
 
-function inspectionOf(pane: Pane, { scrollback, ...capture }: Capture, found: Survey, context: Context): Inspection {
+async function inspectionOf(
+  pane: Pane,
+  { scrollback, ...capture }: Capture,
+  found: Survey,
+  context: Context,
+): Promise<Inspection> {
   const { processes, program, agentPid } = programsIn(pane, found);
+  const driver = await driverOf(program);
   const snapshot: Snapshot = {
     version: 1,
     command: commandOf(pane),
     processes: processes.map(({ argv }) => argv),
     title: pane.title,
     ...capture,
-    agent_status: program.name === "claude" && agentPid !== undefined ? readClaudeStatus(agentPid, context) : undefined,
+    agent_status: agentPid === undefined ? undefined : driver?.status?.(agentPid, context),
   };
-  const { reading, verdict } = evaluate(pane.id, snapshot, withoutParsing(pane));
+  const { reading, verdict } = evaluate(pane.id, snapshot, driver, withoutParsing(pane));
   const placed = { ...verdict, location: pane.location, own: pane.id === found.own?.id || undefined };
-  return { pane, snapshot, scrollback, processes, agentPid, program, reading, verdict: placed };
+  return { pane, snapshot, scrollback, processes, agentPid, program, driver, reading, verdict: placed };
 }
 
-function withoutParsing({ unreadable, obstacle }: Pane): Reading | undefined {
+function withoutParsing({ unreadable, obstacle }: Pane): ScreenReading | undefined {
   if (obstacle === "dead") return { state: "not_agent", reasoning: "The pane is dead: its program has exited." };
   return unreadable ? unrecognised(unreadable) : undefined;
 }

@@ -1,22 +1,19 @@
-import type { Usage } from "../llm/model.js";
-import { redact, redactedLine } from "../support/redact.js";
-import { readClaude } from "./agents/claude/index.js";
-import { readCodex } from "./agents/codex/index.js";
-import { readGemini } from "./agents/gemini/index.js";
-import { readOpenCode } from "./agents/opencode/index.js";
-import { readOtherProgram } from "./agents/other-program.js";
+import { agentNamed } from "../agents/index.js";
+import { parseRows, sliceRow } from "../agents/kit/rows.js";
+import type { ScreenDriver } from "../agents/kit/screen-driver.js";
 import {
   type DialogKind,
   type ErrorKind,
-  type Reading,
-  type ScreenParser,
+  type ScreenReading,
   type State,
   unrecognised,
-} from "./agents/reading.js";
+} from "../agents/kit/screen-reading.js";
+import type { Snapshot } from "../agents/kit/snapshot.js";
+import type { Usage } from "../llm/model.js";
+import { redact, redactedLine } from "../text/redact.js";
 import { type Dialog, describeDialog } from "./dialog/describe.js";
+import { readOtherProgram } from "./other-program.js";
 import { identify, type Program } from "./processes/identify.js";
-import { parseRows, sliceRow } from "./screen/rows.js";
-import type { Snapshot } from "./snapshot.js";
 
 export interface Verdict {
   pane: string;
@@ -50,16 +47,11 @@ export interface Verdict {
 
 export interface Evaluation {
   program: Program;
-  reading: Reading;
+  /** Absent for a program without a parser. */
+  driver: ScreenDriver | undefined;
+  reading: ScreenReading;
   verdict: Verdict;
 }
-
-const PARSERS: Readonly<Record<string, ScreenParser>> = {
-  claude: readClaude,
-  codex: readCodex,
-  gemini: readGemini,
-  opencode: readOpenCode,
-};
 
 /** No terminal is larger, and the bounds keep a made-up snapshot from costing more than a real one. */
 const MAX_ROWS = 1000;
@@ -76,10 +68,15 @@ const WAITS: Record<DialogKind, string> = {
 };
 
 /** The parsers' verdict on a snapshot. Pure. `known` replaces the parser where the pane itself cannot be read. */
-export function evaluate(pane: string, snapshot: Snapshot, known?: Reading): Evaluation {
-  const program = identify(snapshot.processes, snapshot.command, snapshot.title);
-  const reading = known ?? read(snapshot, program);
-  const { state, failure, reasoning } = reading;
+export function evaluate(
+  pane: string,
+  snapshot: Snapshot,
+  driver: ScreenDriver | undefined,
+  known?: ScreenReading,
+): Evaluation {
+  const program = programOf(snapshot);
+  const reading = known ?? read(snapshot, program, driver);
+  const { state, error, reasoning } = reading;
   const dialog = reading.dialog && describeDialog(reading.dialog);
   const waitingFor = reading.dialog
     ? `${WAITS[reading.dialog.kind]}: ${redact(reading.dialog.subject)}`
@@ -89,31 +86,39 @@ export function evaluate(pane: string, snapshot: Snapshot, known?: Reading): Eva
     agent: program.role === "agent" ? program.name : "none",
     program: program.role === "agent" ? undefined : program.name || undefined,
     state,
-    kind: failure?.kind ?? reading.dialog?.kind,
+    kind: error?.kind ?? reading.dialog?.kind,
     mode: reading.mode,
     draft: reading.draft,
     waiting_for: brief(waitingFor),
     activity: brief(reading.activity),
     subagents: reading.subagents,
-    error: brief(failure?.message),
-    resolves_itself: failure?.retrying || dialog?.resolves_in_seconds !== undefined || undefined,
-    retry_in_seconds: failure?.retryInSeconds,
-    resets_at: failure?.resetsAt,
+    error: brief(error?.message),
+    resolves_itself: error?.retrying || dialog?.resolves_in_seconds !== undefined || undefined,
+    retry_in_seconds: error?.retryInSeconds,
+    resets_at: error?.resetsAt,
     dialog,
     reasoning,
     source: "parser",
   };
-  return { program, reading, verdict };
+  return { program, driver, reading, verdict };
 }
 
-function read(snapshot: Snapshot, program: Program): Reading {
+export function programOf({ processes, command, title }: Snapshot): Program {
+  return identify(processes, command, title);
+}
+
+export async function driverOf({ name, role }: Program): Promise<ScreenDriver | undefined> {
+  return role === "agent" ? agentNamed(name)?.screen?.() : undefined;
+}
+
+function read(snapshot: Snapshot, program: Program, driver: ScreenDriver | undefined): ScreenReading {
   const rows = parseRows(snapshot.screen)
     .slice(-MAX_ROWS)
     .map((row) => (row.text.length > MAX_COLUMNS ? sliceRow(row, 0, MAX_COLUMNS) : row));
   if (program.role !== "agent") return readOtherProgram(rows, snapshot, program);
   if (program.headless)
     return unrecognised(`${program.name} runs headless here, so its screen says nothing of its state.`);
-  return PARSERS[program.name]?.(rows, snapshot) ?? unrecognised(`There is no parser for ${program.name}'s screens.`);
+  return driver?.read(rows, snapshot) ?? unrecognised(`There is no parser for ${program.name}'s screens.`);
 }
 
 function brief(text: string | undefined): string | undefined {

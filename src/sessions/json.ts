@@ -1,4 +1,4 @@
-import { isObject, parseJson } from "../support/json.js";
+import { isObject, parseJson } from "../text/json.js";
 
 /** Tolerant access to other programs' JSON: a value of the wrong type reads as empty. */
 export type Fields = Readonly<Record<string, unknown>>;

@@ -1,4 +1,4 @@
-import type { Context } from "../context.js";
+import type { Context } from "../core/context.js";
 import { type Session, type ShownMessage, type Step, showMessage } from "./model.js";
 import { takeBytes, withLog } from "./reading/reader.js";
 

@@ -1,5 +1,5 @@
-import { WatchmateError } from "../support/errors.js";
-import { clip } from "../support/text.js";
+import { WatchmateError } from "../text/errors.js";
+import { clip } from "../text/format.js";
 
 export const MAX_TIMESTAMP_CHARS = 40;
 

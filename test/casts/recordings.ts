@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import zlib from "node:zlib";
-import { runTool } from "../../src/tool.js";
-import { readCast } from "../../tools/casts/read-cast.js";
+import { runTool } from "../../src/core/tool.js";
+import { readCast } from "../../tools/read-cast.js";
 import { sandbox } from "../helpers/test-sandbox.js";
 
 export const AGENT_CASTS = ["claude-fullscreen", "claude-inline", "codex-coupons", "gemini"];

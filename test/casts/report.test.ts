@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import zlib from "node:zlib";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { findProgram } from "../../src/support/programs.js";
+import { findProgram } from "../../src/system/programs.js";
 import { createSandbox } from "../helpers/sandbox.js";
 import { sandbox } from "../helpers/test-sandbox.js";
 import { cast, fixture } from "./recordings.js";

@@ -1,12 +1,12 @@
 import path from "node:path";
-import { runTool } from "../../src/tool.js";
-import { findTool } from "../../tools/index.js";
+import { runTool } from "../../src/core/tool.js";
+import { loadTool } from "../../tools/index.js";
 import { sandbox } from "../helpers/test-sandbox.js";
 
 /** The three tools in this process, each call on a new host, so that only the files carry state. */
 export function desk(env = {}) {
   const box = sandbox(env);
-  const call = async (name, args) => (await runTool(findTool(name), args, await box.context())).data;
+  const call = async (name, args) => (await runTool(await loadTool(name), args, await box.context())).data;
   return {
     box,
     put: (name, text) => box.write(path.join(box.env.WATCHMATE_CLARIFICATIONS_DIR, name), text),

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { parseProtocol, stringifyProtocol } from "../../src/clarifications/protocol-yaml.js";
-import { WatchmateError } from "../../src/support/errors.js";
+import { WatchmateError } from "../../src/text/errors.js";
 import { desk } from "./desk.js";
 
 const response = (answer) => `agent_id: a\nresponses:\n  - question_id: Q1\n    answer: ${answer}\n`;

@@ -3,13 +3,13 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { analyzeCast, callTool, checkPane } from "../../src/api/index.js";
 import { buildProgram } from "../../src/commands/program.js";
-import { version } from "../../src/version.js";
+import { version } from "../../src/core/version.js";
 import { cli } from "../helpers/sandbox.js";
 import { sandbox } from "../helpers/test-sandbox.js";
 
 const cast = `${process.cwd()}/test/fixtures/casts/claude-inline.cast.gz`;
 
-test("every command's help has examples, which use only flags that exist", () => {
+test("every command's help has examples, which use only flags that exist", async () => {
   const check = (command, words) => {
     let help = "";
     command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
@@ -19,7 +19,7 @@ test("every command's help has examples, which use only flags that exist", () =>
       for (const [flag] of examples.matchAll(/--[a-z-]+/g)) expect(usage).toContain(flag);
     for (const child of command.commands) check(child, `${words} ${child.name()}`);
   };
-  check(buildProgram(), "watchmate");
+  check(await buildProgram(), "watchmate");
 });
 
 test("a command, `call` and the API give the same data", async () => {

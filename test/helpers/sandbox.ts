@@ -4,7 +4,7 @@ import path from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { execa } from "execa";
-import { createContext, createHost } from "../../src/context.js";
+import { createContext, createHost } from "../../src/core/context.js";
 
 /** Tests, benchmarks and the demo all run from the project's root. */
 export const cli = path.resolve("dist/cli.js");

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { reference } from "../../scripts/reference.js";
-import { tools } from "../../tools/index.js";
+import { catalog as tools } from "../../src/catalog.js";
 import { isRunning } from "../helpers/processes.js";
 import { sandbox } from "../helpers/test-sandbox.js";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { identify } from "../../src/panes/processes/identify.js";
-import { readProcessTable, readPsTable } from "../../src/panes/processes/table.js";
 import { foregroundProcesses } from "../../src/panes/processes/tree.js";
+import { readProcessTable, readPsTable } from "../../src/system/process-table.js";
 import { sandbox } from "../helpers/test-sandbox.js";
 
 const split = (lines) => lines.map((line) => line.split(" "));

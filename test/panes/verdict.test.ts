@@ -1,11 +1,10 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { plainText } from "../../src/panes/screen/rows.js";
-import { evaluate } from "../../src/panes/verdict.js";
+import { plainText } from "../../src/agents/kit/rows.js";
 import { screen, screens } from "../helpers/screens.js";
+import { verdictOf } from "../helpers/verdict.js";
 
-const verdictOf = (snapshot) => evaluate("%1", snapshot).verdict;
 const squash = (text = "") => text.toLowerCase().replace(/[^a-z0-9]/g, "");
 const scenes = Object.entries(screens);
 const ANSWERABLE = ["permission", "question", "plan", "trust"];

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { findProgram } from "../../src/support/programs.js";
+import { findProgram } from "../../src/system/programs.js";
 import { replayPane } from "../helpers/replay-pane.js";
 import { screen } from "../helpers/screens.js";
 import { sandbox } from "../helpers/test-sandbox.js";

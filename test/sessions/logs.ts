@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { runTool } from "../../src/tool.js";
-import { findTool } from "../../tools/index.js";
+import { runTool } from "../../src/core/tool.js";
+import { loadTool } from "../../tools/index.js";
 import { sandbox } from "../helpers/test-sandbox.js";
 
 export const START_MS = Date.parse("2026-03-01T10:00:00Z");
@@ -52,7 +52,7 @@ export const gemini = {
 export async function logHome({ env = {}, cwd = "/work/shop", nowMs = START_MS + 3_600_000 } = {}) {
   const box = sandbox();
   const host = await box.context({}, { cwd, env, now: () => nowMs });
-  const run = (name, args = {}, call = {}) => runTool(findTool(name), args, host, call);
+  const run = async (name, args = {}, call = {}) => runTool(await loadTool(name), args, host, call);
   const data = async (...given) => (await run(...given)).data;
   return {
     ...box,

@@ -1,10 +1,10 @@
 import path from "node:path";
 import excerptTemplate from "../../../prompts/cast-excerpt.md";
 import instructions from "../../../prompts/cast-markers.md";
-import type { Context } from "../../context.js";
+import type { Context } from "../../core/context.js";
 import { addUsage, type Model, type Usage } from "../../llm/model.js";
-import { fence, fillTemplate, sha256 } from "../../support/text.js";
-import { DiskCache } from "../disk-cache.js";
+import { DiskCache } from "../../system/cache.js";
+import { fence, fillTemplate, sha256 } from "../../text/format.js";
 import { numberLines } from "../transcript/numbered.js";
 import type { Replay } from "../transcript/replay.js";
 import { linesOf, timeOfLine } from "../transcript/store.js";

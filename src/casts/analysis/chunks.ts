@@ -1,4 +1,4 @@
-import { clip } from "../../support/text.js";
+import { clip } from "../../text/format.js";
 import { STAMP_SECONDS } from "../transcript/numbered.js";
 import type { Line, LineRange } from "../transcript/store.js";
 import { estimateTokens } from "./tokens.js";

@@ -1,7 +1,7 @@
-import type { Context } from "../../context.js";
+import type { Context } from "../../core/context.js";
 import type { Model, Usage } from "../../llm/model.js";
 import type { ModelChoice } from "../../llm/select.js";
-import { describeError, type WatchmateError } from "../../support/errors.js";
+import { describeError, type WatchmateError } from "../../text/errors.js";
 import type { Replay } from "../transcript/replay.js";
 import { type LineRange, type Transcript, timeOfLine } from "../transcript/store.js";
 import { findByRules } from "./by-rules.js";

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Model } from "../../llm/model.js";
-import { WatchmateError } from "../../support/errors.js";
-import { plural } from "../../support/text.js";
+import { WatchmateError } from "../../text/errors.js";
+import { plural } from "../../text/format.js";
 import { formatClock } from "../clock.js";
 import { type LineRange, linesOf, slicesOf, type Transcript, timeOfLine } from "../transcript/store.js";
 import { type Chunk, contentBudget, lineCosts, planChunks } from "./chunks.js";

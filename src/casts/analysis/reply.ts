@@ -1,4 +1,4 @@
-import { isObject } from "../../support/json.js";
+import { isObject } from "../../text/json.js";
 import { CATEGORIES, type Category, PREFIXES, toLabel } from "../markers.js";
 import { essenceOf } from "../transcript/pieces.js";
 import type { Line } from "../transcript/store.js";

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import PQueue from "p-queue";
-import { WatchmateError } from "../../support/errors.js";
+import { WatchmateError } from "../../text/errors.js";
 import { type Chunk, halve } from "./chunks.js";
 
 export interface Schedule {

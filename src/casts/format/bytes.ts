@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { open } from "node:fs/promises";
 import { pipeline } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { errorCode, errorMessage, WatchmateError } from "../../support/errors.js";
-import { statRegularFile } from "../../support/files.js";
+import { statRegularFile } from "../../system/files.js";
+import { errorCode, errorMessage, WatchmateError } from "../../text/errors.js";
 
 export type Compression = "none" | "gzip" | "zstd";
 

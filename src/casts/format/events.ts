@@ -1,6 +1,6 @@
-import { WatchmateError } from "../../support/errors.js";
-import { parseJson } from "../../support/json.js";
 import { unitsOf } from "../../terminal/terminal.js";
+import { WatchmateError } from "../../text/errors.js";
+import { parseJson } from "../../text/json.js";
 import { type Reading, readBytes } from "./bytes.js";
 import { OutputScanner } from "./output-scanner.js";
 import type { Recording } from "./recording.js";

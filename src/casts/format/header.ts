@@ -1,5 +1,5 @@
-import { WatchmateError } from "../../support/errors.js";
-import { isObject } from "../../support/json.js";
+import { WatchmateError } from "../../text/errors.js";
+import { isObject } from "../../text/json.js";
 
 export interface Size {
   cols: number;

@@ -1,4 +1,4 @@
-import { isObject, parseJson } from "../../support/json.js";
+import { isObject, parseJson } from "../../text/json.js";
 import { openSource, readBytes, type Source } from "./bytes.js";
 import { type Header, notARecording, parseHeader } from "./header.js";
 import { DocumentSplitter, MAX_HEADER_BYTES } from "./split.js";

@@ -1,4 +1,4 @@
-import { WatchmateError } from "../../support/errors.js";
+import { WatchmateError } from "../../text/errors.js";
 
 const MAX_EVENT_BYTES = 16 * 2 ** 20;
 export const MAX_HEADER_BYTES = 2 ** 20;

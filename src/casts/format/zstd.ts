@@ -1,5 +1,5 @@
 import { Decompress } from "fzstd";
-import { errorMessage } from "../../support/errors.js";
+import { errorMessage } from "../../text/errors.js";
 
 const FRAME_MAGIC = 0xfd2fb528;
 const MAX_WINDOW_BYTES = 128 * 2 ** 20;

@@ -1,9 +1,9 @@
 import path from "node:path";
 import { z } from "zod";
-import type { Context } from "../../context.js";
-import { errorCode } from "../../support/errors.js";
-import { pruneFolder, readSmallText, writePrivateFile } from "../../support/files.js";
-import { parseJson } from "../../support/json.js";
+import type { Context } from "../../core/context.js";
+import { pruneFolder, readSmallText, writePrivateFile } from "../../system/files.js";
+import { errorCode } from "../../text/errors.js";
+import { parseJson } from "../../text/json.js";
 import { eventKey, type MarkerEvent } from "./plan.js";
 
 const MAX_MARKERS = 5000;

@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
-import { errorCode } from "../../support/errors.js";
+import { errorCode } from "../../text/errors.js";
 import { throughGzip, type Write } from "../format/gzip.js";
 
 interface Replacement {

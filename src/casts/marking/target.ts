@@ -1,8 +1,8 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import type { Context } from "../../context.js";
-import { errorCode, WatchmateError } from "../../support/errors.js";
-import { resolvePath, unlessMissing } from "../../support/files.js";
+import type { Context } from "../../core/context.js";
+import { resolvePath, unlessMissing } from "../../system/files.js";
+import { errorCode, WatchmateError } from "../../text/errors.js";
 import { openRecording, type Recording } from "../format/recording.js";
 import { refuseIfBeingRecorded } from "./writers.js";
 

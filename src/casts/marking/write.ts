@@ -1,10 +1,10 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import type { Context } from "../../context.js";
-import { WatchmateError } from "../../support/errors.js";
-import { unlessMissing } from "../../support/files.js";
-import { withLock } from "../../support/lock.js";
-import { sha256 } from "../../support/text.js";
+import type { Context } from "../../core/context.js";
+import { unlessMissing } from "../../system/files.js";
+import { withLock } from "../../system/lock.js";
+import { WatchmateError } from "../../text/errors.js";
+import { sha256 } from "../../text/format.js";
 import { revisionOf } from "../format/bytes.js";
 import { openRecording, type Recording } from "../format/recording.js";
 import { type Marker, markerText } from "../markers.js";

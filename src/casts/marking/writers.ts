@@ -1,8 +1,8 @@
 import fs from "node:fs/promises";
-import type { Context } from "../../context.js";
-import { WatchmateError } from "../../support/errors.js";
-import { procPids } from "../../support/proc.js";
-import { findProgram } from "../../support/programs.js";
+import type { Context } from "../../core/context.js";
+import { readProcessTableSync } from "../../system/process-table.js";
+import { findProgram } from "../../system/programs.js";
+import { WatchmateError } from "../../text/errors.js";
 
 /** Renaming a file that a recorder holds open would send the rest of the recording nowhere. */
 export async function refuseIfBeingRecorded(file: string, context: Context): Promise<void> {
@@ -21,7 +21,7 @@ export function stillRecording(file: string, evidence: string): WatchmateError {
 async function writerByProc(file: string): Promise<string | undefined> {
   // Processes end, and other users' cannot be inspected: neither is a failure.
   const unreadable = (): string => "";
-  for (const pid of procPids()) {
+  for (const { pid } of readProcessTableSync().all()) {
     const descriptors = await fs.readdir(`/proc/${pid}/fd`).catch(() => []);
     const writes = await Promise.all(
       descriptors.map(async (fd) => {

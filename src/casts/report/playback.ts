@@ -1,5 +1,5 @@
-import { WatchmateError } from "../../support/errors.js";
-import { findSecrets } from "../../support/secrets/patterns.js";
+import { WatchmateError } from "../../text/errors.js";
+import { findSecrets } from "../../text/secrets/patterns.js";
 import { playerTime } from "../clock.js";
 import { readEvents } from "../format/events.js";
 import { throughGzip } from "../format/gzip.js";

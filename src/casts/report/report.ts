@@ -1,10 +1,10 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import type { BackendChoice } from "../../config/models.js";
-import type { Context } from "../../context.js";
+import type { BackendChoice } from "../../core/config/models.js";
+import type { Context } from "../../core/context.js";
 import { selectModel } from "../../llm/select.js";
-import { resolvePath, statRegularFile, unlessMissing } from "../../support/files.js";
-import { plural, printable } from "../../support/text.js";
+import { resolvePath, statRegularFile, unlessMissing } from "../../system/files.js";
+import { plural, printable } from "../../text/format.js";
 import { analyze } from "../analyze.js";
 import { formatClock, playerTime } from "../clock.js";
 import { openRecording, type Recording } from "../format/recording.js";

@@ -1,5 +1,5 @@
-import { redactedLine, redactLines } from "../../support/redact.js";
 import { Terminal } from "../../terminal/terminal.js";
+import { redactedLine, redactLines } from "../../text/redact.js";
 import { type Pause, PlayerClock } from "../clock.js";
 import type { Reading } from "../format/bytes.js";
 import { readEvents } from "../format/events.js";

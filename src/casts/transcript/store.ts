@@ -1,6 +1,6 @@
-import { WatchmateError } from "../../support/errors.js";
-import { redactLines } from "../../support/redact.js";
-import { MASK } from "../../support/secrets/patterns.js";
+import { WatchmateError } from "../../text/errors.js";
+import { redactLines } from "../../text/redact.js";
+import { MASK } from "../../text/secrets/patterns.js";
 
 export interface Line {
   /** Counts from 1. */

@@ -1,5 +1,5 @@
-import { WatchmateError } from "../../support/errors.js";
 import type { Screen, Wipe } from "../../terminal/screen.js";
+import { WatchmateError } from "../../text/errors.js";
 
 const FREE_ROWS = 20_000_000;
 const ROWS_PER_CHAR = 40;

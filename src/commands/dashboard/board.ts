@@ -1,11 +1,11 @@
-import { listClarifications } from "../../../tools/clarifications/list-clarifications.js";
-import { capturePane } from "../../../tools/panes/capture-pane.js";
-import { scanPanes } from "../../../tools/panes/scan-panes.js";
+import { capturePane } from "../../../tools/capture-pane.js";
+import { listClarifications } from "../../../tools/list-clarifications.js";
+import { scanPanes } from "../../../tools/scan-panes.js";
 import type { Clarification } from "../../clarifications/request.js";
-import type { Host } from "../../context.js";
+import type { Host } from "../../core/context.js";
+import { forDisplay, runTool } from "../../core/tool.js";
 import type { Verdict } from "../../panes/verdict.js";
-import { describeError } from "../../support/errors.js";
-import { forDisplay, runTool } from "../../tool.js";
+import { describeError } from "../../text/errors.js";
 
 /** A row of the dashboard. Its text is redacted and printable. */
 export type Item = { id: string } & (

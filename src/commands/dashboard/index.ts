@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { describeError, WatchmateError } from "../../support/errors.js";
-import { printable } from "../../support/text.js";
-import { runTool, safeError } from "../../tool.js";
+import { runTool, safeError } from "../../core/tool.js";
+import { describeError, WatchmateError } from "../../text/errors.js";
+import { printable } from "../../text/format.js";
 import type { Invocation } from "../invocation.js";
 import { type Board, type Item, matches, readBoard, readScreen } from "./board.js";
 import { jumpTo } from "./jump.js";

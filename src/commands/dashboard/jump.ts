@@ -1,5 +1,5 @@
 import { execa } from "execa";
-import type { Context } from "../../context.js";
+import type { Context } from "../../core/context.js";
 import { resolvePane, survey } from "../../panes/find.js";
 import { runTmux, tmuxFailure } from "../../panes/multiplexers/tmux/client.js";
 import type { Terminal } from "./terminal.js";

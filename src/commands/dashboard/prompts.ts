@@ -1,9 +1,9 @@
-import { answerClarification } from "../../../tools/clarifications/answer-clarification.js";
-import { nudgePane } from "../../../tools/panes/nudge-pane.js";
+import { answerClarification } from "../../../tools/answer-clarification.js";
+import { nudgePane } from "../../../tools/nudge-pane.js";
 import type { NewAnswer } from "../../clarifications/answer.js";
 import type { Clarification } from "../../clarifications/request.js";
 import type { Dialog } from "../../panes/dialog/describe.js";
-import { oneLine } from "../../support/text.js";
+import { oneLine } from "../../text/format.js";
 import type { Invocation } from "../invocation.js";
 import type { Item } from "./board.js";
 

@@ -1,10 +1,10 @@
 import stringWidth from "fast-string-width";
 import { wrapAnsi } from "fast-wrap-ansi";
-import { headline, stateLabel } from "../../../tools/panes/render-verdict.js";
 import type { Clarification } from "../../clarifications/request.js";
+import type { Style } from "../../core/tool.js";
+import { headline, stateLabel } from "../../panes/render.js";
 import type { Verdict } from "../../panes/verdict.js";
-import { oneLine, plural } from "../../support/text.js";
-import type { Style } from "../../tool.js";
+import { oneLine, plural } from "../../text/format.js";
 import { type Item, needsAttention } from "./board.js";
 import type { Prompt } from "./prompts.js";
 

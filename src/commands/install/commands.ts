@@ -1,14 +1,16 @@
 import type { Command } from "commander";
+import { agentsWith } from "../../agents/index.js";
 import { action, withExamples } from "../invocation.js";
 
 export function addInstallCommands(program: Command): void {
+  const ids = agentsWith("registration").map(({ id }) => id);
   const setup = program
     .command("setup")
     .description("Register the server with each agent found. Safe to repeat.")
-    .argument("[agent...]", "only these: claude, codex, gemini, opencode")
+    .argument("[agent...]", `only these: ${ids.join(", ")}`)
     .option("--dry-run", "show what would be done")
     .option("--remove", "take the registrations out again");
-  withExamples(setup, ["setup", "setup codex --dry-run", "setup --remove"]);
+  withExamples(setup, ["setup", `setup ${ids[0]} --dry-run`, "setup --remove"]);
   action(setup, async (invocation) => (await import("./setup.js")).setup(invocation, setup.args, setup.opts()));
 
   const doctor = program.command("doctor").description("Check the installation, and give a remedy for each fault.");

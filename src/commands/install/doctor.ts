@@ -1,10 +1,10 @@
-import { describeError } from "../../support/errors.js";
-import { mapStrings, redact } from "../../support/redact.js";
-import { table } from "../../support/table.js";
-import { plural, printable } from "../../support/text.js";
-import { safeError } from "../../tool.js";
+import { safeError } from "../../core/tool.js";
+import { describeError } from "../../text/errors.js";
+import { plural, printable } from "../../text/format.js";
+import { mapStrings, redact } from "../../text/redact.js";
+import { table } from "../../text/table.js";
+import { checksOf, type Finding, nodeFinding } from "../../workflows/doctor.js";
 import type { Invocation } from "../invocation.js";
-import { checksOf, type Finding, nodeFinding } from "./checks.js";
 
 export async function doctor(invocation: Invocation): Promise<void> {
   const found: (Finding & { check: string })[] = [{ check: "node", ...nodeFinding() }];

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { parseJson } from "../../support/json.js";
-import type { ProcessResult } from "../../support/process.js";
+import type { ProcessResult } from "../../system/process.js";
+import { parseJson } from "../../text/json.js";
 import { type AgentRun, runAgent, unexplained, wholePrompt } from "../agent-run.js";
 import type { Answer, Complete } from "../backend.js";
 import type { Failure } from "../faults.js";

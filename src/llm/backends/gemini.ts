@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { z } from "zod";
-import { parseJson } from "../../support/json.js";
-import type { ProcessResult } from "../../support/process.js";
+import type { ProcessResult } from "../../system/process.js";
+import { parseJson } from "../../text/json.js";
 import { runAgent, unexplained, wholePrompt } from "../agent-run.js";
 import type { Answer, Complete } from "../backend.js";
 import type { Failure } from "../faults.js";

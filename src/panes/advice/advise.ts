@@ -1,11 +1,11 @@
 import instructions from "../../../prompts/pane-verdict.md";
-import { type Context, perHost } from "../../context.js";
+import { plainText } from "../../agents/kit/rows.js";
+import { type Context, perHost } from "../../core/context.js";
 import { selectModel } from "../../llm/select.js";
-import { describeError } from "../../support/errors.js";
-import { redact } from "../../support/redact.js";
-import { fence } from "../../support/text.js";
+import { describeError } from "../../text/errors.js";
+import { fence } from "../../text/format.js";
+import { redact } from "../../text/redact.js";
 import type { Inspection } from "../inspect.js";
-import { plainText } from "../screen/rows.js";
 import type { Verdict } from "../verdict.js";
 import { cachedOpinion, cacheOpinion } from "./cache.js";
 import { opinionJsonSchema, opinionSchema, verdictFrom } from "./opinion.js";
@@ -18,7 +18,7 @@ const MAX_SCREEN_CHARS = 20_000;
 
 const queueOf = perHost(async () => new (await import("p-queue")).default({ concurrency: MAX_PARALLEL }));
 
-export interface Wish {
+export interface AdviceRequest {
   /** The caller's argument. */
   llm: boolean | undefined;
   /** One pane is being checked, so an agent's screen is sent without being asked for. */
@@ -28,22 +28,26 @@ export interface Wish {
 /** Whether a model is to judge this pane. A pane that a parser read, a shell and an empty screen never go to one. */
 export function wantsAdvice(
   { verdict, program, pane, snapshot }: Inspection,
-  { llm, single }: Wish,
+  { llm, single }: AdviceRequest,
   { config }: Context,
 ): boolean {
   const open = verdict.state === "unknown" || (verdict.state === "not_agent" && program.role !== "shell");
   if (!open || verdict.own || program.headless || pane.obstacle === "dead" || config.pane_llm === "off") return false;
-  const wished = llm ?? (config.pane_llm === "all" || (single === true && program.role === "agent"));
-  return wished && plainText(snapshot.screen).trim() !== "";
+  const wanted = llm ?? (config.pane_llm === "all" || (single === true && program.role === "agent"));
+  return wanted && plainText(snapshot.screen).trim() !== "";
 }
 
 /** Each pane's verdict, from a model where one is wanted. It only informs: a nudge never looks at it. */
-export function adviseAll(inspections: readonly Inspection[], wish: Wish, context: Context): Promise<Verdict[]> {
+export function adviseAll(
+  inspections: readonly Inspection[],
+  request: AdviceRequest,
+  context: Context,
+): Promise<Verdict[]> {
   let allowance = MAX_ASKED_IN_ONE_CALL;
   return Promise.all(
     inspections.map(async (seen) => {
-      if (!wantsAdvice(seen, wish, context)) {
-        const overruled = wish.llm && context.config.pane_llm === "off" && seen.verdict.state === "unknown";
+      if (!wantsAdvice(seen, request, context)) {
+        const overruled = request.llm && context.config.pane_llm === "off" && seen.verdict.state === "unknown";
         return overruled ? standing(seen, "The owner has set pane_llm to off.") : seen.verdict;
       }
       const cached = await cachedAdvice(seen, context);

@@ -1,11 +1,11 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { z } from "zod";
-import type { Context } from "../../context.js";
-import { pruneFolder, unlessMissing, writePrivateFile } from "../../support/files.js";
-import { parseJson } from "../../support/json.js";
-import { mapStrings, redact } from "../../support/redact.js";
-import { sha256 } from "../../support/text.js";
+import type { Context } from "../../core/context.js";
+import { pruneFolder, unlessMissing, writePrivateFile } from "../../system/files.js";
+import { sha256 } from "../../text/format.js";
+import { parseJson } from "../../text/json.js";
+import { mapStrings, redact } from "../../text/redact.js";
 import { type Opinion, opinionSchema } from "./opinion.js";
 
 const TTL_MS = 120_000;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { redact, redactedLine } from "../../support/redact.js";
-import { clip, sha256 } from "../../support/text.js";
-import { STATES } from "../agents/reading.js";
+import { STATES } from "../../agents/kit/screen-reading.js";
+import { commandRisk } from "../../policy/risk.js";
+import { clip, sha256 } from "../../text/format.js";
+import { redact, redactedLine } from "../../text/redact.js";
 import type { Dialog } from "../dialog/describe.js";
-import { commandRisk } from "../dialog/risk.js";
 import type { Verdict } from "../verdict.js";
 
 const DIALOG_KINDS = ["permission", "question", "plan", "trust", "login", "menu"] as const;

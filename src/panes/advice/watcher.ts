@@ -1,4 +1,4 @@
-import type { Context } from "../../context.js";
+import type { Context } from "../../core/context.js";
 import type { Inspection } from "../inspect.js";
 import type { Verdict } from "../verdict.js";
 import { askAdvice, cachedAdvice, contentOf, wantsAdvice } from "./advise.js";

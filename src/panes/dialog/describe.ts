@@ -1,10 +1,10 @@
-import { masksShellSyntax, redact } from "../../support/redact.js";
-import { clip, sha256 } from "../../support/text.js";
-import { secondsAfter } from "../agents/failure.js";
-import type { Effect, ParsedDialog, ParsedOption } from "../agents/reading.js";
-import { unspaced } from "../screen/rows.js";
+import { unspaced } from "../../agents/kit/rows.js";
+import type { Effect, ParsedDialog, ParsedOption } from "../../agents/kit/screen-reading.js";
+import { secondsAfter } from "../../agents/kit/turn-error.js";
+import { type Risk, riskOf } from "../../policy/risk.js";
+import { clip, sha256 } from "../../text/format.js";
+import { masksShellSyntax, redact } from "../../text/redact.js";
 import { effectOf } from "./effect.js";
-import { type Risk, riskOf } from "./risk.js";
 
 export interface Dialog {
   /** Stays the same while the cursor moves, and differs for another subject or other options. */

@@ -1,4 +1,4 @@
-import type { Effect, ParsedDialog, ParsedOption } from "../agents/reading.js";
+import type { Effect, ParsedDialog, ParsedOption } from "../../agents/kit/screen-reading.js";
 
 const REFUSAL =
   /^(?:no\b|reject|deny|decline|cancel|don['’]t|do not|continue without|skip|quit|exit|back\b|go back|keep planning)/i;

@@ -1,6 +1,6 @@
-import type { Context } from "../../context.js";
-import type { ProcessTable } from "../processes/table.js";
-import type { Snapshot } from "../snapshot.js";
+import type { Snapshot } from "../../agents/kit/snapshot.js";
+import type { Context } from "../../core/context.js";
+import type { ProcessTable } from "../../system/process-table.js";
 
 /** Lists, captures and sends. Every decision on whether to send is made above it. */
 export interface Multiplexer {

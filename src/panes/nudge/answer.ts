@@ -1,23 +1,23 @@
-import type { Effect, ParsedDialog, ParsedOption } from "../agents/reading.js";
+import { plainText, unspaced } from "../../agents/kit/rows.js";
+import type { Effect, ParsedDialog, ParsedOption } from "../../agents/kit/screen-reading.js";
 import { isMultiSelect } from "../dialog/describe.js";
 import { effectOf } from "../dialog/effect.js";
-import { plainText, unspaced } from "../screen/rows.js";
 import { findOption, meansDismiss, noSuchOption } from "./choose.js";
-import type { Hands } from "./hands.js";
 import { OpenDialog, type OptionFinder } from "./open-dialog.js";
+import type { PaneControl } from "./pane-control.js";
 import { permitEffect } from "./policy.js";
 import { type NudgeRequest, type Outcome, refusal } from "./request.js";
 import { cleanText, ENTER_DELAY_MS } from "./safe-text.js";
 
 const ownField: OptionFinder = ({ options }) => options.find(({ field }) => field);
 
-export async function answerDialog(hands: Hands, request: NudgeRequest): Promise<Outcome> {
-  const dialog = new OpenDialog(hands, request.dialog_id);
+export async function answerDialog(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
+  const dialog = new OpenDialog(control, request.dialog_id);
   const seen = dialog.current;
   const { parsed } = seen;
   const wanted = [request.option ?? []].flat();
   const answer = request.answer === undefined ? undefined : cleanText(request.answer).replace(/\s*\n\s*/g, " ");
-  const permit = (effect: Effect, label: string): void => permitEffect(effect, `"${label}"`, seen, hands.context);
+  const permit = (effect: Effect, label: string): void => permitEffect(effect, `"${label}"`, seen, control.context);
   if (wanted.length > 1 && !isMultiSelect(parsed))
     throw refusal("usage", "this dialog takes one option.", "Give one label.");
   await dialog.settle();
@@ -101,25 +101,25 @@ async function answerMany(
 
 /** Pastes into the open field, and sees the text arrive there. */
 async function fill(dialog: OpenDialog, answer: string): Promise<void> {
-  const { hands } = dialog;
-  await hands.pause(ENTER_DELAY_MS);
-  await hands.look();
+  const { control } = dialog;
+  await control.pause(ENTER_DELAY_MS);
+  await control.look();
   const { parsed } = dialog.current;
-  if (hands.now.verdict.draft || parsed.options.some(({ field }) => field?.filled)) {
+  if (control.now.verdict.draft || parsed.options.some(({ field }) => field?.filled)) {
     throw refusal("draft", "someone has already typed into the dialog's field.", "Ask the human to send or clear it.");
   }
   const count = (screen: string): number =>
     unspaced(screen).split(unspaced(answer).slice(-8)).length + screen.split("[Pasted").length;
-  const before = count(plainText(hands.now.snapshot.screen));
-  await hands.send({ paste: answer });
-  await hands.pause(ENTER_DELAY_MS);
-  if (!(await hands.until(() => count(plainText(hands.now.snapshot.screen)) > before, 3000))) {
+  const before = count(plainText(control.now.snapshot.screen));
+  await control.send({ paste: answer });
+  await control.pause(ENTER_DELAY_MS);
+  if (!(await control.until(() => count(plainText(control.now.snapshot.screen)) > before, 3000))) {
     throw refusal("no_reaction", "the answer did not show in the dialog's field.", "Check the pane.");
   }
 }
 
 async function ending(dialog: OpenDialog, chosen: string[], effect?: Effect): Promise<Outcome> {
-  const { hands } = dialog;
+  const { control } = dialog;
   if (!(await dialog.closes())) {
     return {
       outcome: "unconfirmed",
@@ -127,11 +127,11 @@ async function ending(dialog: OpenDialog, chosen: string[], effect?: Effect): Pr
       note: "The key was sent, but the dialog was not seen to close. It was not repeated.",
     };
   }
-  const { reading, verdict } = hands.now;
+  const { reading, verdict } = control.now;
   const [confirm] = reading.dialog?.options ?? [];
-  if (hands.gone || !effect || reading.dialog?.confirms !== effect || !confirm || !verdict.dialog)
+  if (control.gone || !effect || reading.dialog?.confirms !== effect || !confirm || !verdict.dialog)
     return { outcome: "answered", chosen };
-  const second = new OpenDialog(hands, verdict.dialog.id);
+  const second = new OpenDialog(control, verdict.dialog.id);
   await second.choose(byLabel(confirm.label));
   return ending(second, chosen);
 }

@@ -1,12 +1,12 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { z } from "zod";
-import type { Context } from "../../context.js";
-import { makePrivateFolder, unlessMissing } from "../../support/files.js";
-import { withLock } from "../../support/lock.js";
-import { mapStrings, redact } from "../../support/redact.js";
-import { clip } from "../../support/text.js";
-import type { Hands } from "./hands.js";
+import type { Context } from "../../core/context.js";
+import { makePrivateFolder, unlessMissing } from "../../system/files.js";
+import { withLock } from "../../system/lock.js";
+import { clip } from "../../text/format.js";
+import { mapStrings, redact } from "../../text/redact.js";
+import type { PaneControl } from "./pane-control.js";
 import type { NudgeRequest } from "./request.js";
 
 export const MAX_AUDIT_BYTES = 5 * 1024 * 1024;
@@ -44,11 +44,11 @@ export async function prepareAudit(context: Context): Promise<void> {
 
 export async function appendAudit(
   { pane, ...request }: NudgeRequest,
-  hands: Hands | undefined,
+  control: PaneControl | undefined,
   ending: Pick<AuditEntry, "outcome" | "code" | "reason">,
   context: Context,
 ): Promise<void> {
-  const { verdict } = hands?.first ?? {};
+  const { verdict } = control?.first ?? {};
   const entry: AuditEntry = {
     version: 1,
     time: new Date(context.now()).toISOString(),
@@ -59,7 +59,7 @@ export async function appendAudit(
     state: verdict?.state,
     dialog: verdict?.dialog && { id: verdict.dialog.id, subject: verdict.dialog.subject, risk: verdict.dialog.risk },
     request,
-    sent: hands?.sent ?? [],
+    sent: control?.sent ?? [],
     ...ending,
   };
   const line = JSON.stringify(mapStrings(entry, (text) => clip(redact(text), MAX_FIELD_CHARS)));

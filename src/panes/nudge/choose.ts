@@ -1,5 +1,5 @@
-import { clip } from "../../support/text.js";
-import type { Effect, ParsedDialog, ParsedOption } from "../agents/reading.js";
+import type { Effect, ParsedDialog, ParsedOption } from "../../agents/kit/screen-reading.js";
+import { clip } from "../../text/format.js";
 import { effectOf } from "../dialog/effect.js";
 import { refusal } from "./request.js";
 

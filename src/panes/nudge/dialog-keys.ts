@@ -1,5 +1,5 @@
-import type { Context } from "../../context.js";
-import type { Effect } from "../agents/reading.js";
+import type { Effect } from "../../agents/kit/screen-reading.js";
+import type { Context } from "../../core/context.js";
 import { changesPermissions } from "../dialog/effect.js";
 import { canDismiss } from "./choose.js";
 import { permitEffect, requireRule, type SeenDialog } from "./policy.js";

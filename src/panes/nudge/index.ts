@@ -1,14 +1,14 @@
 import path from "node:path";
-import type { Context } from "../../context.js";
-import { errorCode, errorMessage, WatchmateError } from "../../support/errors.js";
-import { withLock } from "../../support/lock.js";
+import type { Context } from "../../core/context.js";
+import { withLock } from "../../system/lock.js";
+import { errorCode, errorMessage, WatchmateError } from "../../text/errors.js";
 import { inspectPane } from "../inspect.js";
 import type { Verdict } from "../verdict.js";
 import { markTurnStart, paneKey } from "../watch/turn-mark.js";
 import { answerDialog } from "./answer.js";
 import { type AuditEntry, appendAudit, prepareAudit } from "./audit.js";
-import { Hands } from "./hands.js";
 import { sendKeys } from "./keys.js";
+import { PaneControl } from "./pane-control.js";
 import { type NudgeRequest, type Outcome, validateRequest } from "./request.js";
 import { sendText } from "./text.js";
 
@@ -22,21 +22,21 @@ export async function nudge(request: NudgeRequest, context: Context): Promise<Nu
   if (context.readOnly)
     throw new WatchmateError("read_only", "watchmate runs read-only, so it types nothing.", "Ask the human to answer.");
   await prepareAudit(context);
-  let hands: Hands | undefined;
+  let control: PaneControl | undefined;
   const record = (ending: Pick<AuditEntry, "outcome" | "code" | "reason">): Promise<void> =>
-    appendAudit(request, hands, ending, context);
+    appendAudit(request, control, ending, context);
   let result: Outcome;
   try {
     validateRequest(request);
     const { pane } = await inspectPane(request.pane, context);
     const lock = path.join(context.stateDir, "locks", `pane-${paneKey(pane)}`);
     result = await withLock(lock, { signal: context.signal, what: `pane ${pane.id}` }, async () => {
-      hands = await Hands.on(pane, context);
-      hands.refuseUnlessFree();
-      return act(hands, request);
+      control = await PaneControl.on(pane, context);
+      control.refuseUnlessFree();
+      return act(control, request);
     });
   } catch (error) {
-    const sentAny = hands !== undefined && hands.sent.length > 0;
+    const sentAny = control !== undefined && control.sent.length > 0;
     if (!sentAny || !(error instanceof WatchmateError)) {
       await record({ outcome: sentAny ? "failed" : "refused", code: errorCode(error), reason: errorMessage(error) });
       throw error;
@@ -44,17 +44,17 @@ export async function nudge(request: NudgeRequest, context: Context): Promise<Nu
     // Something was sent, so this is no refusal any more.
     result = {
       outcome: "unconfirmed",
-      note: `Stopped after sending ${hands?.sent.join(" ")}. ${error.message.replace(/^Refused:/, "Why:")} ${error.next}`,
+      note: `Stopped after sending ${control?.sent.join(" ")}. ${error.message.replace(/^Refused:/, "Why:")} ${error.next}`,
     };
   }
   await record({ outcome: result.outcome, reason: result.note });
-  return { ...result, verdict: hands?.gone ? undefined : hands?.now.verdict };
+  return { ...result, verdict: control?.gone ? undefined : control?.now.verdict };
 }
 
-async function act(hands: Hands, request: NudgeRequest): Promise<Outcome> {
-  if (request.text !== undefined || request.command !== undefined) return sendText(hands, request);
-  const result = await (request.keys === undefined ? answerDialog : sendKeys)(hands, request);
+async function act(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
+  if (request.text !== undefined || request.command !== undefined) return sendText(control, request);
+  const result = await (request.keys === undefined ? answerDialog : sendKeys)(control, request);
   // The agent may ask the very same thing again, and a watch must take that as new.
-  if (hands.first.verdict.dialog && result.outcome !== "sent") await markTurnStart(hands.first, hands.context);
+  if (control.first.verdict.dialog && result.outcome !== "sent") await markTurnStart(control.first, control.context);
   return result;
 }

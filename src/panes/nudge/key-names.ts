@@ -1,5 +1,5 @@
-import { WatchmateError } from "../../support/errors.js";
-import { clip } from "../../support/text.js";
+import { WatchmateError } from "../../text/errors.js";
+import { clip } from "../../text/format.js";
 
 const MAX_KEYS = 100;
 const NAMES = "Enter Escape Tab BTab Space BSpace Up Down Left Right Home End PageUp PageDown Delete".split(" ");

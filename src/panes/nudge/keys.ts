@@ -1,9 +1,9 @@
 import type { Inspection } from "../inspect.js";
 import { markTurnStart } from "../watch/turn-mark.js";
 import { permitDialogKeys } from "./dialog-keys.js";
-import type { Hands } from "./hands.js";
 import { parseKeys } from "./key-names.js";
 import { OpenDialog } from "./open-dialog.js";
+import type { PaneControl } from "./pane-control.js";
 import { permitShell, requireRule } from "./policy.js";
 import { type NudgeRequest, type Outcome, refusal } from "./request.js";
 
@@ -13,37 +13,37 @@ const MODE_KEYS = /^(?:BTab|C-y|M-m)$/;
 const HARMLESS_KEYS = /^(?:Escape|C-c|C-l|Up|Down|Left|Right|PageUp|PageDown)$/;
 
 /** The whole sequence is judged before its first key, and what is left of it again before each later one. */
-export async function sendKeys(hands: Hands, request: NudgeRequest): Promise<Outcome> {
+export async function sendKeys(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
   const keys = parseKeys(request.keys ?? "");
-  const { first } = hands;
+  const { first } = control;
   const dialog =
-    first.verdict.dialog || request.dialog_id !== undefined ? new OpenDialog(hands, request.dialog_id) : undefined;
+    first.verdict.dialog || request.dialog_id !== undefined ? new OpenDialog(control, request.dialog_id) : undefined;
   await dialog?.settle();
   for (const [index, key] of keys.entries()) {
     if (index > 0) {
-      await hands.pause(KEY_GAP_MS);
-      if (first.program.role === "agent") await hands.look();
+      await control.pause(KEY_GAP_MS);
+      if (first.program.role === "agent") await control.look();
     }
     if (dialog) {
-      permitDialogKeys(keys.slice(index), dialog.current, hands.context);
+      permitDialogKeys(keys.slice(index), dialog.current, control.context);
       await dialog.press(key);
       continue;
     }
-    if (hands.now.verdict.dialog)
+    if (control.now.verdict.dialog)
       throw refusal("dialog_open", `a dialog has opened in ${first.pane.id}.`, "Check the pane.");
-    if (index === 0 || first.program.role === "agent") permitKeys(keys.slice(index), hands, request);
-    if (key === "Enter" && hands.now.verdict.draft && first.program.role === "agent")
-      await markTurnStart(hands.now, hands.context);
-    await hands.send({ key });
+    if (index === 0 || first.program.role === "agent") permitKeys(keys.slice(index), control, request);
+    if (key === "Enter" && control.now.verdict.draft && first.program.role === "agent")
+      await markTurnStart(control.now, control.context);
+    await control.send({ key });
   }
-  const before = hands.now.snapshot.screen;
-  await hands.until(({ snapshot, verdict }) => snapshot.screen !== before && verdict.state !== "unknown", 1000);
-  const closed = dialog && hands.now.verdict.state !== "unknown" && hands.now.verdict.dialog?.id !== dialog.id;
+  const before = control.now.snapshot.screen;
+  await control.until(({ snapshot, verdict }) => snapshot.screen !== before && verdict.state !== "unknown", 1000);
+  const closed = dialog && control.now.verdict.state !== "unknown" && control.now.verdict.dialog?.id !== dialog.id;
   return { outcome: closed ? "answered" : "sent" };
 }
 
-function permitKeys(keys: readonly string[], hands: Hands, { allow_shell }: NudgeRequest): void {
-  const { context, now } = hands;
+function permitKeys(keys: readonly string[], control: PaneControl, { allow_shell }: NudgeRequest): void {
+  const { context, now } = control;
   const lines = linesTyped(keys, now);
   if (now.program.role !== "agent") {
     permitShell(now, lines.join("\n"), allow_shell, context);

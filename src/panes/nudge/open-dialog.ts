@@ -1,7 +1,7 @@
-import type { ParsedDialog, ParsedOption } from "../agents/reading.js";
+import type { ParsedDialog, ParsedOption } from "../../agents/kit/screen-reading.js";
 import { keysFor } from "../dialog/describe.js";
 import type { Inspection } from "../inspect.js";
-import type { Hands } from "./hands.js";
+import type { PaneControl } from "./pane-control.js";
 import type { SeenDialog } from "./policy.js";
 import { refusal } from "./request.js";
 
@@ -15,14 +15,14 @@ export type OptionFinder = (dialog: ParsedDialog) => ParsedOption | undefined;
 /** The dialog that the caller saw. Every key is worked out from a fresh look, and sent only while it is still that dialog. */
 export class OpenDialog {
   constructor(
-    readonly hands: Hands,
+    readonly control: PaneControl,
     readonly id: string | undefined,
   ) {}
 
   get current(): SeenDialog {
-    const { pane, reading, verdict } = this.hands.now;
+    const { pane, reading, verdict } = this.control.now;
     const [parsed, shown] = [reading.dialog, verdict.dialog];
-    if (!parsed || !shown || this.hands.gone) {
+    if (!parsed || !shown || this.control.gone) {
       throw refusal("no_dialog", `${pane.id} shows no dialog; it is ${verdict.state}.`, "Check the pane again.");
     }
     if (this.id === undefined) {
@@ -42,8 +42,8 @@ export class OpenDialog {
   }
 
   async settle(): Promise<void> {
-    await this.hands.pause(SETTLE_MS);
-    await this.hands.look();
+    await this.control.pause(SETTLE_MS);
+    await this.control.look();
   }
 
   /** Moves to an option one key at a time, then presses the key that chooses it or opens its field. */
@@ -77,7 +77,7 @@ export class OpenDialog {
       visited.add(at);
       await this.press("Down");
       // Some lists stop at their end, and some start again.
-      await this.hands.until(
+      await this.control.until(
         ({ reading }) => reading.dialog?.options.find(({ selected }) => selected)?.label !== at,
         REACTION_MS,
       );
@@ -87,7 +87,7 @@ export class OpenDialog {
 
   async press(key: string, label = ""): Promise<void> {
     const { parsed } = this.current;
-    await this.hands.send({ key, whileShowing: [label, parsed.subject.split("\n").at(-1) ?? ""] });
+    await this.control.send({ key, whileShowing: [label, parsed.subject.split("\n").at(-1) ?? ""] });
   }
 
   /** Presses a key that leaves the dialog open, and waits for its effect, so that the next key is not sent blind. */
@@ -97,19 +97,19 @@ export class OpenDialog {
 
   async change(act: () => Promise<void>, otherwise: string): Promise<void> {
     const stateOf = ({ reading, verdict }: Inspection): string => JSON.stringify([reading.dialog, verdict.state]);
-    const before = stateOf(this.hands.now);
+    const before = stateOf(this.control.now);
     await act();
-    if (await this.hands.until((seen) => seen.verdict.state !== "unknown" && stateOf(seen) !== before, REACTION_MS))
+    if (await this.control.until((seen) => seen.verdict.state !== "unknown" && stateOf(seen) !== before, REACTION_MS))
       return;
     throw refusal("no_reaction", otherwise, "Check the pane.");
   }
 
   /** Waits for the dialog to go. A frame in which nothing is recognised does not count, unless it stays. */
   async closes(): Promise<boolean> {
-    const closed = await this.hands.until(
+    const closed = await this.control.until(
       ({ verdict }) => verdict.state !== "unknown" && verdict.dialog?.id !== this.id,
       REACTION_MS,
     );
-    return closed || this.hands.gone;
+    return closed || this.control.gone;
   }
 }

@@ -1,8 +1,8 @@
-import type { Policy } from "../../config/panes.js";
-import type { Context } from "../../context.js";
-import type { Effect, ParsedDialog } from "../agents/reading.js";
+import type { Effect, ParsedDialog } from "../../agents/kit/screen-reading.js";
+import type { Policy } from "../../core/config/panes.js";
+import type { Context } from "../../core/context.js";
+import { commandRisk } from "../../policy/risk.js";
 import type { Dialog } from "../dialog/describe.js";
-import { commandRisk } from "../dialog/risk.js";
 import type { Inspection } from "../inspect.js";
 import { refusal } from "./request.js";
 

@@ -1,4 +1,4 @@
-import { WatchmateError } from "../../support/errors.js";
+import { WatchmateError } from "../../text/errors.js";
 
 export interface NudgeRequest {
   pane: string;

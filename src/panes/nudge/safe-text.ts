@@ -1,3 +1,4 @@
+import type { ScreenDriver } from "../../agents/kit/screen-driver.js";
 import { refusal } from "./request.js";
 
 export const MAX_TEXT_CHARS = 200_000;
@@ -42,13 +43,9 @@ export function safeMessage(given: string): string {
   return /^[$#:/]|@|\\$/.test(lastWord) ? `${text} ` : text;
 }
 
-/**
- * In Claude Code and Codex a final space closes the completion list, in which Enter could run another command.
- * OpenCode 1.19.5 would send the spaced command to the model, and Gemini CLI 0.72.0 would run its first subcommand.
- */
-export function slashCommand(given: string, agent: string): string {
+export function slashCommand(given: string, driver: ScreenDriver | undefined): string {
   const command = cleanText(given).trim().replace(/^\/?/, "/");
   if (!/^\/[\w:-]+(?: [^\n]*)?$/.test(command))
     throw refusal("usage", "a command is one line, such as /compact.", "Correct it.");
-  return agent === "claude" || agent === "codex" ? `${command} ` : command;
+  return driver?.spaceAfterCommand ? `${command} ` : command;
 }

@@ -1,8 +1,8 @@
+import { unspaced } from "../../agents/kit/rows.js";
 import { changesPermissions } from "../dialog/effect.js";
 import type { Inspection } from "../inspect.js";
-import { unspaced } from "../screen/rows.js";
 import { markTurnStart } from "../watch/turn-mark.js";
-import type { Hands } from "./hands.js";
+import type { PaneControl } from "./pane-control.js";
 import { permitShell, requireRule } from "./policy.js";
 import { type NudgeRequest, type Outcome, refusal } from "./request.js";
 import { cleanText, ENTER_DELAY_MS, safeMessage, slashCommand } from "./safe-text.js";
@@ -13,19 +13,21 @@ const MAX_ENTERS = 3;
 /** What the agents show in place of a long paste. */
 const PASTE_LABEL = /^\[Pasted [^\]]*\]$/;
 
-export async function sendText(hands: Hands, request: NudgeRequest): Promise<Outcome> {
-  const { program, verdict, pane } = hands.now;
+export async function sendText(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
+  const { program, verdict, pane } = control.now;
   const runsIt = program.role !== "agent" || verdict.mode === "shell";
   if (request.command !== undefined && runsIt)
     throw refusal("shell", `${pane.id} shows no agent's prompt to take a slash command.`, "Check the pane.");
-  if (runsIt) permitShell(hands.now, request.text ?? "", request.allow_shell, hands.context);
-  refuseUnlessOpen(hands.now);
-  if (program.role !== "agent") return typeLine(hands, cleanText(request.text ?? ""));
-  if (request.command === undefined) return submit(hands, (runsIt ? cleanText : safeMessage)(request.text ?? ""), true);
-  const command = slashCommand(request.command, program.name);
+  if (runsIt) permitShell(control.now, request.text ?? "", request.allow_shell, control.context);
+  refuseUnlessOpen(control.now);
+  if (program.role !== "agent") return typeLine(control, cleanText(request.text ?? ""));
+  if (request.command === undefined)
+    return submit(control, (runsIt ? cleanText : safeMessage)(request.text ?? ""), true);
+  const command = slashCommand(request.command, control.now.driver);
   const [name = ""] = command.split(" ");
-  if (changesPermissions(name)) requireRule("allow_always", `${name} can change what the agent may do`, hands.context);
-  return submit(hands, command, false);
+  if (changesPermissions(name))
+    requireRule("allow_always", `${name} can change what the agent may do`, control.context);
+  return submit(control, command, false);
 }
 
 function refuseUnlessOpen({ pane, verdict, reading }: Inspection): void {
@@ -52,17 +54,17 @@ function refuseUnlessOpen({ pane, verdict, reading }: Inspection): void {
 }
 
 /** Pastes, sees the text in the input box, presses Enter, and sees it leave. */
-async function submit(hands: Hands, text: string, startsTurn: boolean): Promise<Outcome> {
-  await hands.send({ paste: text });
-  await hands.until(({ verdict }) => verdict.dialog !== undefined || isOurs(verdict.draft, text), ARRIVAL_MS);
-  await hands.pause(ENTER_DELAY_MS);
-  const { verdict, reading } = await hands.look();
+async function submit(control: PaneControl, text: string, startsTurn: boolean): Promise<Outcome> {
+  await control.send({ paste: text });
+  await control.until(({ verdict }) => verdict.dialog !== undefined || isOurs(verdict.draft, text), ARRIVAL_MS);
+  await control.pause(ENTER_DELAY_MS);
+  const { verdict, reading } = await control.look();
   const lastWord = text.split(" ").at(-1)?.replace(/^\//, "");
   const blocked = reading.highlighted
     ? reading.highlighted.replace(/^\//, "") !== lastWord
     : verdict.dialog !== undefined;
   // No dialog can open on an idle agent, so there Enter is safe even if the box is slow to show the paste.
-  const unseen = verdict.state === "idle" && hands.now.snapshot.screen === hands.first.snapshot.screen;
+  const unseen = verdict.state === "idle" && control.now.snapshot.screen === control.first.snapshot.screen;
   if (blocked || !(isOurs(verdict.draft, text) || unseen)) {
     const why = blocked
       ? "a dialog or a list of other commands opened"
@@ -75,15 +77,15 @@ async function submit(hands: Hands, text: string, startsTurn: boolean): Promise<
     };
   }
   const busy = verdict.state === "working" || verdict.resolves_itself === true;
-  if (startsTurn) await markTurnStart(hands.now, hands.context);
+  if (startsTurn) await markTurnStart(control.now, control.context);
   for (let enters = 0; enters < MAX_ENTERS; enters++) {
-    await hands.send({ key: "Enter", whileShowing: [verdict.draft?.split("\n").at(-1) ?? ""] });
+    await control.send({ key: "Enter", whileShowing: [verdict.draft?.split("\n").at(-1) ?? ""] });
     const moved = ({ verdict: now }: Inspection): boolean =>
       now.state !== "unknown" && (now.draft !== verdict.draft || (unseen && now.state !== "idle"));
-    const left = await hands.until(moved, SUBMIT_MS);
-    const now = hands.now.verdict;
+    const left = await control.until(moved, SUBMIT_MS);
+    const now = control.now.verdict;
     const stays = verdict.draft === undefined ? now.draft !== undefined : now.draft?.includes(verdict.draft);
-    if (hands.gone || (left && !stays)) return { outcome: busy && startsTurn ? "queued" : "submitted" };
+    if (control.gone || (left && !stays)) return { outcome: busy && startsTurn ? "queued" : "submitted" };
     // A second Enter could approve a dialog, or send what a person has begun to type.
     if (left || unseen || now.dialog || now.draft !== verdict.draft) break;
   }
@@ -105,15 +107,15 @@ function isOurs(draft: string | undefined, text: string): boolean {
 }
 
 /** Only an editor gets an Escape, and only to reach its command line. */
-async function typeLine(hands: Hands, text: string): Promise<Outcome> {
-  const isExCommand = /^n?vi/.test(hands.now.program.name) && /^:./.test(text);
+async function typeLine(control: PaneControl, text: string): Promise<Outcome> {
+  const isExCommand = /^n?vi/.test(control.now.program.name) && /^:./.test(text);
   for (const key of isExCommand ? ["Escape", ":"] : []) {
-    await hands.send({ key });
-    await hands.pause(ENTER_DELAY_MS);
+    await control.send({ key });
+    await control.pause(ENTER_DELAY_MS);
   }
-  await hands.send({ paste: isExCommand ? text.slice(1) : text });
-  await hands.pause(100);
-  await hands.send({ key: "Enter" });
-  await hands.until(({ snapshot }) => snapshot.screen !== hands.first.snapshot.screen, 500);
+  await control.send({ paste: isExCommand ? text.slice(1) : text });
+  await control.pause(100);
+  await control.send({ key: "Enter" });
+  await control.until(({ snapshot }) => snapshot.screen !== control.first.snapshot.screen, 500);
   return { outcome: "sent" };
 }

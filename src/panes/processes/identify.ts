@@ -1,37 +1,18 @@
 import path from "node:path";
+import type { Agent } from "../../agents/agent.js";
+import { agentNamed, agents } from "../../agents/index.js";
 
 export interface Program {
-  /** `claude`, `codex`, `opencode`, `gemini`, or another program's own name. */
+  /** An agent's id, or another program's own name. */
   name: string;
   /** A `shell` is an interactive one with nothing running in it. */
   role: "agent" | "shell" | "editor" | "other";
   /** Its place in the process list, when it was found there. */
   index?: number;
-  /** The agent runs without its interface, as with `claude -p`. */
+  /** The agent runs without its interface. */
   headless?: boolean;
 }
 
-const AGENTS = new Set(
-  "claude codex opencode gemini aider cursor-agent amp goose copilot crush qwen droid kiro-cli cline auggie openhands kimi vibe".split(
-    " ",
-  ),
-);
-/** Where the executable's own name says nothing: a package's entry script, or a binary named after its version. */
-const INSTALL_PATHS: readonly [RegExp, string][] = [
-  [/@anthropic-ai\/claude-code(?:$|[@/-])|\/claude\/versions\/[^/]+$/, "claude"],
-  [/@openai\/codex(?:$|[@/])|(?:^|\/)codex-(?:x86_64|aarch64)-[\w-]+$/, "codex"],
-  [/(?:^|\/)opencode-ai(?:$|[@/])|(?:^|\/)\.opencode$/, "opencode"],
-  [/@google\/gemini-cli(?:$|[@/])/, "gemini"],
-  [/@github\/copilot(?:$|[@/])/, "copilot"],
-  [/@sourcegraph\/amp(?:$|[@/])/, "amp"],
-  [/\/cursor-agent\/versions\//, "cursor-agent"],
-];
-const HEADLESS: Record<string, RegExp> = {
-  claude: /^(?:mcp|update|doctor) |(?:^| )(?:-p|--print) /,
-  codex: /^(?:exec|e|app-server|mcp-server|review) /,
-  opencode: /^(?:run|serve|web|acp) /,
-  gemini: /(?:^| )(?:-p|--prompt) /,
-};
 const SHELL = /^(?:sh|bash|zsh|fish|dash|ash|m?ksh|t?csh|nu|xonsh|elvish|pwsh)$/;
 const RUNNER = /^(?:node|nodejs|bun|bunx|deno|npx|npm|pnpm|yarn|uvx|python[\d.]*|Python)$/;
 const RECORDER = /^(?:asciinema|script|ttyrec)$/;
@@ -43,20 +24,22 @@ export function identify(processes: readonly (readonly string[])[], command: str
   for (const [index, name] of names.entries()) {
     // An agent in an editor's terminal does not get the pane's keys.
     if (EDITOR.test(name)) return { name, role: "editor", index };
-    if (!AGENTS.has(name)) continue;
+    const agent = agentNamed(name);
+    if (!agent) continue;
     const argv = processes[index] ?? [];
     const own = argv.slice(RUNNER.test(baseName(argv[0] ?? "")) ? argv.indexOf(scriptOf(argv)) + 1 : 1);
     const words = own.map((word) => (word.includes(" ") ? "_" : word));
-    return { name, role: "agent", index, headless: HEADLESS[name]?.test(`${words.join(" ")} `) };
+    return { name, role: "agent", index, headless: agent.process.headless?.test(`${words.join(" ")} `) };
   }
-  // Claude Code's native build can show its version as its name.
   const versioned = /^\d+\.\d+\.\d+$/;
   const index = names.findIndex((name) => versioned.test(name));
-  if ((index >= 0 || versioned.test(command)) && /^[✳◐◑]/.test(title)) return { name: "claude", role: "agent", index };
+  const titled = agents.find(({ process }) => process.versionedTitle?.test(title));
+  if (titled && (index >= 0 || versioned.test(command))) return { name: titled.id, role: "agent", index };
   const inner = names.find((name) => !RECORDER.test(name));
   if (inner) return { name: inner, role: "other" };
   const name = baseName(command);
-  if (AGENTS.has(name)) return { name, role: "agent" };
+  const agent = agentCalled(name);
+  if (agent) return { name: agent.id, role: "agent" };
   if (names.length > 0) return { name: `a shell under ${names[0]}`, role: "shell" };
   return { name, role: SHELL.test(name) ? "shell" : EDITOR.test(name) ? "editor" : "other" };
 }
@@ -71,10 +54,14 @@ function programName(given: readonly string[]): string {
   const [executable = ""] = argv;
   const name = baseName(executable);
   const file = RUNNER.test(name) ? scriptOf(argv) : executable;
-  const agent = INSTALL_PATHS.find(([pattern]) => pattern.test(file))?.[1];
-  // A project's own gemini.js is not the agent; an installed one lies in a bin folder.
+  const installed = agents.find(({ process }) => process.installPath?.test(file));
+  // A project's own script with an agent's name is not the agent; an installed one lies in a bin folder.
   const base = baseName(file.includes("bin/") ? file.replace(/\.[cm]?js$/, "") : file).replace(/@[\w.]+$/, "");
-  return agent ?? (AGENTS.has(base) || RECORDER.test(base) ? base : name);
+  return (installed ?? agentCalled(base))?.id ?? (RECORDER.test(base) ? base : name);
+}
+
+function agentCalled(name: string): Agent | undefined {
+  return agents.find(({ program, process }) => program === name || process.otherNames?.includes(name));
 }
 
 function scriptOf(argv: readonly string[]): string {

@@ -1,5 +1,5 @@
+import type { ProcessEntry, ProcessTable } from "../../system/process-table.js";
 import { isInteractiveShell } from "./identify.js";
-import type { ProcessEntry, ProcessTable } from "./table.js";
 
 export interface PaneProcess {
   pid: number;
@@ -7,7 +7,6 @@ export interface PaneProcess {
 }
 
 const MAX_PROCESSES = 32;
-const MAX_DEPTH = 64;
 
 /**
  * The processes that have a pane's keyboard, outermost first, without interactive shells. A recorder runs its command
@@ -25,12 +24,4 @@ export function foregroundProcesses(table: ProcessTable, panePid: number): PaneP
     queue.push(...table.childrenOf(entry.pid).filter((child) => inFront || child.terminal === entry.terminal));
   }
   return found;
-}
-
-/** A process and its ancestors, nearest first. */
-export function ancestry(table: ProcessTable, pid: number): number[] {
-  const chain: number[] = [];
-  for (let entry = table.get(pid); entry && chain.length < MAX_DEPTH; entry = table.get(entry.parent))
-    chain.push(entry.pid);
-  return chain;
 }

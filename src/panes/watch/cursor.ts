@@ -1,9 +1,9 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import type { Context } from "../../context.js";
-import { WatchmateError } from "../../support/errors.js";
-import { pruneFolder, unlessMissing, writePrivateFile } from "../../support/files.js";
-import { sha256 } from "../../support/text.js";
+import type { Context } from "../../core/context.js";
+import { pruneFolder, unlessMissing, writePrivateFile } from "../../system/files.js";
+import { WatchmateError } from "../../text/errors.js";
+import { sha256 } from "../../text/format.js";
 
 /** For each pane id, a digest of the situation that the caller already knows of. */
 export type Known = Map<string, string>;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Context } from "../../context.js";
-import { sha256 } from "../../support/text.js";
+import type { Context } from "../../core/context.js";
+import { sha256 } from "../../text/format.js";
 import { watchAdvisor } from "../advice/watcher.js";
 import { filterPanes, resolvePane, type Survey, survey } from "../find.js";
 import { type Inspection, inspect, programsIn } from "../inspect.js";

@@ -1,11 +1,11 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import type { Context } from "../../context.js";
-import { pruneFolder, unlessMissing, writePrivateFile } from "../../support/files.js";
-import { sha256 } from "../../support/text.js";
+import { prose, unspaced } from "../../agents/kit/rows.js";
+import type { Context } from "../../core/context.js";
+import { pruneFolder, unlessMissing, writePrivateFile } from "../../system/files.js";
+import { sha256 } from "../../text/format.js";
 import type { Inspection } from "../inspect.js";
 import type { Pane } from "../multiplexers/multiplexer.js";
-import { prose, unspaced } from "../screen/rows.js";
 
 /** Left by a nudge that starts or resumes a turn, so that a watch in any process does not take the idle screen before it for its end. */
 export interface TurnMark {

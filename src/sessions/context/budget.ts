@@ -1,4 +1,4 @@
-import { clip, oneLine } from "../../support/text.js";
+import { clip, oneLine } from "../../text/format.js";
 import type { ShownMessage } from "../model.js";
 import { type ActiveFile, shortPath } from "./active-files.js";
 import { assistant } from "./cues.js";

@@ -1,4 +1,4 @@
-import type { Context } from "../../context.js";
+import type { Context } from "../../core/context.js";
 import { messagesOf, type Session, type ShownMessage, showMessage } from "../model.js";
 import { withLog } from "../reading/reader.js";
 import { readWindow, type WindowRequest } from "../reading/window.js";

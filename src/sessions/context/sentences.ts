@@ -1,4 +1,4 @@
-import { oneLine } from "../../support/text.js";
+import { oneLine } from "../../text/format.js";
 
 export const MAX_QUOTE_CHARS = 400;
 /** Of a longer message, the start and the end are read: that is where people speak around what they paste. */

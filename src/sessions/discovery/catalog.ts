@@ -1,10 +1,10 @@
 import { type Stats, statSync } from "node:fs";
 
 import { LRUCache } from "lru-cache";
-import { type Context, perHost } from "../../context.js";
+import { type Context, perHost } from "../../core/context.js";
 import { MODEL_FOLDER_PREFIX } from "../../llm/folder.js";
-import { describeError } from "../../support/errors.js";
-import { statRegularFile } from "../../support/files.js";
+import { statRegularFile } from "../../system/files.js";
+import { describeError } from "../../text/errors.js";
 import { AGENTS, type Agent, type Session } from "../model.js";
 import { listOpencodeSessions } from "../reading/opencode-store.js";
 import { logFolders } from "./folders.js";

@@ -1,7 +1,7 @@
-import type { Context } from "../../context.js";
-import { WatchmateError } from "../../support/errors.js";
-import { resolvePath } from "../../support/files.js";
-import { clip, plural } from "../../support/text.js";
+import type { Context } from "../../core/context.js";
+import { resolvePath } from "../../system/files.js";
+import { WatchmateError } from "../../text/errors.js";
+import { clip, plural } from "../../text/format.js";
 import type { Session } from "../model.js";
 import { isoTime } from "../time.js";
 import { type CallerSession, callerAgent, callerSession } from "./caller.js";

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Context } from "../../context.js";
-import { unlessMissing } from "../../support/files.js";
+import type { Context } from "../../core/context.js";
+import { unlessMissing } from "../../system/files.js";
 import { decodeLines, safeLine } from "../formats/records.js";
 import { type Fields, fields, parseRecord, text } from "../json.js";
 import { messagesOf, type Session } from "../model.js";

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Host } from "../../context.js";
-import { resolvePath } from "../../support/files.js";
+import type { Host } from "../../core/context.js";
+import { resolvePath } from "../../system/files.js";
 import type { Agent } from "../model.js";
 
 type Place = Pick<Host, "env" | "home" | "cwd">;

@@ -1,6 +1,6 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import { unlessMissing } from "../../support/files.js";
+import { unlessMissing } from "../../system/files.js";
 import { writerOf } from "../formats/records.js";
 import { type Fields, fields, parseRecord, text } from "../json.js";
 import type { Session } from "../model.js";

@@ -1,8 +1,8 @@
 import fs, { type Dirent } from "node:fs";
 import path from "node:path";
 import { setImmediate as yieldToLoop } from "node:timers/promises";
-import type { Host } from "../../context.js";
-import { errorCode, errorMessage } from "../../support/errors.js";
+import type { Host } from "../../core/context.js";
+import { errorCode, errorMessage } from "../../text/errors.js";
 import type { Agent } from "../model.js";
 import { agentFolders, logFolders } from "./folders.js";
 

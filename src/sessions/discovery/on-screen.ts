@@ -1,4 +1,4 @@
-import type { Context } from "../../context.js";
+import type { Context } from "../../core/context.js";
 import { latestSteps } from "../last-reply.js";
 import { messagesOf, type Session } from "../model.js";
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
-import { unlessMissing } from "../../support/files.js";
-import { sha256 } from "../../support/text.js";
+import { unlessMissing } from "../../system/files.js";
+import { sha256 } from "../../text/format.js";
 import type { Session } from "../model.js";
 
 /** The git work tree that a folder is in, with its subfolders; outside git, the folder alone. */

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Context } from "../../context.js";
-import { isAlive } from "../../support/process.js";
+import type { Context } from "../../core/context.js";
+import { isAlive } from "../../system/process.js";
 import { parseRecord, text } from "../json.js";
 import type { Agent, Session } from "../model.js";
 import { findSessions, sessionsAt } from "./catalog.js";

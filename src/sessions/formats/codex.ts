@@ -1,4 +1,4 @@
-import { parseJson } from "../../support/json.js";
+import { parseJson } from "../../text/json.js";
 import { type Fields, fields, list, parseRecord, records, text, textParts } from "../json.js";
 import type { Draft, Speech } from "../model.js";
 import { answers, humanText, tagged } from "./human-text.js";

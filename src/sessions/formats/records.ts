@@ -1,5 +1,5 @@
-import { redact } from "../../support/redact.js";
-import { clip, oneLine, printable } from "../../support/text.js";
+import { clip, oneLine, printable } from "../../text/format.js";
+import { redact } from "../../text/redact.js";
 import { type Fields, fields, parseRecord, records } from "../json.js";
 import type { Agent, Decoded, Draft, Entry, Position } from "../model.js";
 import { recordTime } from "../time.js";

@@ -1,4 +1,4 @@
-import type { Call } from "../../context.js";
+import type { Call } from "../../core/context.js";
 import { decodeLines } from "../formats/records.js";
 import type { Block } from "../model.js";
 import {

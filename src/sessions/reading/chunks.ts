@@ -1,5 +1,5 @@
 import fs, { type FileHandle } from "node:fs/promises";
-import { sha256 } from "../../support/text.js";
+import { sha256 } from "../../text/format.js";
 
 export const CHUNK_BYTES = 256 * 1024;
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;

@@ -1,5 +1,5 @@
-import type { Host } from "../../context.js";
-import { WatchmateError } from "../../support/errors.js";
+import type { Host } from "../../core/context.js";
+import { WatchmateError } from "../../text/errors.js";
 import { decodeOpencode, wasAborted } from "../formats/opencode.js";
 import { place } from "../formats/records.js";
 import { type Fields, parseRecord, records, text } from "../json.js";

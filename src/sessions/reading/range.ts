@@ -1,5 +1,5 @@
-import { WatchmateError } from "../../support/errors.js";
-import { clip } from "../../support/text.js";
+import { WatchmateError } from "../../text/errors.js";
+import { clip } from "../../text/format.js";
 import { isSpeech, type Step } from "../model.js";
 import { type Log, readingWarnings, takeBytes } from "./reader.js";
 import { LOOK_AROUND_BYTES } from "./window.js";

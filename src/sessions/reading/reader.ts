@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { type Context, perHost } from "../../context.js";
+import { type Context, perHost } from "../../core/context.js";
 import type { Block, Decoded, Entry, Session, Step } from "../model.js";
 import { type BlockMap, mapBlocks } from "./block-map.js";
 import { settle } from "./settle.js";

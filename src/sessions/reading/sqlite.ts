@@ -1,8 +1,8 @@
 import fs from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 import { LRUCache } from "lru-cache";
-import { type Host, perHost } from "../../context.js";
-import { errorCode, errorMessage, WatchmateError } from "../../support/errors.js";
+import { type Host, perHost } from "../../core/context.js";
+import { errorCode, errorMessage, WatchmateError } from "../../text/errors.js";
 import { type Fields, fields } from "../json.js";
 
 const MAX_CONNECTIONS = 8;

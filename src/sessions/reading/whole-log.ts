@@ -1,5 +1,5 @@
-import type { Context } from "../../context.js";
-import { readSmallText } from "../../support/files.js";
+import type { Context } from "../../core/context.js";
+import { readSmallText } from "../../system/files.js";
 import { decodeGemini } from "../formats/gemini.js";
 import { decodeLines, place } from "../formats/records.js";
 import { parseRecord, records, text } from "../json.js";

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { setImmediate as yieldToLoop } from "node:timers/promises";
-import { errorMessage, WatchmateError } from "../../support/errors.js";
+import { errorMessage, WatchmateError } from "../../text/errors.js";
 import { linesOf, MAX_LINE_BYTES, NEWLINE } from "./chunks.js";
 
 const MAX_UNPACKED_BYTES = 1024 * 1024 * 1024;

@@ -1,4 +1,4 @@
-import { sha256 } from "../../support/text.js";
+import { sha256 } from "../../text/format.js";
 import { type Entry, isSpeech, type Message, type Session } from "../model.js";
 import { logKey } from "../reading/reader.js";
 import { settle } from "../reading/settle.js";

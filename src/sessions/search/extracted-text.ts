@@ -1,9 +1,9 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import type { Context } from "../../context.js";
-import { unlessMissing, writePrivateFile } from "../../support/files.js";
-import { sha256 } from "../../support/text.js";
-import { version } from "../../version.js";
+import type { Context } from "../../core/context.js";
+import { version } from "../../core/version.js";
+import { unlessMissing, writePrivateFile } from "../../system/files.js";
+import { sha256 } from "../../text/format.js";
 import { decodeLines } from "../formats/records.js";
 import { parseRecord } from "../json.js";
 import type { Entry, Position, Session } from "../model.js";

@@ -1,4 +1,4 @@
-import { WatchmateError } from "../../support/errors.js";
+import { WatchmateError } from "../../text/errors.js";
 
 const MAX_TERMS = 20;
 

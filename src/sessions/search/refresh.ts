@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
-import { type Context, perHost } from "../../context.js";
-import { describeError } from "../../support/errors.js";
-import { pruneFolder } from "../../support/files.js";
-import { plural } from "../../support/text.js";
+import { type Context, perHost } from "../../core/context.js";
+import { pruneFolder } from "../../system/files.js";
+import { describeError } from "../../text/errors.js";
+import { plural } from "../../text/format.js";
 import type { Session } from "../model.js";
 import { inLogTurn, logKey, weigh } from "../reading/reader.js";
 import { type Conversation, prepareConversation } from "./conversation.js";

@@ -1,5 +1,5 @@
-import type { Context } from "../../context.js";
-import { clip, oneLine, plural } from "../../support/text.js";
+import type { Context } from "../../core/context.js";
+import { clip, oneLine, plural } from "../../text/format.js";
 import { type Session, type ShownMessage, showMessage } from "../model.js";
 import { fold, parseQuery } from "./query.js";
 import { Ranking } from "./ranking.js";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import type { Context } from "../../context.js";
-import { WatchmateError } from "../../support/errors.js";
-import { redact } from "../../support/redact.js";
-import { oneLine } from "../../support/text.js";
+import type { Context } from "../../core/context.js";
+import { WatchmateError } from "../../text/errors.js";
+import { oneLine } from "../../text/format.js";
+import { redact } from "../../text/redact.js";
 import { findSessions, sessionsAt } from "../discovery/catalog.js";
 import { type Session, type ShownMessage, showMessage } from "../model.js";
 import { type LineRange, readRange } from "../reading/range.js";

@@ -1,11 +1,11 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { z } from "zod";
-import type { Context } from "../../context.js";
-import { describeError, WatchmateError } from "../../support/errors.js";
-import { makePrivateFolder, readSmallText, unlessMissing, writePrivateFile } from "../../support/files.js";
-import { withLock } from "../../support/lock.js";
-import { sha256 } from "../../support/text.js";
+import type { Context } from "../../core/context.js";
+import { makePrivateFolder, readSmallText, unlessMissing, writePrivateFile } from "../../system/files.js";
+import { withLock } from "../../system/lock.js";
+import { describeError, WatchmateError } from "../../text/errors.js";
+import { sha256 } from "../../text/format.js";
 import { parseRecord } from "../json.js";
 import { AGENTS, type ShownMessage } from "../model.js";
 

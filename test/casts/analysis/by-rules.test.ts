@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { analyzeCast } from "../../../tools/casts/analyze-cast.js";
+import { analyzeCast } from "../../../tools/analyze-cast.js";
 import { printing, workbench } from "../recordings.js";
 
 async function markersOf(...lines) {

@@ -3,7 +3,7 @@ import zlib from "node:zlib";
 import { execa } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readCast } from "../../../tools/casts/read-cast.js";
+import { readCast } from "../../../tools/read-cast.js";
 import { cast, workbench, zstd } from "../recordings.js";
 
 const events = [

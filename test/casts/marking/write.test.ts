@@ -4,9 +4,9 @@ import zlib from "node:zlib";
 import { execa } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { analyzeCast } from "../../../tools/casts/analyze-cast.js";
-import { markCast } from "../../../tools/casts/mark-cast.js";
-import { readCast } from "../../../tools/casts/read-cast.js";
+import { analyzeCast } from "../../../tools/analyze-cast.js";
+import { markCast } from "../../../tools/mark-cast.js";
+import { readCast } from "../../../tools/read-cast.js";
 import { cli } from "../../helpers/sandbox.js";
 import { cast, fixture, fixtureText, printing, workbench, zstd } from "../recordings.js";
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readCast } from "../../../tools/casts/read-cast.js";
+import { readCast } from "../../../tools/read-cast.js";
 import { AGENT_CASTS, cast, fixture, workbench } from "../recordings.js";
 
 const CLEAR = "\x1b[2J\x1b[H";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Context } from "../../../context.js";
+import type { Context } from "../../../core/context.js";
 import type { Capture, Pane } from "../multiplexer.js";
 import { isServerAbsent, runTmux, tmuxFailure } from "./client.js";
 

@@ -1,10 +1,7 @@
-import fs from "node:fs";
-import type { Context } from "../../../context.js";
-import { errorCode, WatchmateError } from "../../../support/errors.js";
-import { readProc } from "../../../support/proc.js";
-import type { ProcessResult } from "../../../support/process.js";
-import type { ProcessTable } from "../../processes/table.js";
-import { ancestry } from "../../processes/tree.js";
+import type { Context } from "../../../core/context.js";
+import type { ProcessResult } from "../../../system/process.js";
+import { ancestry, openFilesOf, type ProcessTable, readProc } from "../../../system/process-table.js";
+import { WatchmateError } from "../../../text/errors.js";
 
 /** `-u` keeps tabs and non-ASCII text intact when there is no locale, as under Codex. */
 export async function runTmux(
@@ -45,7 +42,7 @@ export function tmuxFailure({ stderr }: ProcessResult): WatchmateError {
 }
 
 /** The flags that select the server: the configured one, the one that we run under, or else tmux's default. */
-export function serverFlags(context: Context, processes: ProcessTable): string[] {
+export async function serverFlags(context: Context, processes: ProcessTable): Promise<string[]> {
   const socket = context.tmuxSocket ?? context.env.TMUX?.replace(/,\d+,-?\d+$/, "");
   if (socket) return ["-S", socket];
   // Codex starts its MCP servers without the TMUX variable.
@@ -53,28 +50,15 @@ export function serverFlags(context: Context, processes: ProcessTable): string[]
     /(?:^|\/)tmux(?::|$)/.test(processes.argvOf(pid)[0] ?? ""),
   );
   if (server === undefined) return [];
-  const listening = process.platform === "linux" ? listeningSocket(server) : undefined;
+  const listening = process.platform === "linux" ? await listeningSocket(server, context) : undefined;
   if (listening) return ["-S", listening];
   const [, flag, value] =
     /^\S+(?: -[^LS]\S*(?: [^-]\S*)?)* (-[LS]) ?(\S+)/.exec(processes.argvOf(server).join(" ")) ?? [];
   return flag && value ? [flag, value] : [];
 }
 
-function listeningSocket(pid: number): string | undefined {
-  for (const [, inode, path] of readProc("net/unix").matchAll(/^\S+ \S+ \S+ 00010000 \S+ \S+ +(\d+) (\/.*)$/gm)) {
-    if (openFiles(pid).includes(`socket:[${inode}]`)) return path;
-  }
-  return undefined;
-}
-
-/** The listening socket is among the first that the server opens. */
-function openFiles(pid: number): string[] {
-  return Array.from({ length: 16 }, (_, descriptor) => {
-    try {
-      return fs.readlinkSync(`/proc/${pid}/fd/${descriptor}`);
-    } catch (error) {
-      if (["ENOENT", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) return "";
-      throw error;
-    }
-  });
+async function listeningSocket(pid: number, context: Context): Promise<string | undefined> {
+  const open = await openFilesOf(pid, context);
+  const listening = [...readProc("net/unix").matchAll(/^\S+ \S+ \S+ 00010000 \S+ \S+ +(\d+) (\/.*)$/gm)];
+  return listening.find(([, inode]) => open.includes(`socket:[${inode}]`))?.[2];
 }

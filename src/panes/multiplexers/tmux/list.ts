@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { Context } from "../../../context.js";
-import type { ProcessTable } from "../../processes/table.js";
+import type { Context } from "../../../core/context.js";
+import type { ProcessTable } from "../../../system/process-table.js";
 import type { Multiplexer, Obstacle, Pane } from "../multiplexer.js";
 import { isServerAbsent, runTmux, serverFlags, tmuxFailure } from "./client.js";
 
@@ -27,7 +27,7 @@ type Fields = Record<(typeof FIELDS)[number], string>;
 export async function list(multiplexer: Multiplexer, context: Context, processes: ProcessTable): Promise<Pane[]> {
   // A title or a folder's name may hold any delimiter that could be guessed.
   const delimiter = `|${randomUUID().slice(0, 8)}|`;
-  const flags = serverFlags(context, processes);
+  const flags = await serverFlags(context, processes);
   const format = FIELDS.map((field) => `#{${field}}${delimiter}`).join("");
   const result = await runTmux(flags, ["list-panes", "-a", "-F", format], context);
   if (result.exitCode !== 0) {

@@ -1,10 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Context } from "../../../context.js";
-import { readProc } from "../../../support/proc.js";
-import type { ProcessResult } from "../../../support/process.js";
-import type { ProcessTable } from "../../processes/table.js";
-import { ancestry } from "../../processes/tree.js";
+import type { Context } from "../../../core/context.js";
+import type { ProcessResult } from "../../../system/process.js";
+import type { ProcessTable } from "../../../system/process-table.js";
+import { ancestry, readProc } from "../../../system/process-table.js";
 import type { Pane } from "../multiplexer.js";
 
 /** One zellij session. An empty `socketFolder` leaves the choice to zellij. */
@@ -53,11 +52,14 @@ export function processesOf(
   { name, socketFolder }: Session,
   processes: ProcessTable,
 ): { server?: number; terminals?: Map<number, number> } {
-  const servers = processes.pids().filter((pid) => {
-    // A server has no terminal, which spares reading the arguments of most processes.
-    const socket = (processes.get(pid)?.foregroundGroup ?? 0) <= 0 ? socketOf(pid, processes) : undefined;
-    return socket !== undefined && path.basename(socket) === name && socket.startsWith(socketFolder);
-  });
+  const servers = processes
+    .all()
+    .map(({ pid }) => pid)
+    .filter((pid) => {
+      // A server has no terminal, which spares reading the arguments of most processes.
+      const socket = (processes.get(pid)?.foregroundGroup ?? 0) <= 0 ? socketOf(pid, processes) : undefined;
+      return socket !== undefined && path.basename(socket) === name && socket.startsWith(socketFolder);
+    });
   const [server] = servers;
   if (server === undefined || servers.length > 1) return {};
   const terminals = processes.childrenOf(server).flatMap(({ pid }): [number, number][] => {

@@ -1,4 +1,4 @@
-import type { Context } from "../../../context.js";
+import type { Context } from "../../../core/context.js";
 import type { Obstacle } from "../multiplexer.js";
 import type { Session } from "./client.js";
 

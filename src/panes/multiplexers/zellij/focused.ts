@@ -3,9 +3,9 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Context } from "../../../context.js";
-import { makePrivateFolder, unlessMissing } from "../../../support/files.js";
-import { parseJson } from "../../../support/json.js";
+import type { Context } from "../../../core/context.js";
+import { makePrivateFolder, unlessMissing } from "../../../system/files.js";
+import { parseJson } from "../../../text/json.js";
 import { runAction, type Session } from "./client.js";
 import type { Dialect, Terminal } from "./dialect.js";
 

@@ -1,8 +1,8 @@
-import type { Context } from "../../../context.js";
-import { WatchmateError } from "../../../support/errors.js";
-import { findProgram, isAtLeast } from "../../../support/programs.js";
+import type { Context } from "../../../core/context.js";
+import { type ProcessTable, workingFolderOf } from "../../../system/process-table.js";
+import { findProgram, isAtLeast } from "../../../system/programs.js";
+import { WatchmateError } from "../../../text/errors.js";
 import { identify } from "../../processes/identify.js";
-import { type ProcessTable, workingFolderOf } from "../../processes/table.js";
 import type { Multiplexer, Pane } from "../multiplexer.js";
 import { addressed } from "./addressed.js";
 import { paneId, processesOf, runZellij, type Session, socketFolderOf } from "./client.js";

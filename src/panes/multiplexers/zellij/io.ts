@@ -1,5 +1,5 @@
-import type { Context } from "../../../context.js";
-import { plainText } from "../../screen/rows.js";
+import { plainText } from "../../../agents/kit/rows.js";
+import type { Context } from "../../../core/context.js";
 import type { Capture, Input, Pane } from "../multiplexer.js";
 import { locate } from "./client.js";
 import type { Dialect } from "./dialect.js";

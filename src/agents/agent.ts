@@ -1,0 +1,50 @@
+import type { Host } from "../core/context.js";
+import type { ScreenDriver } from "./kit/screen-driver.js";
+
+/** All that watchmate knows of one coding agent. The facts are plain data; code is loaded on first use. */
+export interface Agent {
+  /** Its name in results, arguments and settings, and the name of its folder. */
+  id: string;
+  title: string;
+  /** The command that starts it. */
+  program: string;
+  /** The release that the live suite runs. */
+  testedVersion?: string;
+  process: ProcessMatch;
+  /** The files that set what it may do: globs, each matched against the end of a path. */
+  controlFiles: readonly string[];
+  /** The flags that turn its own approvals off. */
+  bypassFlags?: readonly string[];
+  /** How the name that it gives as an MCP client starts. */
+  clientName?: string;
+
+  registration?: Registration;
+
+  screen?(): Promise<ScreenDriver>;
+}
+
+/** How an agent shows among a pane's processes, besides under the name of its `program`. */
+export interface ProcessMatch {
+  otherNames?: readonly string[];
+  /** A path that gives it away where the file's own name does not: a package's entry script, or a versioned binary. */
+  installPath?: RegExp;
+  /** Its terminal title, for a process that shows only a version number as its name. */
+  versionedTitle?: RegExp;
+  /** The arguments, each followed by a space, with which it runs without its interface. */
+  headless?: RegExp;
+  /** The command line of a daemon that serves all its panes, and so has the parent and environment of only one. */
+  sharedDaemon?: RegExp;
+}
+
+/** How an agent keeps its MCP servers. `name` is the server's name, and `command` its program and arguments. */
+export interface Registration {
+  /** The user's config files that may hold a server. */
+  files(host: Pick<Host, "env" | "home">): string[];
+  /** The table of servers in such a file. */
+  table: string;
+  /** The fields of a server's entry that say what to run. */
+  launchFields(command: readonly string[]): Record<string, unknown>;
+  addArguments(name: string, command: readonly string[]): string[];
+  /** Absent where the agent has no such command. */
+  removeArguments?(name: string): string[];
+}

@@ -1,0 +1,28 @@
+import path from "node:path";
+import type { Agent } from "../agent.js";
+import { commandAndArgs } from "../kit/registration.js";
+
+export const claude: Agent = {
+  id: "claude",
+  title: "Claude Code",
+  program: "claude",
+  testedVersion: "2.1.358",
+  process: {
+    installPath: /@anthropic-ai\/claude-code(?:$|[@/-])|\/claude\/versions\/[^/]+$/,
+    versionedTitle: /^[✳◐◑]/,
+    headless: /^(?:mcp|update|doctor) |(?:^| )(?:-p|--print) /,
+  },
+  controlFiles: [".claude/settings*", ".claude.json", ".mcp.json"],
+  bypassFlags: ["--dangerously-skip-permissions"],
+  clientName: "claude-code",
+
+  registration: {
+    files: ({ env, home }) => [path.join(env.CLAUDE_CONFIG_DIR || home, ".claude.json")],
+    table: "mcpServers",
+    launchFields: commandAndArgs,
+    addArguments: (name, command) => ["mcp", "add", "--scope", "user", name, "--", ...command],
+    removeArguments: (name) => ["mcp", "remove", "--scope", "user", name],
+  },
+
+  screen: async () => (await import("./screen/index.js")).screen,
+};

@@ -1,0 +1,28 @@
+import path from "node:path";
+import type { Agent } from "../agent.js";
+import { commandAndArgs } from "../kit/registration.js";
+
+export const codex: Agent = {
+  id: "codex",
+  title: "Codex",
+  program: "codex",
+  testedVersion: "0.177.3",
+  process: {
+    installPath: /@openai\/codex(?:$|[@/])|(?:^|\/)codex-(?:x86_64|aarch64)-[\w-]+$/,
+    headless: /^(?:exec|e|app-server|mcp-server|review) /,
+    sharedDaemon: /codex\S* .*app-server/,
+  },
+  controlFiles: [".codex/**"],
+  bypassFlags: ["--dangerously-bypass-approvals-and-sandbox", "--yolo"],
+  clientName: "codex",
+
+  registration: {
+    files: ({ env, home }) => [path.join(env.CODEX_HOME || path.join(home, ".codex"), "config.toml")],
+    table: "mcp_servers",
+    launchFields: commandAndArgs,
+    addArguments: (name, command) => ["mcp", "add", name, "--", ...command],
+    removeArguments: (name) => ["mcp", "remove", name],
+  },
+
+  screen: async () => (await import("./screen/index.js")).screen,
+};

@@ -1,0 +1,52 @@
+// Codex CLI 0.177.3: what an approval dialog is about.
+import { paragraphs, prose, type Row, sliceRow, styleAt, verbatim } from "../../kit/rows.js";
+import type { ParsedDialog } from "../../kit/screen-reading.js";
+
+type Subject = Pick<ParsedDialog, "subject" | "action" | "detail" | "truncated">;
+
+const HEADING = /^ {2}(?:Would you like to|Do you want to) /;
+const ELISION = /^ *\[… \d+ lines?\]/;
+
+/** `above` is the screen down to the options. */
+export function approvalSubject(above: readonly Row[]): Subject {
+  // A command or an answer may imitate the heading. The real one is bold, and the first after the last entry.
+  const entry = above.findLastIndex((row) => /^\S/.test(row.text));
+  const headings = above.flatMap((row, at) => (at > entry && HEADING.test(row.text) ? [{ row, at }] : []));
+  const start = (headings.find(({ row }) => styleAt(row, 2).bold) ?? headings[0])?.at;
+  const rows = above.slice(start ?? entry + 1);
+  const truncated = start === undefined || rows.some((row) => ELISION.test(row.text));
+  // The reason is the model's own words, in italics, and may hold a line that looks like a command.
+  const dollar = rows.findIndex((row) => row.text.startsWith("  $ ") && !styleAt(row, 2).italic);
+  const [heading = "", ...blocks] = paragraphs(rows.slice(0, dollar < 0 ? undefined : dollar)).map(prose);
+  const detail = blocks.filter((block) => !block.startsWith("Environment:")).join("\n");
+
+  const host = /network access to "([^"]+)"/.exec(heading)?.[1];
+  if (host) return { action: "fetch", subject: host, detail, truncated };
+  if (/following edits/.test(heading)) {
+    const files = prose(rows)
+      .split("Destination: ")
+      .slice(1)
+      .map((file) => file.trim());
+    return { action: "edit", subject: files.join("\n") || heading, detail, truncated: truncated || files.length === 0 };
+  }
+  if (dollar < 0) return { subject: heading, detail, truncated: truncated || /following command/.test(heading) };
+  const command = rows.slice(dollar).filter((row) => !ELISION.test(row.text));
+  return {
+    action: "command",
+    subject: verbatim(command.map((row, at) => sliceRow(row, at === 0 ? 4 : 2))),
+    detail,
+    truncated,
+  };
+}
+
+/** A small pane drops this dialog's heading, and the tool's name with it. */
+export function toolSubject(head: readonly Row[]): Subject {
+  const text = prose(head);
+  const [whole, server, tool] = /Allow the (\S+) MCP server to run tool "([^"]+)"\?/.exec(text) ?? [];
+  if (!whole) return { action: "tool", subject: text || "An MCP tool", truncated: true };
+  return {
+    action: "tool",
+    subject: `${server}.${tool}`,
+    detail: text.slice(text.indexOf(whole) + whole.length).trim(),
+  };
+}

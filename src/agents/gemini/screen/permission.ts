@@ -1,0 +1,54 @@
+// Gemini CLI 0.72.0: a permission dialog has a heading, its subject in an inner box, then the question.
+import { isBlank, prose, type Row, sliceRow, verbatim } from "../../kit/rows.js";
+import type { ParsedDialog } from "../../kit/screen-reading.js";
+
+/** How the note starts that stands for lines which did not fit. */
+export const HIDDEN_LINES = String.raw`\.{3} (?:first |last )?\d+ (?:lines? )?hidden`;
+const ELISION = new RegExp(`^${HIDDEN_LINES}`);
+
+/** `head` is the box down to its options; `whole` says that its top is on screen. */
+export function permissionSubject(
+  head: readonly Row[],
+  whole: boolean,
+): Pick<ParsedDialog, "subject" | "action" | "detail" | "truncated"> {
+  const inner = head
+    .filter((row) => row.text.startsWith("│"))
+    .map((row) => sliceRow(row, 2, row.text.endsWith("│") ? -1 : undefined));
+  const outer = head.filter((row) => !/^[│╭╰]/.test(row.text) && !isBlank(row));
+  const text = prose(outer);
+  const body = verbatim(inner.filter((row) => !ELISION.test(row.text)));
+  const [, tool, about = ""] =
+    /^\? +(\S+) +(.*)/.exec(outer.find((row) => row.text.startsWith("? "))?.text ?? "") ?? [];
+  // The heading is the model's own description, so the question below it decides first.
+  if (outer.some((row) => /^Allow execution of(?! MCP)/.test(row.text)) || tool === "Shell") {
+    const truncated = !head.some((row) => row.text.startsWith("╭")) || inner.some((row) => ELISION.test(row.text));
+    return { action: "command", subject: body || about, detail: about === body ? undefined : about, truncated };
+  }
+  if (outer.some((row) => row.text === "Apply this change?")) {
+    const file = about.replace(/^Writing to /, "").split(": ")[0] ?? "";
+    return {
+      action: "edit",
+      subject: file || "A file",
+      detail: body,
+      truncated: !whole || !file || /…|\.\.\./.test(file),
+    };
+  }
+  const [, name, server] = /MCP tool "([^"]+)" from server "([^"]+)"/.exec(text) ?? [];
+  if (name && inner.length === 0) return { action: "tool", subject: `${server}.${name}`, detail: about };
+  const urls = /URLs to fetch: (.*) Do you want/.exec(text)?.[1];
+  if (urls)
+    return {
+      action: "fetch",
+      subject: urls
+        .split(/(?:^| )- /)
+        .filter(Boolean)
+        .map((url) => url.replaceAll(" ", ""))
+        .join("\n"),
+    };
+  return {
+    action: "tool",
+    subject: text,
+    detail: body,
+    truncated: !whole || inner.some((row) => ELISION.test(row.text)),
+  };
+}

@@ -1,0 +1,27 @@
+import type { Host } from "../../core/context.js";
+import type { Row } from "./rows.js";
+import type { Effect, ScreenReading } from "./screen-reading.js";
+import type { Snapshot } from "./snapshot.js";
+
+/** How to read an agent's screen, and what its options and keys do. */
+export interface ScreenDriver {
+  /** Pure. It returns `unknown` when in doubt. */
+  read(rows: readonly Row[], snapshot: Snapshot): ScreenReading;
+  /** The whole labels of its approvals' options, by what they do. */
+  labels: Partial<Record<Effect, RegExp>>;
+  keys: AgentKeys;
+  /** A final space keeps a slash command from opening a completion list, in which Enter could run another one. */
+  spaceAfterCommand: boolean;
+  /** What the agent with this pid says of itself in a status file. */
+  status?(pid: number, host: Pick<Host, "env" | "home">): Snapshot["agent_status"];
+}
+
+/** Keys by their tmux names. */
+export interface AgentKeys {
+  /** Pressed in turn, these stop a running turn. */
+  interrupt: readonly string[];
+  /** Each of these can switch to a mode in which the agent approves by itself. */
+  widen: readonly string[];
+  /** In a dialog these only show more, or put a draft aside. */
+  view: readonly string[];
+}

@@ -1,0 +1,93 @@
+import type { Row } from "./rows.js";
+
+export const STATES = ["blocked", "error", "unknown", "idle", "working", "not_agent"] as const;
+export type State = (typeof STATES)[number];
+export type DialogKind = "permission" | "question" | "plan" | "trust" | "login" | "menu";
+export type ErrorKind = "rate_limit" | "api_error";
+export type Effect = "allow_once" | "allow_always" | "deny" | "other";
+
+/** What a parser makes of a screen. Nothing in it is redacted yet. */
+export interface ScreenReading {
+  state: State;
+  reasoning: string;
+  dialog?: ParsedDialog | undefined;
+  error?: TurnError | undefined;
+  /** Text that someone typed and has not sent. */
+  draft?: string | undefined;
+  /** The word that Enter would put in place of the draft's last, from an open list of completions. */
+  highlighted?: string | undefined;
+  /** Such as `plan` or `auto`. In `shell`, the input box runs commands. */
+  mode?: string | undefined;
+  activity?: string | undefined;
+  subagents?: number | undefined;
+  waitingFor?: string | undefined;
+  /** The agent is idle, but shows a view that has no input box. */
+  inputHidden?: boolean;
+  /** The conversation above the input box, by which one finished turn is told from the next. */
+  transcript?: readonly Row[];
+}
+
+export interface TurnError {
+  kind: ErrorKind;
+  message: string;
+  retrying: boolean;
+  retryInSeconds?: number | undefined;
+  resetsAt?: string | undefined;
+}
+
+export interface ParsedDialog {
+  kind: DialogKind;
+  subject: string;
+  /** What a permission is for. */
+  action?: "command" | "edit" | "read" | "fetch" | "tool" | undefined;
+  /** The rest of what the dialog says: a reason, a diff, a plan, a tool's arguments. */
+  detail?: string | undefined;
+  /** The fields of a form as they stand. Filling them in does not make it another dialog. */
+  form?: string;
+  /** Part of the subject is off screen. */
+  truncated?: boolean;
+  options: ParsedOption[];
+  /** How an option is chosen: by its digit, or by moving to it and pressing Enter. */
+  choice: "digit" | "vertical" | "horizontal";
+  /** The dialog's own key legend. */
+  hints: string;
+  /** A key that must come before any other. */
+  firstKey?: string | undefined;
+  /** The key that leaves a multi-select page, where no option does. */
+  nextPageKey?: string;
+  /** The list scrolls, and more options are out of sight. */
+  scrolls?: boolean;
+  /** This is a list of completions for the draft. */
+  completion?: boolean;
+  /** What tells this dialog from another, where its subject changes as it is typed into. */
+  identity?: string | undefined;
+  /** This is the second stage of an answer with this effect. */
+  confirms?: Effect;
+}
+
+export interface ParsedOption {
+  label: string;
+  description?: string | undefined;
+  /** Absent when the option has no digit. */
+  number?: number | undefined;
+  selected: boolean;
+  /** Present in a multi-select list. */
+  checked?: boolean | undefined;
+  hotkey?: string | undefined;
+  /** Set where the label alone would mislead. */
+  effect?: Effect;
+  /** The option takes free text. `openKey` opens its field once the option is selected; `filled` says that it holds text. */
+  field?: { openKey?: string | undefined; filled?: boolean };
+  /** The option ends a multi-select page. */
+  submits?: boolean;
+  /** Set where the options' order on screen does not give the keys. */
+  keys?: string[];
+}
+
+export function blockedBy(dialog: ParsedDialog, reasoning: string, draft?: string): ScreenReading {
+  return { state: "blocked", dialog, reasoning, draft };
+}
+
+export function unrecognised(reasoning = "Neither the input box nor a known dialog is on screen."): ScreenReading {
+  return { state: "unknown", reasoning };
+}

@@ -1,0 +1,27 @@
+import path from "node:path";
+import type { Agent } from "../agent.js";
+
+export const opencode: Agent = {
+  id: "opencode",
+  title: "OpenCode",
+  program: "opencode",
+  testedVersion: "1.19.5",
+  process: {
+    installPath: /(?:^|\/)opencode-ai(?:$|[@/])|(?:^|\/)\.opencode$/,
+    headless: /^(?:run|serve|web|acp) /,
+  },
+  controlFiles: ["opencode.json", "opencode.jsonc"],
+  clientName: "opencode",
+
+  registration: {
+    files: ({ env, home }) =>
+      ["opencode.jsonc", "opencode.json", "config.json"].map((file) =>
+        path.join(env.XDG_CONFIG_HOME || path.join(home, ".config"), "opencode", file),
+      ),
+    table: "mcp",
+    launchFields: (command) => ({ command }),
+    addArguments: (name, command) => ["mcp", "add", name, "--", ...command],
+  },
+
+  screen: async () => (await import("./screen/index.js")).screen,
+};

@@ -1,0 +1,27 @@
+// The agents that are known only by their process. One that gains a parser or a log source moves to a folder of its own.
+import type { Agent, ProcessMatch } from "../agent.js";
+
+const known = (id: string, title: string, process: ProcessMatch = {}): Agent => ({
+  id,
+  title,
+  program: id,
+  process,
+  controlFiles: [],
+});
+
+export const others: readonly Agent[] = [
+  known("aider", "Aider"),
+  known("amp", "Amp", { installPath: /@sourcegraph\/amp(?:$|[@/])/ }),
+  known("auggie", "Auggie"),
+  known("cline", "Cline"),
+  known("copilot", "Copilot CLI", { installPath: /@github\/copilot(?:$|[@/])/ }),
+  known("crush", "Crush"),
+  known("cursor-agent", "Cursor", { installPath: /\/cursor-agent\/versions\// }),
+  known("droid", "Droid"),
+  known("goose", "Goose"),
+  known("kimi", "Kimi CLI"),
+  known("kiro-cli", "Kiro CLI"),
+  known("openhands", "OpenHands"),
+  known("qwen", "Qwen Code"),
+  known("vibe", "Mistral Vibe"),
+];

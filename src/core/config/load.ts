@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { readSmallText } from "../../system/files.js";
+import { errorCode, WatchmateError } from "../../text/errors.js";
+import { describeIssues } from "../../text/validation.js";
+import { clarificationSettings } from "./clarifications.js";
+import { modelSettings } from "./models.js";
+import { paneSettings } from "./panes.js";
+
+const MAX_CONFIG_BYTES = 256 * 1024;
+
+const configFile = z.strictObject({
+  version: z.literal(1, "this release reads version 1; upgrade watchmate").default(1),
+  state_dir: z.string().min(1).optional(),
+  ...paneSettings,
+  ...modelSettings,
+  ...clarificationSettings,
+});
+
+/** The owner's config file with its defaults filled in. The environment has no part in it. */
+export type Config = z.output<typeof configFile>;
+
+/** A missing file gives the defaults. A faulty one is an error: a misspelt policy must not quietly become the default. */
+export async function loadConfig(file: string): Promise<Config> {
+  const settings = await readSettings(file);
+  const parsed = configFile.safeParse(settings, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw new WatchmateError(
+    "config",
+    `${file}: ${describeIssues(parsed.error, configFile, "setting")}`,
+    "Correct the file.",
+  );
+}
+
+async function readSettings(file: string): Promise<unknown> {
+  let text: string;
+  try {
+    text = await readSmallText(file, "config file", MAX_CONFIG_BYTES);
+  } catch (error) {
+    if (errorCode(error) === "not_found") return {};
+    throw error;
+  }
+  const { parseYaml } = await import("../../text/yaml.js");
+  return withoutEmptyKeys(parseYaml(text, file, "core") ?? {});
+}
+
+/** A heading whose entries are all commented out reads as null, and means "the defaults". */
+function withoutEmptyKeys(value: unknown): unknown {
+  if (value === null || typeof value !== "object" || Array.isArray(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, inner]) => (inner === null ? [] : [[key, withoutEmptyKeys(inner)]])),
+  );
+}

@@ -1,0 +1,148 @@
+import type { Style, View } from "../core/tool.js";
+import { clip, fence, oneLine } from "../text/format.js";
+import type { OpenQuestion } from "../workflows/pane-questions.js";
+import type { Dialog, DialogOption } from "./dialog/describe.js";
+import type { Verdict } from "./verdict.js";
+
+const MAX_QUOTE_CHARS = 4000;
+
+export const NO_PANES = "No pane fits. If tmux runs on another socket than the default, set WATCHMATE_TMUX_SOCKET.";
+
+/** The answer, the evidence, then the next call. */
+export function renderVerdict(verdict: Verdict, view: View): string {
+  const { dialog, draft } = verdict;
+  const quote = (label: string, text: string | undefined): string =>
+    text ? `${label}:\n${fence(clip(text, MAX_QUOTE_CHARS))}` : "";
+  return [
+    headline(verdict, view.style),
+    dialog ? renderDialog(dialog, verdict.source !== "parser") : quote("Waiting for", verdict.waiting_for),
+    quote("Error", verdict.error),
+    timing(verdict),
+    quote("Status line", verdict.activity),
+    quote("Unsent draft", draft),
+    view.style.dim(why(verdict)),
+    nextCall(verdict, view),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function headline(verdict: Verdict, style: Style): string {
+  const { pane, location, own, agent, program, state, mode } = verdict;
+  const place = `${pane}${location ? ` (${location}${own ? ", your own pane" : ""})` : ""}`;
+  if (state === "not_agent") return `${place}: not an agent${program ? ` (${program})` : ""}`;
+  return `${place}: ${agent} is ${state === "error" ? "in " : ""}${stateLabel(verdict, style)}${mode ? `, in ${mode} mode` : ""}`;
+}
+
+export function stateLabel({ state, kind }: Verdict, style: Style): string {
+  const paint = {
+    blocked: style.yellow,
+    error: style.red,
+    unknown: style.magenta,
+    idle: style.green,
+    working: style.cyan,
+    not_agent: style.dim,
+  };
+  return paint[state](state) + (kind ? ` (${kind})` : "");
+}
+
+/** What is going on, in one short line. Text from the screen is in quotes. */
+export function summary(verdict: Verdict, maxChars = 90): string {
+  const { dialog, error, waiting_for, activity, draft, mode } = verdict;
+  const text = error ?? dialog?.subject ?? waiting_for ?? activity;
+  const notes = [
+    dialog?.risk === "high" && "high risk",
+    verdict.resolves_itself && "resolves by itself",
+    draft && "unsent draft",
+    verdict.source !== "parser" && "a model's advice",
+    mode && mode !== "manual" && `${mode} mode`,
+  ];
+  return [text && JSON.stringify(clip(oneLine(text), maxChars)), ...notes].filter(Boolean).join(", ");
+}
+
+/** As many rows as fit, in their order, and how many did not. */
+export function fitRows(rows: readonly string[][], maxChars: number): { rows: string[][]; omitted: number } {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 8),
+  );
+  const fixed = widths.slice(0, -1).reduce((sum, width) => sum + width + 2, 1);
+  let room = maxChars - 600;
+  const kept = rows.filter((row) => {
+    room -= fixed + (row.at(-1)?.length ?? 0);
+    return room >= 0;
+  });
+  return { rows: kept, omitted: rows.length - kept.length };
+}
+
+export function questionLine({ request_id, agent_id, pane, text }: OpenQuestion, { suggest }: View): string {
+  return `Open question from ${clip(oneLine(agent_id), 60)}${pane ? ` in ${clip(oneLine(pane), 60)}` : ""}: ${JSON.stringify(text)} (${request_id}; in full: ${suggest("list_clarifications")})`;
+}
+
+/** A model has read an untrusted screen, so its words are quoted like the screen's. */
+function why({ source, backend, reasoning }: Verdict): string {
+  return `Why (${source}${backend ? `, ${backend}` : ""}): ${source === "parser" ? reasoning : JSON.stringify(reasoning)}`;
+}
+
+function renderDialog(dialog: Dialog, advised: boolean): string {
+  const { id, action, risk, risk_reason, truncated, subject, detail, options } = dialog;
+  const facts = [
+    action,
+    `risk ${risk}${risk_reason ? ` (${risk_reason})` : ""}`,
+    truncated && "CUT OFF, so not all of it can be read",
+  ];
+  const listNotes = [dialog.multi_select && "choose any number", dialog.more_options && "more are out of sight"].filter(
+    Boolean,
+  );
+  return [
+    `Dialog ${id}: ${facts.filter(Boolean).join(", ")}`,
+    fence(clip(subject, MAX_QUOTE_CHARS)),
+    subject.length > MAX_QUOTE_CHARS && "The subject is shortened here; capture the pane to read all of it.",
+    detail && `Detail:\n${fence(detail)}`,
+    options.length > 0 && `Options${listNotes.length > 0 ? ` (${listNotes.join("; ")})` : ""}:`,
+    ...options.map((option) => (advised ? renderAdvisedOption(option) : renderOption(option))),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function renderOption({ label, description, effect, selected, checked, raw }: DialogOption): string {
+  const notes = [
+    effect !== "other" && effect,
+    !raw && "takes answer",
+    checked && "ticked",
+    selected && "selected",
+  ].filter(Boolean);
+  const about = description ? `: ${JSON.stringify(clip(description, 160))}` : "";
+  return `- ${JSON.stringify(label)}${notes.length > 0 ? ` [${notes.join(", ")}]` : ""}${about}`;
+}
+
+function renderAdvisedOption({ label, effect, keys, raw }: DialogOption): string {
+  return `- ${JSON.stringify(label)} [${effect}]: ${raw ? "keys" : "text"} ${JSON.stringify(keys)}`;
+}
+
+function timing({ resolves_itself, retry_in_seconds, resets_at, dialog }: Verdict): string {
+  const seconds = retry_in_seconds ?? dialog?.resolves_in_seconds;
+  if (resolves_itself)
+    return `It carries on by itself${seconds === undefined ? "" : ` in ${seconds} s`}; no nudge is needed.`;
+  return resets_at ? `The limit resets: ${JSON.stringify(resets_at)}` : "";
+}
+
+function nextCall(
+  { pane, location, own, state, dialog, draft, waiting_for, resolves_itself, source }: Verdict,
+  { suggest }: View,
+): string {
+  // A saved snapshot has no location, and nothing to act on.
+  if (own || !location) return "";
+  if (source !== "parser" && state !== "working")
+    return `This is a model's advice, which lifts no refusal of a nudge. Check it: ${suggest("capture_pane", { pane })}`;
+  if (dialog) {
+    const how =
+      dialog.options.length === 0 ? { keys: "KEYS" } : { option: dialog.multi_select ? ["LABEL", "LABEL"] : "LABEL" };
+    return `Next: ${suggest("nudge_pane", { pane, ...how, dialog_id: dialog.id })}`;
+  }
+  if (state === "working" || resolves_itself) return `Next: ${suggest("watch_panes", { panes: [pane] })}`;
+  if (state === "unknown") return `Next: ${suggest("capture_pane", { pane })}`;
+  if (state === "not_agent")
+    return waiting_for ? `Next: ${suggest("nudge_pane", { pane, text: "ANSWER", allow_shell: true })}` : "";
+  return draft ? "" : `Next: ${suggest("nudge_pane", { pane, text: "MESSAGE" })}`;
+}

@@ -1,0 +1,83 @@
+import { errorCode } from "../text/errors.js";
+import { killAtExit, killGroup, killProcessTree } from "./kill.js";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface ProcessOptions {
+  /** The child's whole environment. */
+  env: Environment;
+  timeoutMs: number;
+  signal: AbortSignal;
+  cwd?: string;
+  /** Written to stdin, which is closed either way. */
+  input?: string;
+  /** Gives the child its own process group, and kills all of its descendants when it ends, times out or is cancelled. */
+  killTree?: boolean;
+}
+
+export interface ProcessResult {
+  /** Absent when the program did not start or was killed. */
+  exitCode: number | undefined;
+  stdout: string;
+  stderr: string;
+  /** The program is not installed. */
+  missing: boolean;
+  timedOut: boolean;
+}
+
+/** Whatever can run a program with its own environment and signal, such as a call's context. */
+export interface Runner {
+  readonly run: (program: string, args: readonly string[], options?: Partial<ProcessOptions>) => Promise<ProcessResult>;
+}
+
+/** Runs a program without a shell. It throws only on cancellation; any other failure is in the result. */
+export async function runProcess(
+  program: string,
+  args: readonly string[],
+  options: ProcessOptions,
+): Promise<ProcessResult> {
+  const { execa } = await import("execa");
+  const { env, cwd, input, signal, timeoutMs, killTree = false } = options;
+  signal.throwIfAborted();
+  const child = execa(program, args, {
+    env,
+    extendEnv: false,
+    cwd,
+    ...(input === undefined ? { stdin: "ignore" } : { input }),
+    detached: killTree,
+    reject: false,
+    stripFinalNewline: false,
+  });
+  const kill = (): void => {
+    if (killTree && child.pid !== undefined) killProcessTree(child.pid);
+    child.kill("SIGKILL");
+    // A descendant that left the group may still hold the pipes open.
+    child.stdout.destroy();
+    child.stderr.destroy();
+  };
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    kill();
+  }, timeoutMs);
+  signal.addEventListener("abort", kill);
+  if (killTree) {
+    killAtExit(child, kill);
+    // What the program leaves behind would keep the pipes open, and the call with them.
+    child.once("exit", () => child.pid !== undefined && killGroup(child.pid));
+  }
+  const result = await child;
+  clearTimeout(timer);
+  signal.removeEventListener("abort", kill);
+  signal.throwIfAborted();
+  const { exitCode, stdout = "", stderr = "" } = result;
+  return { exitCode, stdout, stderr, missing: errorCode(result) === "ENOENT", timedOut };
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}

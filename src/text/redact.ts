@@ -1,0 +1,59 @@
+import { clip, oneLine } from "./format.js";
+import { findPrivateKeys, findSecrets, MASK } from "./secrets/patterns.js";
+import { joinPieces, onPieces, type Span } from "./secrets/spans.js";
+import { findWrapped } from "./secrets/wrapped.js";
+
+/** Masks secrets, also where a terminal wrapped or coloured them. Line breaks and colour codes stay in place. */
+export function redact(text: string): string {
+  if (text.length < 8) return text;
+  return applyMasks(text, text.includes("\x1b[") ? spansThroughColour(text) : secretSpans(text));
+}
+
+/** One masked line of at most `maxChars`. The mask comes first, since a secret that was cut would not be recognised. */
+export function redactedLine(text: string, maxChars: number): string {
+  return clip(oneLine(redact(text)), maxChars);
+}
+
+/** Masks consecutive lines together, so that a secret which runs over several is found. No line may hold a newline. */
+export function redactLines(lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : redact(lines.join("\n")).split("\n");
+}
+
+/** Whether a mask would cover shell syntax. What looks like a quoted secret can be a command between two strings. */
+export function masksShellSyntax(text: string): boolean {
+  return secretSpans(text).some((span) => /[;&|`]|\$\(/.test(text.slice(...span)));
+}
+
+/** A copy of plain data with `change` applied to every string value. */
+export function mapStrings<T>(data: T, change: (text: string) => string): T {
+  if (typeof data === "string") return change(data) as T;
+  if (Array.isArray(data)) return data.map((item) => mapStrings(item, change)) as T;
+  if (data === null || typeof data !== "object") return data;
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, mapStrings(value, change)])) as T;
+}
+
+function secretSpans(text: string): Span[] {
+  return [...findSecrets(text), ...findPrivateKeys(text), ...(text.includes("\n") ? findWrapped(text) : [])];
+}
+
+function applyMasks(text: string, spans: Span[]): string {
+  let result = "";
+  let done = 0;
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    if (start >= done) result += text.slice(done, start) + MASK;
+    done = Math.max(done, end);
+  }
+  return result + text.slice(done);
+}
+
+/** Looks for secrets in the text without its colour codes, and maps them back onto the pieces between the codes. */
+function spansThroughColour(text: string): Span[] {
+  const pieces: Span[] = [];
+  let from = 0;
+  for (const code of text.matchAll(/\x1b\[[\d;:]*m/g)) {
+    pieces.push([from, code.index]);
+    from = code.index + code[0].length;
+  }
+  pieces.push([from, text.length]);
+  return onPieces(pieces, secretSpans(joinPieces(text, pieces)));
+}

@@ -1,0 +1,156 @@
+import fs from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import type { Agent, Registration } from "../agents/agent.js";
+import { agentsWith } from "../agents/index.js";
+import { listRequests } from "../clarifications/list.js";
+import type { Context } from "../core/context.js";
+import { jsonLinesOf } from "../llm/json-values.js";
+import { selectModel, usableBackends } from "../llm/select.js";
+import { findSessions, logFolders } from "../sessions/index.js";
+import { AGENTS } from "../sessions/model.js";
+import { makePrivateFolder } from "../system/files.js";
+import { findProgram, isAtLeast } from "../system/programs.js";
+import { clip, oneLine, plural } from "../text/format.js";
+import { readRegistration, serverCommand } from "./setup/registration.js";
+
+export interface Finding {
+  status: "ok" | "warning" | "fault";
+  detail: string;
+  remedy?: string;
+}
+
+/** A check that does not apply here gives nothing; one that throws is a fault. */
+type Check = () => Promise<Finding | undefined>;
+
+const ok = (detail: string): Finding => ({ status: "ok", detail });
+const warning = (detail: string, remedy: string): Finding => ({ status: "warning", detail, remedy });
+const fault = (detail: string, remedy: string): Finding => ({ status: "fault", detail, remedy });
+
+export function nodeFinding(): Finding {
+  return isAtLeast(process.versions.node, "20.17")
+    ? ok(process.versions.node)
+    : fault(process.versions.node, "Install Node 20.17 or later.");
+}
+
+export function checksOf(context: Context): Record<string, Check> {
+  const known = agentsWith("registration");
+  const installed = known.filter(({ program }) => findProgram(program, context.env));
+  const agentChecks = installed.flatMap((agent): [string, Check][] => [
+    [agent.id, () => agentVersion(agent, context)],
+    [`${agent.id} registration`, () => registration(agent, context)],
+    [`${agent.id} logs`, () => logs(agent, context)],
+  ]);
+  return {
+    config: async () =>
+      ok(fs.existsSync(context.configFile) ? context.configFile : `the defaults; there is no ${context.configFile}`),
+    folders: () => folders(context),
+    tmux: () => tmux(context),
+    zellij: () => zellij(context),
+    agents: async () =>
+      installed.length > 0
+        ? undefined
+        : warning(
+            `none of ${known.map(({ program }) => program).join(", ")} is on PATH`,
+            "Install one, then run `watchmate setup`.",
+          ),
+    ...Object.fromEntries(agentChecks),
+    backends: () => backends(context),
+    handshake: async () => handshake(await serverCommand(context), context),
+  };
+}
+
+async function versionOf(name: string, flag: string, context: Context): Promise<string | undefined> {
+  const program = findProgram(name, context.env);
+  if (!program) return undefined;
+  const { stdout } = await context.run(program, [flag], { timeoutMs: 60_000, killTree: true });
+  return /\d+\.\d+[\w.]*/.exec(stdout)?.[0] ?? "an unknown version";
+}
+
+async function tmux(context: Context): Promise<Finding> {
+  const version = await versionOf("tmux", "-V", context);
+  const install = "Install tmux 3.2 or later: `sudo apt-get install tmux` or `brew install tmux`.";
+  if (!version)
+    return (findProgram("zellij", context.env) ? warning : fault)(
+      "not installed, so tmux panes cannot be seen",
+      install,
+    );
+  return isAtLeast(version, "3.2") ? ok(version) : fault(`${version} is too old`, install);
+}
+
+async function zellij(context: Context): Promise<Finding | undefined> {
+  const version = await versionOf("zellij", "--version", context);
+  if (!version) return undefined;
+  return isAtLeast(version, "0.44")
+    ? ok(version)
+    : warning(`${version} can reach only the focused pane`, "Install zellij 0.44 or later.");
+}
+
+async function agentVersion({ program, testedVersion }: Agent, context: Context): Promise<Finding> {
+  const version = await versionOf(program, "--version", context);
+  if (version && version === testedVersion) return ok(version);
+  return warning(
+    `${version}; watchmate is tested with ${testedVersion}`,
+    "If a pane is misread, save it with `watchmate capture PANE --snapshot` and report it.",
+  );
+}
+
+async function registration(agent: Agent & { registration: Registration }, context: Context): Promise<Finding> {
+  const found = await readRegistration(agent.registration, context);
+  const remedy = `Run \`watchmate setup ${agent.id}\`.`;
+  if (!found) return warning("not registered for this user", remedy);
+  if (!found.enabled) return warning(`switched off in ${found.file}`, "Set its `enabled` to true.");
+  if (isDeepStrictEqual(found.command, await serverCommand(context, found))) return ok(found.file);
+  const gone = found.command.slice(0, 2).find((word) => word.startsWith("/") && !fs.existsSync(word));
+  if (gone) return fault(`${found.file} runs ${gone}, which is not there`, remedy);
+  return warning(`${found.file} runs another copy, or with another config file or other folders`, remedy);
+}
+
+async function logs({ id }: Agent, context: Context): Promise<Finding | undefined> {
+  const name = AGENTS.find((agent) => agent === id);
+  if (!name) return undefined;
+  const { sessions, warnings } = await findSessions({ agent: name }, context);
+  if (warnings[0]) return warning(warnings[0], "Those sessions are left out until this is mended.");
+  const folder = logFolders(context)[name];
+  return sessions.length > 0
+    ? ok(`${plural(sessions.length, "session")} in ${folder}`)
+    : warning(`no sessions in ${folder}`, "If the agent keeps them elsewhere, set its home variable here too.");
+}
+
+async function folders(context: Context): Promise<Finding> {
+  await makePrivateFolder(context.stateDir);
+  await fs.promises.access(context.stateDir, fs.constants.W_OK);
+  const { problems } = await listRequests(context, "pending");
+  return problems[0]
+    ? warning(problems[0], "Until then, that question is not listed.")
+    : ok(`state in ${context.stateDir}, questions in ${context.clarificationsDir}`);
+}
+
+async function backends(context: Context): Promise<Finding> {
+  const { model, asked, reason = "" } = await selectModel(context);
+  if (model)
+    return ok(`${model.backend} will be used (found: ${usableBackends(context).join(", ")}); logins are not tried`);
+  return asked
+    ? ok(reason)
+    : warning(reason, "Recordings are analysed by rules. For a model, install an agent's CLI or set an API key.");
+}
+
+const toolList = z.object({ result: z.object({ tools: z.array(z.unknown()) }) });
+
+async function handshake([program = "", ...args]: readonly string[], context: Context): Promise<Finding> {
+  const hello = {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "watchmate-doctor", version: "1" },
+  };
+  const messages = [
+    { id: 1, method: "initialize", params: hello },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/list" },
+  ];
+  const input = messages.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`).join("");
+  const { stdout, stderr } = await context.run(program, args, { input, timeoutMs: 60_000 });
+  const [listing] = jsonLinesOf(stdout, toolList);
+  if (listing) return ok(`the server starts and offers ${plural(listing.result.tools.length, "tool")}`);
+  return fault(`the server did not answer: ${clip(oneLine(stderr), 200)}`, "Install watchmate again.");
+}

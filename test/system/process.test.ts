@@ -1,0 +1,52 @@
+import fs from "node:fs";
+import path from "node:path";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { withLock } from "../../src/system/lock.js";
+import { isRunning } from "../helpers/processes.js";
+import { sandbox } from "../helpers/test-sandbox.js";
+
+/** Starts a grandchild in a session of its own, as a CLI's helper may, and then hangs. */
+const spawner = `const child = require("child_process").spawn("sleep", ["600"], { detached: true, stdio: "inherit" });
+require("fs").writeFileSync("pids", process.pid + " " + child.pid); setInterval(() => {}, 1000);`;
+
+test("cancelling kills the whole tree, also what left the process group", async () => {
+  const box = sandbox();
+  const controller = new AbortController();
+  const context = await box.context({ signal: controller.signal });
+  const running = context.run("node", ["-e", spawner], { cwd: box.home, killTree: true, timeoutMs: 60_000 });
+  const pids = () => fs.readFileSync(path.join(box.home, "pids"), "utf8").split(" ").map(Number);
+  await expect.poll(() => pids().length).toBe(2);
+  controller.abort();
+  await expect(running).rejects.toThrow(/abort/i);
+  await expect.poll(() => pids().filter(isRunning)).toEqual([]);
+});
+
+test("a timeout and a missing program are told apart", async () => {
+  const context = await sandbox().context();
+  expect(await context.run("sleep", ["600"], { timeoutMs: 50, killTree: true })).toMatchObject({
+    timedOut: true,
+    missing: false,
+  });
+  expect(await context.run("no-such-program", [], { killTree: true })).toMatchObject({
+    timedOut: false,
+    missing: true,
+  });
+});
+
+test("a lock has one holder at a time, and a dead holder's lock is taken over", async () => {
+  const box = sandbox();
+  const lock = path.join(box.home, "lock");
+  const dead = execa("true");
+  await dead;
+  fs.mkdirSync(path.join(lock, `${dead.pid}.${Date.now()}.x`), { recursive: true });
+  const options = { signal: (await box.context()).signal, what: "the counter" };
+  const counter = box.write("counter", "0");
+  const increment = async () =>
+    fs.promises.writeFile(counter, String(Number(await fs.promises.readFile(counter, "utf8")) + 1));
+  await Promise.all(Array.from({ length: 30 }, () => withLock(lock, options, increment)));
+  expect(fs.readFileSync(counter, "utf8")).toBe("30");
+  await withLock(lock, options, () =>
+    expect(withLock(lock, { ...options, timeoutMs: 50 }, increment)).rejects.toThrow("still using the counter"),
+  );
+});
