@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import os from "node:os";
 import path from "node:path";
 import { resolvePath } from "../system/files.js";
+import type { Progress } from "../system/jobs.js";
 import { type Environment, type ProcessOptions, type ProcessResult, runProcess } from "../system/process.js";
 import { type Config, loadConfig } from "./config/load.js";
 
@@ -36,11 +37,7 @@ export interface Host {
   readonly options: HostOptions;
 }
 
-export interface Progress {
-  done: number;
-  total?: number;
-  message: string;
-}
+export type { Progress };
 
 /** What the MCP client told about itself. Empty on the command line. */
 export interface Caller {

@@ -1,5 +1,18 @@
 import { setMaxListeners } from "node:events";
-import type { Context, Progress } from "../core/context.js";
+
+export interface Progress {
+  done: number;
+  total?: number;
+  message: string;
+}
+
+/** What a job needs of the call that waits for it. The work gets a copy with the job's own `signal` and `progress`. */
+interface Waiter {
+  readonly signal: AbortSignal;
+  readonly shutdown: AbortSignal;
+  readonly now: () => number;
+  readonly progress: Report;
+}
 
 type Report = (progress: Progress) => void;
 
@@ -14,7 +27,7 @@ interface Job<Result> {
 
 export type Outcome<Result> = { finished: true; result: Result } | { finished: false; progress: Progress };
 
-/** A result that nobody came back for is forgotten, as its recording may have changed since. */
+/** A result that nobody came back for is forgotten, as its input may have changed since. */
 const UNCOLLECTED_MS = 15 * 60_000;
 
 /** Work that may outlive a call. Calls with the same key share it, and it stops when the last of them is cancelled. */
@@ -22,7 +35,7 @@ export class Jobs<Result> {
   private readonly jobs = new Map<string, Job<Result>>();
 
   /** Starts the work or joins it, and waits for at most `waitMs`. A result is kept until a caller has collected it. */
-  async join(
+  async join<Context extends Waiter>(
     key: string,
     work: (context: Context) => Promise<Result>,
     context: Context,
@@ -55,7 +68,11 @@ export class Jobs<Result> {
     }
   }
 
-  private start(key: string, work: (context: Context) => Promise<Result>, context: Context): Job<Result> {
+  private start<Context extends Waiter>(
+    key: string,
+    work: (context: Context) => Promise<Result>,
+    context: Context,
+  ): Job<Result> {
     const controller = new AbortController();
     // Each worker listens to it.
     setMaxListeners(0, controller.signal);

@@ -2,16 +2,16 @@ import path from "node:path";
 import excerptTemplate from "../../../prompts/cast-excerpt.md";
 import instructions from "../../../prompts/cast-markers.md";
 import type { Context } from "../../core/context.js";
+import { contentBudget, fitLine, type PromptChunk } from "../../llm/chunks.js";
 import { addUsage, type Model, type Usage } from "../../llm/model.js";
+import { runChunks } from "../../llm/schedule.js";
 import { DiskCache } from "../../system/cache.js";
 import { fence, fillTemplate, sha256 } from "../../text/format.js";
 import { numberLines } from "../transcript/numbered.js";
 import type { Replay } from "../transcript/replay.js";
 import { linesOf, timeOfLine } from "../transcript/store.js";
-import { type Chunk, contentBudget, fitLine } from "./chunks.js";
 import type { Plan } from "./plan.js";
 import { acceptReply, type Excerpt, type Findings, replySchema } from "./reply.js";
-import { runChunks } from "./schedule.js";
 
 const PAUSE_MS = 2000;
 
@@ -21,10 +21,10 @@ export async function findByModel(model: Model, replay: Replay, plan: Plan, cont
     maxBytes: 32 * 2 ** 20,
     maxFiles: 2000,
   });
-  const finished: { chunk: Chunk; findings: Findings }[] = [];
+  const finished: { chunk: PromptChunk; findings: Findings }[] = [];
   let usage: Usage = {};
   let cached = 0;
-  const analyze = async (chunk: Chunk): Promise<void> => {
+  const analyze = async (chunk: PromptChunk): Promise<void> => {
     const excerpt = excerptOf(replay, chunk, contentBudget(model.tokenBudget));
     const prompt = promptFor(excerpt);
     const times = excerpt.lines.map(({ time }) => time);
@@ -52,7 +52,7 @@ export async function findByModel(model: Model, replay: Replay, plan: Plan, cont
   return { finished: finished.sort((a, b) => a.chunk.first - b.chunk.first), failures, usage, cached };
 }
 
-function excerptOf({ transcript, seconds }: Replay, chunk: Chunk, budget: number): Excerpt {
+function excerptOf({ transcript, seconds }: Replay, chunk: PromptChunk, budget: number): Excerpt {
   const lines = Array.from(linesOf(transcript, chunk), (line) => ({ ...line, text: fitLine(line.text, budget) }));
   return {
     lines,

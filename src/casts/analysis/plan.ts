@@ -1,10 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { takeFitting } from "../../core/budget.js";
+import { contentBudget, fitLine, type PromptChunk, planChunks } from "../../llm/chunks.js";
 import type { Model } from "../../llm/model.js";
+import { estimateTokens } from "../../llm/tokens.js";
 import { WatchmateError } from "../../text/errors.js";
 import { plural } from "../../text/format.js";
 import { formatClock } from "../clock.js";
-import { type LineRange, linesOf, slicesOf, type Transcript, timeOfLine } from "../transcript/store.js";
-import { type Chunk, contentBudget, lineCosts, planChunks } from "./chunks.js";
+import { STAMP_SECONDS } from "../transcript/numbered.js";
+import { type Line, type LineRange, linesOf, slicesOf, type Transcript, timeOfLine } from "../transcript/store.js";
 
 export interface Limits {
   max_tokens: number;
@@ -13,13 +16,15 @@ export interface Limits {
 }
 
 export interface Plan {
-  chunks: Chunk[];
+  chunks: PromptChunk[];
   /** Of all chunks, overlaps included. */
   tokens: number;
   workers: number;
 }
 
 const MAX_WORKERS = 8;
+const NUMBER_TOKENS = 5;
+const STAMP_TOKENS = 7;
 
 export async function makePlan(
   transcript: Transcript,
@@ -39,6 +44,16 @@ export async function makePlan(
   return { chunks, tokens: chunks.reduce((sum, { tokens }) => sum + tokens, 0), workers };
 }
 
+/** What each line costs, with its number and its share of the times. */
+function lineCosts(lines: Iterable<Line>, budget: number): number[] {
+  let stamped = Number.NEGATIVE_INFINITY;
+  return Array.from(lines, ({ time, text }) => {
+    const stamps = time - stamped >= STAMP_SECONDS;
+    if (stamps) stamped = time;
+    return estimateTokens(fitLine(text, budget)) + NUMBER_TOKENS + (stamps ? STAMP_TOKENS : 0);
+  });
+}
+
 /** The refusal of a plan that is over the limits, with the window that would fit. */
 export function overLimits(
   { chunks, tokens }: Plan,
@@ -46,11 +61,8 @@ export function overLimits(
   transcript: Transcript,
 ): WatchmateError | undefined {
   if (tokens <= limits.max_tokens && chunks.length <= limits.max_chunks) return undefined;
-  let spent = 0;
-  const fitting = chunks.slice(0, limits.max_chunks).filter((chunk) => {
-    spent += chunk.tokens;
-    return spent <= limits.max_tokens;
-  });
+  const first = takeFitting(chunks.slice(0, limits.max_chunks), limits.max_tokens, (chunk) => chunk.tokens);
+  const fitting = first.filter((chunk) => chunk.tokens <= limits.max_tokens);
   const end = Math.floor(timeOfLine(transcript, fitting.at(-1)?.last ?? 0) ?? 0) - 1;
   const example = end > 0 ? ` (up to ${formatClock(end)} fits)` : "";
   return new WatchmateError(

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { open } from "node:fs/promises";
 import { pipeline } from "node:stream";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { statRegularFile } from "../../system/files.js";
+import { isZstd, unzstd } from "../../system/zstd.js";
 import { errorCode, errorMessage, WatchmateError } from "../../text/errors.js";
 
 export type Compression = "none" | "gzip" | "zstd";
@@ -14,7 +14,7 @@ export interface Source {
   compression: Compression;
 }
 
-export interface Reading {
+export interface ReadOptions {
   signal: AbortSignal;
   /** Gets the share of the file that has been read, from 0 to 1. */
   onProgress?: (share: number) => void;
@@ -30,8 +30,8 @@ export async function openSource(file: string): Promise<Source> {
   const stats = await statRegularFile(file, "recording");
   const handle = await open(file);
   try {
-    const magic = (await handle.read(Buffer.alloc(4), 0, 4, 0)).buffer.toString("hex");
-    const compression = magic.startsWith("1f8b") ? "gzip" : /^(?:28b52ffd|5.2a4d18)/.test(magic) ? "zstd" : "none";
+    const magic = (await handle.read(Buffer.alloc(4), 0, 4, 0)).buffer;
+    const compression = magic.readUInt16BE() === 0x1f8b ? "gzip" : isZstd(magic) ? "zstd" : "none";
     return { file, stats, compression };
   } finally {
     await handle.close();
@@ -44,7 +44,7 @@ export function revisionOf({ dev, ino, size, mtimeMs, ctimeMs }: fs.Stats): stri
 }
 
 /** The file's content, decompressed, in pieces small enough for the event loop to turn between them. */
-export async function* readBytes(source: Source, reading: Reading): AsyncGenerator<Buffer> {
+export async function* readBytes(source: Source, options: ReadOptions): AsyncGenerator<Buffer> {
   const { file, stats, compression } = source;
   if (stats.size === 0) return;
   const maxBytes = Math.max(ALWAYS_ALLOWED_BYTES, stats.size * MAX_EXPANSION);
@@ -52,7 +52,7 @@ export async function* readBytes(source: Source, reading: Reading): AsyncGenerat
   let bytes = 0;
   try {
     for await (const chunk of await decompress(raw, compression)) {
-      reading.signal.throwIfAborted();
+      options.signal.throwIfAborted();
       bytes += chunk.length;
       if (bytes > maxBytes) {
         throw new WatchmateError(
@@ -62,11 +62,10 @@ export async function* readBytes(source: Source, reading: Reading): AsyncGenerat
         );
       }
       yield chunk;
-      reading.onProgress?.(raw.bytesRead / stats.size);
-      if (compression === "zstd") await nextTurn();
+      options.onProgress?.(raw.bytesRead / stats.size);
     }
   } catch (error) {
-    if (errorCode(error) === "Z_BUF_ERROR") return reading.onCutOff?.();
+    if (errorCode(error) === "Z_BUF_ERROR") return options.onCutOff?.();
     if (!errorCode(error)?.startsWith("Z_")) throw error;
     throw new WatchmateError(
       "bad_recording",
@@ -80,7 +79,7 @@ export async function* readBytes(source: Source, reading: Reading): AsyncGenerat
 
 async function decompress(raw: fs.ReadStream, compression: Compression): Promise<AsyncIterable<Buffer>> {
   if (compression === "none") return raw;
-  if (compression === "zstd") return (await import("./zstd.js")).unzstd(raw);
+  if (compression === "zstd") return unzstd(raw);
   const { createGunzip } = await import("node:zlib");
   // A failure reaches the reader through the stream that is returned.
   return pipeline(raw, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});

@@ -1,7 +1,7 @@
 import { unitsOf } from "../../terminal/terminal.js";
 import { WatchmateError } from "../../text/errors.js";
 import { parseJson } from "../../text/json.js";
-import { type Reading, readBytes } from "./bytes.js";
+import { type ReadOptions, readBytes } from "./bytes.js";
 import { OutputScanner } from "./output-scanner.js";
 import type { Recording } from "./recording.js";
 import { DocumentSplitter, lineSplitter, type OnRecord } from "./split.js";
@@ -29,7 +29,7 @@ export interface Damage {
 const MAX_MALFORMED = 10_000;
 const MAX_SECONDS = 4e9;
 
-export interface EventReading extends Reading {
+export interface EventOptions extends ReadOptions {
   /** Is asked between chunks whether to stop. */
   until?: () => boolean;
   afterChunk?: () => Promise<void>;
@@ -40,11 +40,11 @@ export interface EventReading extends Reading {
 /** Streams the events in file order. Time never runs backwards. */
 export async function readEvents(
   recording: Recording,
-  reading: EventReading,
+  options: EventOptions,
   onEvent: (event: CastEvent) => void,
 ): Promise<Damage> {
   const { file, header, bodyStart } = recording;
-  const { onOutput } = reading;
+  const { onOutput } = options;
   const scanner = new OutputScanner();
   const damage = { malformed: 0, cutOff: false };
   let micros = 0;
@@ -79,10 +79,10 @@ export async function readEvents(
   const onCutOff = (): void => {
     damage.cutOff = true;
   };
-  for await (const chunk of readBytes(recording, { ...reading, onCutOff })) {
+  for await (const chunk of readBytes(recording, { ...options, onCutOff })) {
     splitter.push(chunk);
-    await reading.afterChunk?.();
-    if (reading.until?.()) return damage;
+    await options.afterChunk?.();
+    if (options.until?.()) return damage;
   }
   atEnd = true;
   splitter.end();

@@ -8,7 +8,7 @@ const MAX_DIGITS = 15;
 
 /**
  * Decodes the usual form of an output event straight from its bytes into UTF-16. Making a string of the line, parsing
- * that, and reading the result by character took twice as long. Whatever it declines is left to JSON.parse.
+ * that, and options the result by character took twice as long. Whatever it declines is left to JSON.parse.
  */
 export class OutputScanner {
   seconds = 0;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Reading } from "../format/bytes.js";
+import type { ReadOptions } from "../format/bytes.js";
 import { readEvents } from "../format/events.js";
 import type { Recording } from "../format/recording.js";
 
@@ -43,7 +43,11 @@ const ROUNDING_MICROS = 500;
  * Finds each wanted marker's place: straight after the last event at or before its time. In v3 it takes that event's
  * time, so that no interval changes. So it does where a player shortens pauses, which a marker in one would lengthen.
  */
-export async function survey(recording: Recording, wanted: readonly MarkerEvent[], reading: Reading): Promise<Survey> {
+export async function survey(
+  recording: Recording,
+  wanted: readonly MarkerEvent[],
+  options: ReadOptions,
+): Promise<Survey> {
   const { header, bodyStart } = recording;
   const snaps = header.version === 3 || header.idleLimit !== undefined;
   const queue = wanted.toSorted((a, b) => a.micros - b.micros);
@@ -58,7 +62,7 @@ export async function survey(recording: Recording, wanted: readonly MarkerEvent[
       placed.push({ micros: time, text: next.text, offset: anchor.end, eventsBefore, terminated: anchor.terminated });
     }
   };
-  await readEvents(recording, reading, (event) => {
+  await readEvents(recording, options, (event) => {
     const { micros, code, data, start, end, terminated } = event;
     placeBefore(micros);
     if (code === "m") {

@@ -1,15 +1,15 @@
-import { type Reading, readBytes } from "../format/bytes.js";
+import { type ReadOptions, readBytes } from "../format/bytes.js";
 import { readEvents } from "../format/events.js";
 import type { Write } from "../format/gzip.js";
 import type { Recording } from "../format/recording.js";
 import type { Edit } from "./plan.js";
 
 /** Writes the recording with the edit applied. In v2 and v3 every other byte is copied; v1 becomes v2. */
-export function rewrite(recording: Recording, edit: Edit, reading: Reading, write: Write): Promise<void> {
-  return (recording.header.version === 1 ? convert : splice)(recording, edit, reading, write);
+export function rewrite(recording: Recording, edit: Edit, options: ReadOptions, write: Write): Promise<void> {
+  return (recording.header.version === 1 ? convert : splice)(recording, edit, options, write);
 }
 
-async function splice(recording: Recording, { add, remove }: Edit, reading: Reading, write: Write): Promise<void> {
+async function splice(recording: Recording, { add, remove }: Edit, options: ReadOptions, write: Write): Promise<void> {
   const newline = recording.newline || "\n";
   const splices = [
     ...add.map(({ micros, text, offset, terminated }) => {
@@ -20,7 +20,7 @@ async function splice(recording: Recording, { add, remove }: Edit, reading: Read
     ...remove.map(({ start, end }) => ({ start, end, text: "" })),
   ].sort((a, b) => a.start - b.start || a.end - b.end);
   let [next, chunkStart, copied] = [0, 0, 0];
-  for await (const chunk of readBytes(recording, reading)) {
+  for await (const chunk of readBytes(recording, options)) {
     const chunkEnd = chunkStart + chunk.length;
     const parts: Buffer[] = [];
     for (let due = splices[next]; due && due.start <= chunkEnd; due = splices[++next]) {
@@ -33,7 +33,7 @@ async function splice(recording: Recording, { add, remove }: Edit, reading: Read
   }
 }
 
-async function convert(recording: Recording, { add }: Edit, reading: Reading, write: Write): Promise<void> {
+async function convert(recording: Recording, { add }: Edit, options: ReadOptions, write: Write): Promise<void> {
   const { stdout: _, ...fields } = recording.header.fields;
   let pending = `${JSON.stringify({ ...fields, version: 2 })}\n`;
   let [next, events] = [0, 0];
@@ -46,7 +46,7 @@ async function convert(recording: Recording, { add }: Edit, reading: Reading, wr
     pending = "";
   };
   addMarkers();
-  await readEvents(recording, { ...reading, afterChunk }, ({ micros, data }) => {
+  await readEvents(recording, { ...options, afterChunk }, ({ micros, data }) => {
     pending += `${eventLine(micros, "o", data)}\n`;
     events++;
     addMarkers();

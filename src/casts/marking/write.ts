@@ -37,12 +37,12 @@ export async function writeMarkers(recording: Recording, request: WriteRequest, 
 }
 
 async function writeLocked(source: Recording, target: Target, { markers, covers }: WriteRequest, context: Context) {
-  const reading = { signal: context.signal };
+  const options = { signal: context.signal };
   const wanted = markers.map((marker) => ({ micros: Math.round(marker.timestamp * 1e6), text: markerText(marker) }));
   // The copy that an earlier call made keeps its markers.
   const base = (target.kind === "sibling" && target.present) || source;
-  const found = await survey(base, wanted, reading);
-  if (base !== source && found.identity !== (await survey(source, [], reading)).identity) {
+  const found = await survey(base, wanted, options);
+  if (base !== source && found.identity !== (await survey(source, [], options)).identity) {
     throw occupied(target.file, "holds another recording");
   }
   refuseLate(wanted, found.seconds);
@@ -56,7 +56,7 @@ async function writeLocked(source: Recording, target: Target, { markers, covers 
     await replaceFile(target.file, {
       like: (target.present ?? source).stats,
       gzip: isCopy ? target.file.endsWith(".gz") : base.compression === "gzip",
-      fill: (write) => rewrite(base, edit, reading, write),
+      fill: (write) => rewrite(base, edit, options, write),
       beforeRename: async () => {
         if (covers) await writeRecord(found.identity, [...recorded, ...edit.add], context);
         await refuseIfChanged(target.file, isCopy ? target.present : base, context);

@@ -1,7 +1,7 @@
 import type { Frame } from "./frames.js";
 import { isVerdict, shapeOf } from "./pieces.js";
 import { Repaints } from "./repaints.js";
-import { type Exit, RecentMap, type Showing } from "./showing.js";
+import { type Exit, RecentMap, type ShownPiece } from "./shown-piece.js";
 import { Successions } from "./succession.js";
 import { Tracker } from "./tracker.js";
 
@@ -21,10 +21,10 @@ export class Lifetimes {
   /** Interface text: what was overwritten where it stood, and the shapes of what counted. */
   private readonly fixtures = new RecentMap<true>(8000);
   private readonly counters = new RecentMap<true>(8000);
-  private waiting: Showing[] = [];
+  private waiting: ShownPiece[] = [];
   private seconds = 0;
 
-  constructor(private readonly onKept: (showings: Showing[]) => void) {}
+  constructor(private readonly onKept: (shownPieces: ShownPiece[]) => void) {}
 
   see(frame: Frame): void {
     this.seconds = frame.seconds;
@@ -40,10 +40,10 @@ export class Lifetimes {
     const exit = frame.wipe || turned ? "wiped" : "erased";
     // What a full-screen program pages away from is still in its history, as if it had scrolled off.
     const paged = frame.alternate && !frame.wipe && (turned || change.movedDown >= MIN_PAGE_PIECES);
-    for (const showing of gone) this.close(showing, exit, !turned && counted.has(showing), paged ? "scrolled" : exit);
+    for (const shown of gone) this.close(shown, exit, !turned && counted.has(shown), paged ? "scrolled" : exit);
     this.repaints.mark(change, frame);
-    for (const showing of scrolled) this.close(showing, "scrolled", false);
-    for (const showing of born) if (showing.fate !== "repaint") this.waiting.push(showing);
+    for (const shown of scrolled) this.close(shown, "scrolled", false);
+    for (const shown of born) if (shown.fate !== "repaint") this.waiting.push(shown);
     if (this.waiting.length > MAX_WAITING * 2) this.release(this.waiting.length - MAX_WAITING);
   }
 
@@ -51,24 +51,24 @@ export class Lifetimes {
     this.release(this.waiting.length);
   }
 
-  private close(showing: Showing, exit: Exit, counted: boolean, remembered = exit): void {
-    if (showing.fate === "open") {
-      const kept = exit === "scrolled" || (counted ? this.keepsCount(showing) : this.keeps(showing, exit));
-      showing.fate = kept ? "kept" : "dropped";
+  private close(shown: ShownPiece, exit: Exit, counted: boolean, remembered = exit): void {
+    if (shown.fate === "open") {
+      const kept = exit === "scrolled" || (counted ? this.keepsCount(shown) : this.keeps(shown, exit));
+      shown.fate = kept ? "kept" : "dropped";
     }
-    if (exit === "scrolled") showing.movedUp = true;
-    else if ((showing.label?.length ?? 0) > MAX_GUTTER_CHARS) showing.label = undefined;
-    if (showing.fate !== "dropped") this.repaints.remember(showing, remembered, this.seconds);
+    if (exit === "scrolled") shown.movedUp = true;
+    else if ((shown.label?.length ?? 0) > MAX_GUTTER_CHARS) shown.label = undefined;
+    if (shown.fate !== "dropped") this.repaints.remember(shown, remembered, this.seconds);
   }
 
   /** Of a counter's states before its last, only the first that lasted is kept, and each lasting verdict. */
-  private keepsCount(showing: Showing): boolean {
-    if (this.seconds - showing.seconds < COUNTER_SECONDS) return false;
-    return isFirst(this.counters, shapeOf(showing.key)) || isVerdict(showing.key);
+  private keepsCount(shown: ShownPiece): boolean {
+    if (this.seconds - shown.seconds < COUNTER_SECONDS) return false;
+    return isFirst(this.counters, shapeOf(shown.key)) || isVerdict(shown.key);
   }
 
-  private keeps(showing: Showing, exit: Exit): boolean {
-    const { key, since, movedUp, typed, counts } = showing;
+  private keeps(shown: ShownPiece, exit: Exit): boolean {
+    const { key, since, movedUp, typed, counts } = shown;
     const identity = counts ? shapeOf(key) : key;
     if (exit === "wiped") return movedUp || !this.fixtures.get(identity) || isVerdict(key);
     if (this.seconds - since < READABLE_SECONDS && !movedUp) return false;
@@ -85,8 +85,8 @@ export class Lifetimes {
     )
       end++;
     const released = this.waiting.splice(0, end);
-    for (const showing of released) {
-      if (showing.fate === "open") showing.fate = this.keeps(showing, "wiped") ? "kept" : "dropped";
+    for (const shown of released) {
+      if (shown.fate === "open") shown.fate = this.keeps(shown, "wiped") ? "kept" : "dropped";
     }
     this.onKept(released.filter(({ fate }) => fate === "kept"));
   }

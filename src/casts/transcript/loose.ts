@@ -1,5 +1,5 @@
 import type { Piece } from "./pieces.js";
-import type { Showing } from "./showing.js";
+import type { ShownPiece } from "./shown-piece.js";
 
 /** A line whose pieces are not those that were there before. */
 export interface ChangedLine {
@@ -10,18 +10,18 @@ export interface ChangedLine {
 /** Text that is pushed away further down than this did not leave at the top. */
 const MAX_HEADER_LINES = 5;
 
-/** The showings whose lines have changed. Each is either claimed by a piece of the new frame, or has gone. */
-export class LooseShowings {
+/** The shown pieces whose lines have changed. Each is either claimed by a piece of the new frame, or has gone. */
+export class LoosePieces {
   /** `next` is the topmost that may still be claimed. */
-  private readonly byKey = new Map<string, { showings: (Showing | undefined)[]; next: number }>();
+  private readonly byKey = new Map<string, { shownPieces: (ShownPiece | undefined)[]; next: number }>();
   /** Showings above this line were pushed over the top. */
   private firstStaying = 0;
 
   /** From top to bottom. */
-  add(showing: Showing): void {
-    const alike = this.byKey.get(showing.key);
-    if (alike) alike.showings.push(showing);
-    else this.byKey.set(showing.key, { showings: [showing], next: 0 });
+  add(shown: ShownPiece): void {
+    const alike = this.byKey.get(shown.key);
+    if (alike) alike.shownPieces.push(shown);
+    else this.byKey.set(shown.key, { shownPieces: [shown], next: 0 });
   }
 
   /** A full-screen program scrolls by redrawing. This finds the distance by which most text moved up. */
@@ -31,7 +31,7 @@ export class LooseShowings {
     let most = 1;
     for (const { line, pieces } of changed) {
       for (const { key } of pieces) {
-        const alike = this.byKey.get(key)?.showings;
+        const alike = this.byKey.get(key)?.shownPieces;
         const oldLine = alike?.length === 1 ? (alike[0]?.line ?? line) : line;
         if (oldLine <= line) continue;
         const tally = counts.get(oldLine - line) ?? { count: 0, topLine: oldLine };
@@ -43,26 +43,26 @@ export class LooseShowings {
     }
   }
 
-  hasLeft({ line, farRight }: Showing): boolean {
+  hasLeft({ line, farRight }: ShownPiece): boolean {
     return line < this.firstStaying && !farRight;
   }
 
-  /** Takes the showing that a piece on this line continues: the topmost that has not left. Call from top to bottom. */
-  claim(key: string, line: number): Showing | undefined {
+  /** Takes the shown piece that a piece on this line continues: the topmost that has not left. Call from top to bottom. */
+  claim(key: string, line: number): ShownPiece | undefined {
     const alike = this.byKey.get(key);
-    while (alike && alike.next < alike.showings.length) {
-      const showing = alike.showings[alike.next++];
-      if (showing && showing.line < line && this.hasLeft(showing)) continue;
-      alike.showings[alike.next - 1] = undefined;
-      return showing;
+    while (alike && alike.next < alike.shownPieces.length) {
+      const shown = alike.shownPieces[alike.next++];
+      if (shown && shown.line < line && this.hasLeft(shown)) continue;
+      alike.shownPieces[alike.next - 1] = undefined;
+      return shown;
     }
     return undefined;
   }
 
   /** From top to bottom. */
-  unclaimed(): Showing[] {
-    const rest: Showing[] = [];
-    for (const { showings } of this.byKey.values()) for (const showing of showings) if (showing) rest.push(showing);
+  unclaimed(): ShownPiece[] {
+    const rest: ShownPiece[] = [];
+    for (const { shownPieces } of this.byKey.values()) for (const shown of shownPieces) if (shown) rest.push(shown);
     return rest.sort((a, b) => a.line - b.line || a.offset - b.offset);
   }
 }

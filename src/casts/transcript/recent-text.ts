@@ -1,5 +1,5 @@
 import { essenceOf, isVerdict } from "./pieces.js";
-import type { Showing } from "./showing.js";
+import type { ShownPiece } from "./shown-piece.js";
 
 const RESIZE_PIECES = 1000;
 const STORM_SECONDS = 0.5;
@@ -11,7 +11,7 @@ const WRAP_SHARE = 0.6;
 const DIFF_LINE = /^(?:\d+ )?[+-]/;
 
 interface Entry {
-  showing: Showing;
+  shown: ShownPiece;
   essence?: string;
 }
 
@@ -22,10 +22,10 @@ export class RecentText {
   private resizedAt = Number.NEGATIVE_INFINITY;
   private atResize: Entry[] | string = "";
 
-  add(born: readonly Showing[]): void {
+  add(born: readonly ShownPiece[]): void {
     // Drafts are dropped soon after they are added, and would crowd out the text that stays.
-    while (this.entries.at(-1)?.showing.fate === "dropped") this.entries.pop();
-    for (const showing of born) if (showing.fate === "open") this.entries.push({ showing });
+    while (this.entries.at(-1)?.shown.fate === "dropped") this.entries.pop();
+    for (const shown of born) if (shown.fate === "open") this.entries.push({ shown });
     if (this.entries.length > RESIZE_PIECES * 2) this.entries = this.entries.slice(-RESIZE_PIECES);
     this.near = undefined;
   }
@@ -51,7 +51,7 @@ export class RecentText {
    * The piece was just shown with other line breaks: it `continues` a rewrapped line, or it fills its row and holds the
    * start of an earlier line. Other text that was shown before is a quotation.
    */
-  holdsRewrapped({ key, offset }: Showing, continues: boolean, cols: number): boolean {
+  holdsRewrapped({ key, offset }: ShownPiece, continues: boolean, cols: number): boolean {
     const reachesEdge = offset + key.length >= cols * WRAP_SHARE;
     if (key.length < MIN_ESSENCE_CHARS || !(continues || reachesEdge) || DIFF_LINE.test(key)) return false;
     this.near ??= join(this.entries.slice(-NEAR_PIECES));
@@ -66,8 +66,8 @@ function join(entries: readonly Entry[]): { text: string; starts: number[] } {
   const starts: number[] = [];
   let text = "";
   for (const entry of entries) {
-    if (entry.showing.fate === "dropped") continue;
-    entry.essence ??= essenceOf(entry.showing.key);
+    if (entry.shown.fate === "dropped") continue;
+    entry.essence ??= essenceOf(entry.shown.key);
     starts.push(text.length);
     text += entry.essence;
   }

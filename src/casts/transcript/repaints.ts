@@ -1,7 +1,7 @@
 import type { Frame } from "./frames.js";
 import { isVerdict } from "./pieces.js";
 import { RecentText } from "./recent-text.js";
-import { type Change, type Exit, RecentMap, type Showing } from "./showing.js";
+import { type Change, type Exit, RecentMap, type ShownPiece } from "./shown-piece.js";
 
 const FLICKER_SECONDS = 0.5;
 const REDRAW_SECONDS = { clear: 0.3, switch: 0.3, resize: 1.5 };
@@ -29,9 +29,9 @@ export class Repaints {
   private erasedAt = Number.NEGATIVE_INFINITY;
 
   /** Notes that a piece which the transcript holds has gone. */
-  remember(showing: Showing, exit: Exit, seconds: number): void {
-    const order = showing.fate === "repaint" ? (this.past.get(showing.key)?.order ?? showing.order) : showing.order;
-    this.past.set(showing.key, { order, exit, goneAt: seconds });
+  remember(shown: ShownPiece, exit: Exit, seconds: number): void {
+    const order = shown.fate === "repaint" ? (this.past.get(shown.key)?.order ?? shown.order) : shown.order;
+    this.past.set(shown.key, { order, exit, goneAt: seconds });
   }
 
   noteWipe({ wipe, seconds }: Frame): void {
@@ -54,19 +54,19 @@ export class Repaints {
     if (gone.length >= MIN_REDRAW_PIECES && !frame.alternate) this.erasedManyAt = frame.seconds;
     const firstBorn = born[0]?.order;
     if (firstBorn === undefined) return;
-    let above: Showing | undefined;
-    let previous: Showing | undefined;
+    let above: ShownPiece | undefined;
+    let previous: ShownPiece | undefined;
     let forgiven = 0;
     for (let line = 0; line < lines.length; line++) {
-      for (const showing of lines[line] ?? []) {
-        const isNew = showing.order >= firstBorn;
-        if (isNew && this.isRepaint(showing, above, previous, frame)) showing.fate = "repaint";
-        if (!showing.farRight) previous = showing;
-        if (showing.farRight || (frame.alternate && line < HEADER_LINES)) continue;
+      for (const shown of lines[line] ?? []) {
+        const isNew = shown.order >= firstBorn;
+        if (isNew && this.isRepaint(shown, above, previous, frame)) shown.fate = "repaint";
+        if (!shown.farRight) previous = shown;
+        if (shown.farRight || (frame.alternate && line < HEADER_LINES)) continue;
         // A changed line or two do not end a page that is being restored.
         const restoring = !above || (above.fate === "repaint" && above.order >= firstBorn);
-        forgiven = restoring && isNew && showing.fate === "open" ? forgiven + 1 : 0;
-        if (forgiven === 0 || forgiven > MAX_FORGIVEN) above = showing;
+        forgiven = restoring && isNew && shown.fate === "open" ? forgiven + 1 : 0;
+        if (forgiven === 0 || forgiven > MAX_FORGIVEN) above = shown;
       }
     }
     this.recent.add(born);
@@ -74,29 +74,29 @@ export class Repaints {
 
   /** `previous` is the piece before it on the screen, and `above` the one that tells its place in history. */
   private isRepaint(
-    showing: Showing,
-    above: Showing | undefined,
-    previous: Showing | undefined,
+    shown: ShownPiece,
+    above: ShownPiece | undefined,
+    previous: ShownPiece | undefined,
     frame: Frame,
   ): boolean {
     const { seconds, alternate } = frame;
-    const past = this.past.get(showing.key);
-    if (this.isRewrapping(frame) && (past || this.recent.heldAtResize(showing.key))) return true;
-    if (showing.typed) return false;
+    const past = this.past.get(shown.key);
+    if (this.isRewrapping(frame) && (past || this.recent.heldAtResize(shown.key))) return true;
+    if (shown.typed) return false;
     if (!past) {
       // What grew out of new text is new.
-      const redraws = showing.since === seconds && (alternate || seconds - this.erasedAt <= REDRAWING_SECONDS);
+      const redraws = shown.since === seconds && (alternate || seconds - this.erasedAt <= REDRAWING_SECONDS);
       return (
         redraws &&
         frame.scrolledOut < 100 &&
-        this.recent.holdsRewrapped(showing, previous?.fate === "repaint", frame.cols)
+        this.recent.holdsRewrapped(shown, previous?.fate === "repaint", frame.cols)
       );
     }
     // The main screen comes back as it was left.
     if (frame.wipe === "switch" && !alternate && past.exit === "wiped") return true;
     if (past.exit !== "scrolled") {
       if (seconds - past.goneAt <= FLICKER_SECONDS) return true;
-      if (isVerdict(showing.key)) return false;
+      if (isVerdict(shown.key)) return false;
     }
     const redrawing = seconds <= this.redrawUntil;
     if (redrawing && past.exit === "scrolled") return true;

@@ -1,7 +1,7 @@
 import { Terminal } from "../../terminal/terminal.js";
 import { redactedLine, redactLines } from "../../text/redact.js";
 import { type Pause, PlayerClock } from "../clock.js";
-import type { Reading } from "../format/bytes.js";
+import type { ReadOptions } from "../format/bytes.js";
 import { readEvents } from "../format/events.js";
 import { parseResize } from "../format/header.js";
 import type { Recording } from "../format/recording.js";
@@ -26,7 +26,7 @@ export interface Replay {
 const MAX_MARKERS = 10_000;
 const MAX_LABEL_CHARS = 200;
 
-export async function replay(recording: Recording, reading: Reading): Promise<Replay> {
+export async function replay(recording: Recording, options: ReadOptions): Promise<Replay> {
   const writer = new TranscriptWriter();
   const lifetimes = new Lifetimes((kept) => assembleLines(kept, (seconds, text) => writer.add(seconds, text)));
   const sampler = new FrameSampler(recording.header, (frame) => lifetimes.see(frame));
@@ -45,7 +45,7 @@ export async function replay(recording: Recording, reading: Reading): Promise<Re
     totals.outputChars += length;
     sampler.write(tick(micros), units, length);
   };
-  const damage = await readEvents(recording, { ...reading, onOutput }, ({ micros, code, data }) => {
+  const damage = await readEvents(recording, { ...options, onOutput }, ({ micros, code, data }) => {
     const seconds = tick(micros);
     if (code === "r") {
       const size = parseResize(data);
@@ -69,7 +69,7 @@ export async function replay(recording: Recording, reading: Reading): Promise<Re
 }
 
 /** The screen as it stood at a moment, redacted. An update that was under way is played to its end. */
-export async function screenAt(recording: Recording, seconds: number, reading: Reading): Promise<string> {
+export async function screenAt(recording: Recording, seconds: number, options: ReadOptions): Promise<string> {
   const work = new WorkLimit();
   const terminal: Terminal = new Terminal(recording.header.cols, recording.header.rows, {
     leaving: () => {},
@@ -84,7 +84,7 @@ export async function screenAt(recording: Recording, seconds: number, reading: R
     work.earn(length);
     if (isDue(micros)) terminal.writeUnits(units, length);
   };
-  await readEvents(recording, { ...reading, onOutput, until: () => passed }, ({ micros, code, data }) => {
+  await readEvents(recording, { ...options, onOutput, until: () => passed }, ({ micros, code, data }) => {
     const size = isDue(micros) && code === "r" && parseResize(data);
     if (size) terminal.resize(size.cols, size.rows);
   });

@@ -1,6 +1,6 @@
 import type { Frame } from "./frames.js";
 import { essenceOf, shapeOf } from "./pieces.js";
-import type { Change, Showing } from "./showing.js";
+import type { Change, ShownPiece } from "./shown-piece.js";
 
 const MAX_PAIRS = 10_000;
 /** Shorter text is found within other text by chance. */
@@ -14,16 +14,16 @@ const NEARBY_LINES = 6;
 
 /** Settles the pieces that went because new ones took their place: by growing, by an edit, or in another style. */
 export class Successions {
-  private lately: { seconds: number; gone: Showing[] } = { seconds: 0, gone: [] };
+  private lately: { seconds: number; gone: ShownPiece[] } = { seconds: 0, gone: [] };
 
   /** Drops the drafts, and returns the pieces whose successor differs only in its digits. */
-  settle(change: Change, { seconds, cursorLine, scrolledOut }: Frame): Set<Showing> {
+  settle(change: Change, { seconds, cursorLine, scrolledOut }: Frame): Set<ShownPiece> {
     const { born, gone } = change;
     const earlier = seconds - this.lately.seconds <= GAP_SECONDS ? this.lately.gone : [];
     if (born.length * (gone.length + earlier.length) > MAX_PAIRS) return findCounters(gone, born);
     const cursor = cursorLine - scrolledOut;
-    const isDraft = (old: Showing): boolean => seconds - old.seconds < DRAFT_SECONDS;
-    const hasNoHeir = (old: Showing, atCursor: boolean): boolean => {
+    const isDraft = (old: ShownPiece): boolean => seconds - old.seconds < DRAFT_SECONDS;
+    const hasNoHeir = (old: ShownPiece, atCursor: boolean): boolean => {
       const heir = born.find(
         (young) =>
           (grewInto(old, young) && (isDraft(old) || Math.abs(young.line - old.line) <= NEARBY_LINES)) ||
@@ -53,14 +53,14 @@ export class Successions {
   }
 }
 
-function grewInto(old: Showing, young: Showing): boolean {
+function grewInto(old: ShownPiece, young: ShownPiece): boolean {
   return (
     young.key.length > old.key.length && young.key.startsWith(old.key) && (old.key.length > 3 || young.line <= old.line)
   );
 }
 
 /** Backspace, a correction within the line, or a shell's suggestion giving way to what is typed. */
-function editedInto(old: Showing, young: Showing): boolean {
+function editedInto(old: ShownPiece, young: ShownPiece): boolean {
   if (!old.typed) return false;
   const shorter = Math.min(old.key.length, young.key.length);
   let head = 0;
@@ -70,10 +70,10 @@ function editedInto(old: Showing, young: Showing): boolean {
   return (head + tail) * 2 >= shorter;
 }
 
-function findCounters(gone: readonly Showing[], born: readonly Showing[]): Set<Showing> {
-  const counted = new Set<Showing>();
+function findCounters(gone: readonly ShownPiece[], born: readonly ShownPiece[]): Set<ShownPiece> {
+  const counted = new Set<ShownPiece>();
   if (gone.length === 0) return counted;
-  const shapes = new Map<number, [string, Showing][]>();
+  const shapes = new Map<number, [string, ShownPiece][]>();
   for (const young of born) {
     const onLine = shapes.get(young.line) ?? [];
     if (onLine.length < 100) onLine.push([shapeOf(young.key), young]);
@@ -94,7 +94,7 @@ function findCounters(gone: readonly Showing[], born: readonly Showing[]): Set<S
 }
 
 /** The same words with other line breaks or markup, as when streamed Markdown is rendered. */
-function dropRestyled(drafts: readonly Showing[], born: readonly Showing[]): void {
+function dropRestyled(drafts: readonly ShownPiece[], born: readonly ShownPiece[]): void {
   if (drafts.length === 0 || born.length === 0) return;
   const newText = essenceOf(born.map(({ key }) => key).join(""));
   for (const old of drafts) {

@@ -1,9 +1,9 @@
 import type { Frame } from "./frames.js";
-import { type ChangedLine, LooseShowings } from "./loose.js";
+import { type ChangedLine, LoosePieces } from "./loose.js";
 import { cutIntoPieces, type Piece } from "./pieces.js";
-import type { Change, Showing } from "./showing.js";
+import type { Change, ShownPiece } from "./shown-piece.js";
 
-const NONE: Showing[] = [];
+const NONE: ShownPiece[] = [];
 /** OpenCode 1.19 has no prompt sign. What marks its input is this bar, with the cursor behind it. */
 const INPUT_BAR = /^ *┃ {1,2}\S/;
 const SIDE_PANEL_SHARE = 0.55;
@@ -11,7 +11,7 @@ const SIDE_PANEL_SHARE = 0.55;
 /** Follows each piece from frame to frame by its text, wherever it moves. */
 export class Tracker {
   private texts: string[] = [];
-  private lines: Showing[][] = [];
+  private lines: ShownPiece[][] = [];
   /** The pieces of each text. A line that has only moved need not be cut again. */
   private cuts: (readonly Piece[])[] = [];
   private cursorLine = 0;
@@ -26,13 +26,13 @@ export class Tracker {
     if (changed.length === 0 && scrolledOut === 0) return undefined;
 
     const { lines } = this;
-    const loose = new LooseShowings();
-    for (const { line } of changed) for (const showing of lines[line] ?? NONE) loose.add(showing);
+    const loose = new LoosePieces();
+    for (const { line } of changed) for (const shown of lines[line] ?? NONE) loose.add(shown);
     loose.findScroll(changed);
     const change: Change = { born: [], gone: [], scrolled: [], movedDown: 0, lines, previousCursorLine };
     for (const line of changed)
       lines[line.line] = line.pieces.length === 0 ? NONE : this.fill(line, loose, frame, change);
-    for (const showing of loose.unclaimed()) (loose.hasLeft(showing) ? change.scrolled : change.gone).push(showing);
+    for (const shown of loose.unclaimed()) (loose.hasLeft(shown) ? change.scrolled : change.gone).push(shown);
     if (scrolledOut > 0) this.dropScrolled(scrolledOut, change);
     return change;
   }
@@ -66,13 +66,13 @@ export class Tracker {
     return changed;
   }
 
-  private fill({ line, pieces }: ChangedLine, loose: LooseShowings, frame: Frame, change: Change): Showing[] {
-    const row: Showing[] = [];
+  private fill({ line, pieces }: ChangedLine, loose: LoosePieces, frame: Frame, change: Change): ShownPiece[] {
+    const row: ShownPiece[] = [];
     let label: string | undefined;
     return pieces.map((piece, at) => {
       const found = loose.claim(piece.key, line);
-      const showing = found ?? create(piece, this.order++, line, row, frame);
-      if (found?.line !== line) row.push(showing);
+      const shown = found ?? create(piece, this.order++, line, row, frame);
+      if (found?.line !== line) row.push(shown);
       else if (at === 0) label = found.key;
       if (found) {
         if (line > found.line) change.movedDown++;
@@ -81,23 +81,22 @@ export class Tracker {
         found.line = line;
         restyle(found, piece);
       } else {
-        showing.label = label;
+        shown.label = label;
         if (line === frame.cursorLine && at === 0 && INPUT_BAR.test(frame.lines[line] ?? ""))
-          showing.text = `> ${piece.text}`;
-        change.born.push(showing);
+          shown.text = `> ${piece.text}`;
+        change.born.push(shown);
       }
-      return showing;
+      return shown;
     });
   }
 
   private dropScrolled(count: number, change: Change): void {
-    for (let line = 0; line < count; line++)
-      for (const showing of this.lines[line] ?? NONE) change.scrolled.push(showing);
+    for (let line = 0; line < count; line++) for (const shown of this.lines[line] ?? NONE) change.scrolled.push(shown);
     this.texts = this.texts.slice(count);
     this.lines = this.lines.slice(count);
     this.cuts = this.cuts.slice(count);
-    for (const showings of this.lines) for (const showing of showings) showing.line -= count;
-    for (const showing of change.gone) showing.line -= count;
+    for (const shownPieces of this.lines) for (const shown of shownPieces) shown.line -= count;
+    for (const shown of change.gone) shown.line -= count;
     change.previousCursorLine -= count;
   }
 }
@@ -116,9 +115,9 @@ function create(
   { text, key, offset }: Piece,
   order: number,
   line: number,
-  row: Showing[],
+  row: ShownPiece[],
   { seconds, cols }: Frame,
-): Showing {
+): ShownPiece {
   const farRight = offset % cols > cols * SIDE_PANEL_SHARE;
   return {
     text,
@@ -139,8 +138,8 @@ function create(
 }
 
 /** An indicator that blinks stays in the text, and a later one replaces it: a bullet may turn into a tick. */
-function restyle(showing: Showing | undefined, piece: Piece | undefined): void {
-  if (!showing || !piece || piece.text === piece.key) return;
-  showing.text = piece.text;
-  showing.offset = piece.offset;
+function restyle(shown: ShownPiece | undefined, piece: Piece | undefined): void {
+  if (!shown || !piece || piece.text === piece.key) return;
+  shown.text = piece.text;
+  shown.offset = piece.offset;
 }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { runChunks } from "../../../src/casts/analysis/schedule.js";
-import { WatchmateError } from "../../../src/text/errors.js";
+import { runChunks } from "../../src/llm/schedule.js";
+import { WatchmateError } from "../../src/text/errors.js";
 
 /** Runs six chunks of ten lines. `faultOf` gets a chunk and the number of its attempt. */
 async function schedule(faultOf, workers = 3) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { contentBudget, halve, planChunks } from "../../../src/casts/analysis/chunks.js";
-import { estimateTokens } from "../../../src/casts/analysis/tokens.js";
+import { contentBudget, halve, planChunks } from "../../src/llm/chunks.js";
+import { estimateTokens } from "../../src/llm/tokens.js";
 
 test("chunks cover every line, fit the budget and overlap", () => {
   const costs = fc.array(fc.integer({ min: 1, max: 300 }), { maxLength: 500, size: "max" });

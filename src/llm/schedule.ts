@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import PQueue from "p-queue";
-import { WatchmateError } from "../../text/errors.js";
-import { type Chunk, halve } from "./chunks.js";
+import { WatchmateError } from "../text/errors.js";
+import { halve, type PromptChunk } from "./chunks.js";
 
 export interface Schedule {
   workers: number;
@@ -11,8 +11,8 @@ export interface Schedule {
   onProgress: (done: number, total: number) => void;
 }
 
-export interface Failure {
-  chunk: Chunk;
+export interface FailedChunk {
+  chunk: PromptChunk;
   error: WatchmateError;
 }
 
@@ -27,14 +27,14 @@ const HOPELESS = new Set(["bad_login", "usage_limit", "missing_program"]);
  * they run one at a time with a pause. A chunk that is too long is halved. Returns what failed for good.
  */
 export async function runChunks(
-  chunks: readonly Chunk[],
-  run: (chunk: Chunk) => Promise<void>,
+  chunks: readonly PromptChunk[],
+  run: (chunk: PromptChunk) => Promise<void>,
   schedule: Schedule,
-): Promise<Failure[]> {
+): Promise<FailedChunk[]> {
   const { signal } = schedule;
   const queue = new PQueue({ concurrency: schedule.workers });
-  const givenUp: Failure[] = [];
-  let failed: Failure[] = [];
+  const givenUp: FailedChunk[] = [];
+  let failed: FailedChunk[] = [];
   let hopeless: WatchmateError | undefined;
   let waitMs = 0;
   let [done, total] = [0, chunks.length];
@@ -43,7 +43,7 @@ export async function runChunks(
     waitMs = Math.min(MAX_PAUSE_MS, Math.max(waitMs, schedule.pauseMs, retryAfterMs));
   };
 
-  const attempt = async (chunk: Chunk, splits: number): Promise<void> => {
+  const attempt = async (chunk: PromptChunk, splits: number): Promise<void> => {
     const halves = await queue.add(async () => {
       if (waitMs > 0 && !hopeless) await pause(waitMs, undefined, { signal });
       signal.throwIfAborted();

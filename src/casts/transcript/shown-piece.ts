@@ -1,14 +1,14 @@
 import type { Piece } from "./pieces.js";
 
 /** One stay of a piece of text on the screen. */
-export interface Showing extends Piece {
+export interface ShownPiece extends Piece {
   /** Counts up in order of appearance. */
   readonly order: number;
   readonly seconds: number;
   /** When it, or the text that grew into it, appeared. */
   since: number;
   /** The pieces that arrived on its line along with it, itself among them. */
-  readonly row: Showing[];
+  readonly row: ShownPiece[];
   /** It lies in the right part of the screen, where side panels are. */
   readonly farRight: boolean;
   /** The piece that starts its line, when that was there before it. */
@@ -25,20 +25,20 @@ export interface Showing extends Piece {
   fate: "open" | "kept" | "dropped" | "repaint";
 }
 
-/** How a showing ended: off the top, with the whole screen, or overwritten where it stood. */
+/** How a shown piece ended: off the top, with the whole screen, or overwritten where it stood. */
 export type Exit = "scrolled" | "wiped" | "erased";
 
 /** What changed from one frame to the next. */
 export interface Change {
-  born: Showing[];
+  born: ShownPiece[];
   /** Those that went without scrolling off. */
-  gone: Showing[];
+  gone: ShownPiece[];
   /** Those that scrolled off. Some may also be among `born`. */
-  scrolled: Showing[];
+  scrolled: ShownPiece[];
   /** How many pieces moved down, as they do when a program scrolls back. */
   movedDown: number;
   /** All that the frame holds, line by line. */
-  lines: readonly (readonly Showing[])[];
+  lines: readonly (readonly ShownPiece[])[];
   /** The cursor's line in the frame before, counted as the lines of `gone` are. */
   previousCursorLine: number;
 }

@@ -1,9 +1,9 @@
-import { clip } from "../../text/format.js";
-import { STAMP_SECONDS } from "../transcript/numbered.js";
-import type { Line, LineRange } from "../transcript/store.js";
-import { estimateTokens } from "./tokens.js";
+import { clip } from "../text/format.js";
 
-export interface Chunk extends LineRange {
+/** A run of numbered lines that fits into one request. Both ends are included. */
+export interface PromptChunk {
+  first: number;
+  last: number;
   tokens: number;
 }
 
@@ -13,10 +13,8 @@ const MARGIN = 0.1;
 const OVERLAP_SHARE = 0.1;
 const MIN_OVERLAP_TOKENS = 500;
 const MAX_LINE_CHARS = 2000;
-const NUMBER_TOKENS = 5;
-const STAMP_TOKENS = 7;
 
-/** How many tokens of transcript fit in one request: about 160,000 of a context of 200,000. */
+/** How many tokens of content fit in one request: about 160,000 of a context of 200,000. */
 export function contentBudget(tokenBudget: number): number {
   return Math.floor((tokenBudget * (1 - OUTPUT_SHARE) - PROMPT_RESERVE_TOKENS) * (1 - MARGIN));
 }
@@ -26,21 +24,11 @@ export function fitLine(text: string, budget: number): string {
   return clip(text, Math.min(MAX_LINE_CHARS, Math.floor(budget / 4)));
 }
 
-/** What each line costs, with its number and its share of the times. */
-export function lineCosts(lines: Iterable<Line>, budget: number): number[] {
-  let stamped = Number.NEGATIVE_INFINITY;
-  return Array.from(lines, ({ time, text }) => {
-    const stamps = time - stamped >= STAMP_SECONDS;
-    if (stamps) stamped = time;
-    return estimateTokens(fitLine(text, budget)) + NUMBER_TOKENS + (stamps ? STAMP_TOKENS : 0);
-  });
-}
-
 /** Cuts on line boundaries into overlapping chunks that cover every line. `costs[0]` is that of line `firstLine`. */
-export function planChunks(costs: readonly number[], firstLine: number, budget: number): Chunk[] {
+export function planChunks(costs: readonly number[], firstLine: number, budget: number): PromptChunk[] {
   const overlap = Math.min(budget / 2, Math.max(MIN_OVERLAP_TOKENS, budget * OVERLAP_SHARE));
   const cost = (at: number): number => costs[at] ?? 0;
-  const chunks: Chunk[] = [];
+  const chunks: PromptChunk[] = [];
   for (let start = 0; start < costs.length; ) {
     let end = start + 1;
     let tokens = cost(start);
@@ -57,7 +45,7 @@ export function planChunks(costs: readonly number[], firstLine: number, budget: 
 }
 
 /** The two halves of a chunk that proved too long, or nothing for a single line. */
-export function halve({ first, last, tokens }: Chunk): Chunk[] {
+export function halve({ first, last, tokens }: PromptChunk): PromptChunk[] {
   if (first === last) return [];
   const middle = Math.floor((first + last) / 2);
   const shared = Math.floor((last - first) * OVERLAP_SHARE * 0.5);

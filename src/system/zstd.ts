@@ -1,24 +1,34 @@
-import { Decompress } from "fzstd";
-import { errorMessage } from "../../text/errors.js";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { errorMessage } from "../text/errors.js";
 
 const FRAME_MAGIC = 0xfd2fb528;
 const MAX_WINDOW_BYTES = 128 * 2 ** 20;
 const MAX_FRAME_HEADER_BYTES = 18;
 
+/** Whether a file that starts with these bytes is zstd. One from pzstd opens with a skippable frame. */
+export function isZstd(head: Buffer): boolean {
+  return head.length >= 4 && (head.readUInt32LE() === FRAME_MAGIC || isSkippable(head));
+}
+
 /**
  * Decompresses zstd frames one block at a time. The library allocates whatever window a frame asks for and expands
- * all that it is given at once, so the frames are walked here. Errors carry the codes that zlib would give.
+ * all that it is given at once, so the frames are walked here. Errors carry the codes that zlib would give:
+ * `Z_BUF_ERROR` when the data stops short, else `Z_DATA_ERROR`. The caller limits how much it takes.
  */
 export async function* unzstd(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const reader = byteReader(input);
   while (await reader.hasMore()) {
     const magic = await reader.take(4);
-    if (magic.readUInt32LE() >>> 4 === 0x184d2a5) {
+    if (isSkippable(magic)) {
       for (let left = (await reader.take(4)).readUInt32LE(); left > 0; left -= 65_536)
         await reader.take(Math.min(left, 65_536));
     } else if (magic.readUInt32LE() === FRAME_MAGIC) yield* readFrame(magic, reader.take);
     else throw fault("Z_DATA_ERROR", "a frame does not start as one should");
   }
+}
+
+function isSkippable(magic: Buffer): boolean {
+  return magic.readUInt32LE() >>> 4 === 0x184d2a5;
 }
 
 async function* readFrame(magic: Buffer, take: (bytes: number) => Promise<Buffer>): AsyncGenerator<Buffer> {
@@ -31,6 +41,7 @@ async function* readFrame(magic: Buffer, take: (bytes: number) => Promise<Buffer
     : 2 ** (10 + (fields.readUInt8() >> 3));
   if (windowBytes > MAX_WINDOW_BYTES) throw fault("Z_DATA_ERROR", "it needs a window of more than 128 MB");
 
+  const { Decompress } = await import("fzstd");
   const output: Buffer[] = [];
   const decoder = new Decompress((data) => output.push(Buffer.from(data)));
   let unsent = [magic, Buffer.of(flags), fields];
@@ -49,6 +60,7 @@ async function* readFrame(magic: Buffer, take: (bytes: number) => Promise<Buffer
       throw fault("Z_DATA_ERROR", errorMessage(error));
     }
     yield* output.splice(0);
+    await nextTurn();
   }
 }
 
