@@ -19,7 +19,7 @@ const ROUNDS = 7;
 const box = createSandbox();
 try {
   const { tool } = await box.connect();
-  const context = await box.context();
+  const context = await box.paneContext();
   const ids = [];
   for (const size of [50, 500]) {
     while (ids.length < size) ids.push((await replayPane(box, screen(SCENES[ids.length % SCENES.length]))).pane);

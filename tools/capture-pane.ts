@@ -7,6 +7,7 @@ import { inspectPane } from "../src/panes/inspect.js";
 import { headline } from "../src/panes/render.js";
 import { WatchmateError } from "../src/text/errors.js";
 import { fence, plural } from "../src/text/format.js";
+import { paneContext } from "../src/workflows/caller.js";
 
 export const capturePane = defineTool({
   name: "capture_pane",
@@ -23,7 +24,7 @@ export const capturePane = defineTool({
     examples: ["capture %3 --scrollback 200", "capture %3 --snapshot > screen.json"],
   },
   async run({ pane: target, scrollback: lines }, context) {
-    const { pane, snapshot, scrollback, verdict } = await inspectPane(target, context, lines);
+    const { pane, snapshot, scrollback, verdict } = await inspectPane(target, paneContext(context), lines);
     if (pane.unreadable) throw new WatchmateError("unreadable_pane", `${pane.id} cannot be read.`, pane.unreadable);
     const text = plainText(scrollback === undefined ? snapshot.screen : `${scrollback}\n${snapshot.screen}`).trimEnd();
     const note =

@@ -5,9 +5,10 @@ import { defineTool } from "../src/core/tool.js";
 import { adviseAll } from "../src/panes/advice/advise.js";
 import { llmFallback, paneTarget } from "../src/panes/arguments.js";
 import { inspectPane } from "../src/panes/inspect.js";
-import { questionLine, renderVerdict } from "../src/panes/render.js";
+import { renderVerdict } from "../src/panes/render.js";
 import { clip, fence } from "../src/text/format.js";
-import { openQuestions } from "../src/workflows/pane-questions.js";
+import { paneContext } from "../src/workflows/caller.js";
+import { openQuestions, questionLine } from "../src/workflows/pane-questions.js";
 import { paneSession } from "../src/workflows/pane-session.js";
 
 export const checkPane = defineTool({
@@ -24,7 +25,7 @@ export const checkPane = defineTool({
   },
   command: { name: "check", positional: ["pane"], examples: ["check %3", "check api:0.1 --llm --verbose --json"] },
   async run({ pane, llm, verbose }, context) {
-    const seen = await inspectPane(pane, context);
+    const seen = await inspectPane(pane, paneContext(context));
     const [[verdict = seen.verdict], session, { questions }] = await Promise.all([
       adviseAll([seen], { llm, single: true }, context),
       paneSession(seen, context),

@@ -1,10 +1,12 @@
+import { renderFitting } from "../src/core/budget.js";
 import { defineTool } from "../src/core/tool.js";
 import { sessionFilter } from "../src/panes/arguments.js";
 import { filterPanes, survey } from "../src/panes/find.js";
-import { programsIn } from "../src/panes/inspect.js";
-import { fitRows, NO_PANES } from "../src/panes/render.js";
+import { programsIn } from "../src/panes/processes/foreground.js";
+import { NO_PANES } from "../src/panes/render.js";
 import { clip, oneLine, plural } from "../src/text/format.js";
 import { table } from "../src/text/table.js";
+import { paneContext } from "../src/workflows/caller.js";
 
 export const listPanes = defineTool({
   name: "list_panes",
@@ -13,9 +15,9 @@ export const listPanes = defineTool({
   input: { filter: sessionFilter },
   command: { name: "list", examples: ["list", "list --filter '^api'"] },
   async run({ filter }, context) {
-    const found = await survey(context);
+    const found = await survey(paneContext(context));
     const panes = filterPanes(found.panes, filter).map((pane) => {
-      const { program } = programsIn(pane, found);
+      const { program } = programsIn(pane, found.processes);
       return {
         pane: pane.id,
         location: pane.location,
@@ -39,12 +41,13 @@ export const listPanes = defineTool({
       clip(oneLine(cwd ?? ""), 60),
       title ? JSON.stringify(clip(title, 60)) : "",
     ]);
-    const { rows, omitted } = fitRows(cells, maxChars);
-    return [
-      `${plural(panes.length, "pane")}, ${panes.filter(({ agent }) => agent !== "none").length} with an agent.`,
-      table(["PANE", "WHERE", "RUNS", "INPUT", "FOLDER", "TITLE"], rows),
-      ...(omitted > 0 ? [`${omitted} more; narrow with filter.`] : []),
-      `For their states: ${suggest("scan_panes")}`,
-    ].join("\n");
+    return renderFitting(cells, maxChars, (rows, omitted) =>
+      [
+        `${plural(panes.length, "pane")}, ${panes.filter(({ agent }) => agent !== "none").length} with an agent.`,
+        table(["PANE", "WHERE", "RUNS", "INPUT", "FOLDER", "TITLE"], rows),
+        ...(omitted > 0 ? [`${omitted} more; narrow with filter.`] : []),
+        `For their states: ${suggest("scan_panes")}`,
+      ].join("\n"),
+    );
   },
 });

@@ -5,6 +5,7 @@ import { paneTarget } from "../src/panes/arguments.js";
 import { nudge } from "../src/panes/nudge/index.js";
 import { MAX_TEXT_CHARS } from "../src/panes/nudge/safe-text.js";
 import { renderVerdict } from "../src/panes/render.js";
+import { paneContext } from "../src/workflows/caller.js";
 
 const label = z.string().min(1).max(2000);
 
@@ -45,7 +46,7 @@ export const nudgePane = defineTool({
     ],
   },
   async run(request, context) {
-    const result = await nudge(request, context);
+    const result = await nudge(request, paneContext(context));
     if (result.verdict) await forgetOpinions(result.verdict.pane, context);
     return result;
   },

@@ -11,7 +11,8 @@ import { DEFAULT_WAIT_SECONDS, waitSeconds } from "../src/core/arguments.js";
 import type { Context } from "../src/core/context.js";
 import { defineTool } from "../src/core/tool.js";
 import { WatchmateError } from "../src/text/errors.js";
-import { identifyAsker, rememberAsker } from "../src/workflows/asker.js";
+import { rememberAsker } from "../src/workflows/answer-notice.js";
+import { identifyCaller } from "../src/workflows/caller.js";
 
 const text = z.string().max(20_000).optional();
 const id = z
@@ -60,7 +61,10 @@ export const requestClarification = defineTool({
         ? 0
         : (wait_seconds ?? (about.work_continues ? 0 : DEFAULT_WAIT_SECONDS)));
     if (questions && !request_id && !withdrawing) {
-      const { pair, added } = await ask({ ...about, questions, ...(await identifyAsker(context)) }, context);
+      const { pair, added } = await ask(
+        { ...about, questions, ...(await identifyCaller("request_clarification", context)) },
+        context,
+      );
       if (added.length > 0) await tidy(context);
       return awaitAnswer(pair, added, waitMs, context);
     }

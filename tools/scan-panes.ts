@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { STATES } from "../src/agents/kit/screen-reading.js";
+import { renderFitting } from "../src/core/budget.js";
 import { defineTool } from "../src/core/tool.js";
 import { adviseAll } from "../src/panes/advice/advise.js";
 import { llmFallback, sessionFilter } from "../src/panes/arguments.js";
 import { inspectPanes, urgencyOf } from "../src/panes/inspect.js";
-import { fitRows, NO_PANES, questionLine, stateLabel, summary } from "../src/panes/render.js";
+import { NO_PANES, stateLabel, summary } from "../src/panes/render.js";
 import { clip, plural } from "../src/text/format.js";
 import { table } from "../src/text/table.js";
-import { openQuestions } from "../src/workflows/pane-questions.js";
+import { paneContext } from "../src/workflows/caller.js";
+import { openQuestions, questionLine } from "../src/workflows/pane-questions.js";
 
 const MAX_QUESTIONS = 5;
 
@@ -19,7 +21,7 @@ export const scanPanes = defineTool({
   input: { filter: sessionFilter, states: z.array(z.enum(STATES)).optional(), llm: llmFallback },
   command: { name: "scan", examples: ["scan", "scan --filter '^api' --states blocked,error"] },
   async run({ filter, states, llm }, context) {
-    const inspections = await inspectPanes(filter, context);
+    const inspections = await inspectPanes(filter, paneContext(context));
     const [advised, { questions, warning }] = await Promise.all([
       adviseAll(inspections, { llm }, context),
       openQuestions(inspections, context),
@@ -60,22 +62,25 @@ export const scanPanes = defineTool({
       stateLabel(verdict, style),
       [verdict.questions && "has an open question", summary(verdict)].filter(Boolean).join(", "),
     ]);
-    const { rows, omitted } = fitRows(cells, maxChars - asked.length);
     const urgent = panes.find(
       ({ own, state, resolves_itself }) => !own && !resolves_itself && (state === "blocked" || state === "error"),
     );
-    return [
-      `${plural(total, "pane")}: ${Object.entries(counts)
-        .map(([state, count]) => `${count} ${state}`)
-        .join(", ")}.`,
-      rows.length > 0 ? table(["PANE", "WHERE", "RUNS", "STATE", "DETAIL"], rows) : "None is in the states asked for.",
-      omitted > 0 && `${omitted} more, none more urgent; narrow with filter or states.`,
-      asked,
-      urgent
-        ? `Next: ${suggest("check_pane", { pane: urgent.pane })}`
-        : counts.working && `To wait: ${suggest("watch_panes")}`,
-    ]
-      .filter(Boolean)
-      .join("\n");
+    return renderFitting(cells, maxChars, (rows, omitted) =>
+      [
+        `${plural(total, "pane")}: ${Object.entries(counts)
+          .map(([state, count]) => `${count} ${state}`)
+          .join(", ")}.`,
+        rows.length > 0
+          ? table(["PANE", "WHERE", "RUNS", "STATE", "DETAIL"], rows)
+          : "None is in the states asked for.",
+        omitted > 0 && `${omitted} more, none more urgent; narrow with filter or states.`,
+        asked,
+        urgent
+          ? `Next: ${suggest("check_pane", { pane: urgent.pane })}`
+          : counts.working && `To wait: ${suggest("watch_panes")}`,
+      ]
+        .filter(Boolean)
+        .join("\n"),
+    );
   },
 });

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { capturePane } from "../../tools/capture-pane.js";
-import { eventLine, watchPanes } from "../../tools/watch-panes.js";
+import { watchPanes } from "../../tools/watch-panes.js";
 import { forDisplay, runTool } from "../core/tool.js";
 import { inspectPane } from "../panes/inspect.js";
 import { renderVerdict } from "../panes/render.js";
@@ -8,6 +8,8 @@ import { readSnapshot } from "../panes/snapshot-file.js";
 import { driverOf, evaluate, programOf } from "../panes/verdict.js";
 import { resolvePath } from "../system/files.js";
 import { mapStrings, redact } from "../text/redact.js";
+import { paneContext } from "../workflows/caller.js";
+import { eventLine } from "../workflows/events/render.js";
 import { action, type Invocation, withExamples } from "./invocation.js";
 import { argumentsOf, commandAt } from "./tool-command.js";
 
@@ -41,7 +43,7 @@ function addSnapshotFlag(command: Command): void {
   command.option("--snapshot", "print all that a verdict depends on, as JSON for `explain`");
   action(command, async ({ call, print, context }) => {
     if (!command.opts().snapshot) return print(await call(capturePane, argumentsOf(command, capturePane)));
-    const data = mapStrings((await inspectPane(command.args[0] ?? "", await context())).snapshot, redact);
+    const data = mapStrings((await inspectPane(command.args[0] ?? "", paneContext(await context()))).snapshot, redact);
     print({ data, text: () => JSON.stringify(data).replace(/[\x7f-\x9f]/g, "") });
   });
 }

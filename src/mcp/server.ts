@@ -77,7 +77,7 @@ export async function serve(host: Host, offered: readonly ToolSummary[]): Promis
 /** A notice is an extra: when it cannot be had, the result still goes out. */
 async function noticeFor(host: Host, call: Call): Promise<string | undefined> {
   try {
-    const { answerNotice } = await import("../workflows/asker.js");
+    const { answerNotice } = await import("../workflows/answer-notice.js");
     return await answerNotice(await createContext(host, call));
   } catch (error) {
     if (!call.signal.aborted)

@@ -1,7 +1,7 @@
 import vm from "node:vm";
-import type { Context } from "../core/context.js";
-import { ancestry, type ProcessTable, readProcessTable } from "../system/process-table.js";
+import { type ProcessTable, readProcessTable } from "../system/process-table.js";
 import { errorCode, errorMessage, WatchmateError } from "../text/errors.js";
+import type { PaneContext } from "./context.js";
 import { multiplexers } from "./multiplexers/index.js";
 import type { Pane } from "./multiplexers/multiplexer.js";
 
@@ -17,7 +17,7 @@ export interface Survey {
 const FILTER_TIMEOUT_MS = 500;
 const MAX_CANDIDATES = 12;
 
-export async function survey(context: Context): Promise<Survey> {
+export async function survey(context: PaneContext): Promise<Survey> {
   const processes = await readProcessTable(context);
   const results = await Promise.allSettled(multiplexers.map((multiplexer) => multiplexer.list(context, processes)));
   const failures = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
@@ -30,33 +30,9 @@ export async function survey(context: Context): Promise<Survey> {
   return {
     panes: all.filter((pane) => !isExcluded(pane)),
     excluded: all.filter(isExcluded),
-    own: findOwn(all, processes, context),
+    own: await context.ownPaneAmong(all, processes),
     processes,
   };
-}
-
-/** The caller's own pane, or undefined where that cannot be established. */
-export async function ownPane(context: Context): Promise<Pane | undefined> {
-  return (await survey(context)).own;
-}
-
-function findOwn(panes: readonly Pane[], processes: ProcessTable, { caller, env }: Context): Pane | undefined {
-  const chain = ancestry(processes, process.pid);
-  // Codex's daemon serves every Codex pane, with the parent and the environment of the one that started it.
-  const shared = chain.findIndex((pid) => /codex\S* .*app-server/.test(processes.argvOf(pid).slice(0, 4).join(" ")));
-  for (const pid of shared < 0 ? chain : chain.slice(0, shared)) {
-    const pane = panes.find((each) => each.pid === pid);
-    if (pane) return pane;
-  }
-  const thread = caller.meta?.threadId ?? env.CODEX_THREAD_ID;
-  if (shared < 0 && thread === undefined && !caller.client?.startsWith("codex"))
-    return panes.find((pane) => pane.inEnvironment);
-  // Codex can be set to show the first 29 characters of the thread's id in the title.
-  const titled =
-    typeof thread === "string" && thread.length > 29
-      ? panes.filter(({ title }) => title.includes(thread.slice(0, 29)))
-      : [];
-  return titled.length === 1 ? titled[0] : undefined;
 }
 
 /** An id, or a whole name that fits one pane. tmux's own matching, by prefix, could land in another session. */

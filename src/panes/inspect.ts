@@ -1,12 +1,11 @@
 import { setImmediate as yieldToLoop } from "node:timers/promises";
 import { type ScreenReading, STATES, unrecognised } from "../agents/kit/screen-reading.js";
 import type { Snapshot } from "../agents/kit/snapshot.js";
-import type { Context } from "../core/context.js";
 import { WatchmateError } from "../text/errors.js";
+import type { PaneContext } from "./context.js";
 import { filterPanes, resolvePane, type Survey, survey } from "./find.js";
 import type { Capture, Pane } from "./multiplexers/multiplexer.js";
-import { identify } from "./processes/identify.js";
-import { foregroundProcesses, type PaneProcess } from "./processes/tree.js";
+import { commandOf, type PaneProcess, programsIn } from "./processes/foreground.js";
 import { driverOf, type Evaluation, evaluate, type Verdict } from "./verdict.js";
 
 /** One look at a pane. Nothing in it is redacted yet. */
@@ -22,7 +21,7 @@ export interface Inspection extends Evaluation {
 const PANES_PER_TURN = 50;
 const NO_CAPTURE: Capture = { cols: 1, rows: 1, screen: "" };
 
-export async function inspectPane(target: string, context: Context, scrollbackLines = 0): Promise<Inspection> {
+export async function inspectPane(target: string, context: PaneContext, scrollbackLines = 0): Promise<Inspection> {
   const found = await survey(context);
   const [inspection] = await inspect([resolvePane(target, found)], found, context, scrollbackLines);
   if (inspection) return inspection;
@@ -30,7 +29,7 @@ export async function inspectPane(target: string, context: Context, scrollbackLi
 }
 
 /** Every pane whose session fits the filter, those that need attention first. */
-export async function inspectPanes(filter: string | undefined, context: Context): Promise<Inspection[]> {
+export async function inspectPanes(filter: string | undefined, context: PaneContext): Promise<Inspection[]> {
   const found = await survey(context);
   const inspections = await inspect(filterPanes(found.panes, filter), found, context);
   return inspections.sort((a, b) => urgencyOf(a.verdict) - urgencyOf(b.verdict));
@@ -45,7 +44,7 @@ export function urgencyOf({ state, resolves_itself }: Verdict): number {
 export async function inspect(
   panes: readonly Pane[],
   found: Survey,
-  context: Context,
+  context: PaneContext,
   scrollbackLines = 0,
 ): Promise<Inspection[]> {
   const batches = [...new Set(panes.map((pane) => pane.multiplexer))].map((multiplexer) =>
@@ -65,29 +64,13 @@ export async function inspect(
   return inspections;
 }
 
-/** What runs in a pane, without reading its screen. */
-export function programsIn(pane: Pane, found: Survey): Pick<Inspection, "processes" | "program" | "agentPid"> {
-  const processes = pane.pid === undefined ? [] : foregroundProcesses(found.processes, pane.pid);
-  const program = identify(
-    processes.map(({ argv }) => argv),
-    commandOf(pane),
-    pane.title,
-  );
-  return { processes, program, agentPid: program.role === "agent" ? processes[program.index ?? -1]?.pid : undefined };
-}
-
-/** A dead pane keeps the name of the agent that it ran. */
-function commandOf(pane: Pane): string {
-  return pane.obstacle === "dead" ? "" : pane.command;
-}
-
 async function inspectionOf(
   pane: Pane,
   { scrollback, ...capture }: Capture,
   found: Survey,
-  context: Context,
+  context: PaneContext,
 ): Promise<Inspection> {
-  const { processes, program, agentPid } = programsIn(pane, found);
+  const { processes, program, agentPid } = programsIn(pane, found.processes);
   const driver = await driverOf(program);
   const snapshot: Snapshot = {
     version: 1,

@@ -1,6 +1,5 @@
 import type { Style, View } from "../core/tool.js";
 import { clip, fence, oneLine } from "../text/format.js";
-import type { OpenQuestion } from "../workflows/pane-questions.js";
 import type { Dialog, DialogOption } from "./dialog/describe.js";
 import type { Verdict } from "./verdict.js";
 
@@ -58,24 +57,6 @@ export function summary(verdict: Verdict, maxChars = 90): string {
     mode && mode !== "manual" && `${mode} mode`,
   ];
   return [text && JSON.stringify(clip(oneLine(text), maxChars)), ...notes].filter(Boolean).join(", ");
-}
-
-/** As many rows as fit, in their order, and how many did not. */
-export function fitRows(rows: readonly string[][], maxChars: number): { rows: string[][]; omitted: number } {
-  const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 8),
-  );
-  const fixed = widths.slice(0, -1).reduce((sum, width) => sum + width + 2, 1);
-  let room = maxChars - 600;
-  const kept = rows.filter((row) => {
-    room -= fixed + (row.at(-1)?.length ?? 0);
-    return room >= 0;
-  });
-  return { rows: kept, omitted: rows.length - kept.length };
-}
-
-export function questionLine({ request_id, agent_id, pane, text }: OpenQuestion, { suggest }: View): string {
-  return `Open question from ${clip(oneLine(agent_id), 60)}${pane ? ` in ${clip(oneLine(pane), 60)}` : ""}: ${JSON.stringify(text)} (${request_id}; in full: ${suggest("list_clarifications")})`;
 }
 
 /** A model has read an untrusted screen, so its words are quoted like the screen's. */

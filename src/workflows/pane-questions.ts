@@ -1,10 +1,13 @@
 import { listRequests } from "../clarifications/list.js";
 import type { Clarification } from "../clarifications/request.js";
 import type { Context } from "../core/context.js";
+import type { View } from "../core/tool.js";
 import { type Inspection, inspectPanes } from "../panes/inspect.js";
-import { sessionOfAgent } from "../sessions/index.js";
 import { describeError, WatchmateError } from "../text/errors.js";
+import { clip, oneLine } from "../text/format.js";
 import { redactedLine } from "../text/redact.js";
+import { paneContext, unlessPanesAreOutOfReach } from "./caller.js";
+import { sessionIn } from "./pane-session.js";
 
 /** A pending request in brief, as the pane tools show it. */
 export interface OpenQuestion {
@@ -37,23 +40,13 @@ export function briefOf({ request_id, agent_id, questions }: Clarification, pane
 /** The asker's pane, if it sits there idle and so will not come back for its answer. */
 export async function idlePaneOf(request: Clarification, context: Context): Promise<string | undefined> {
   if (!request.pane && !request.session) return undefined;
-  const inspections = await unlessPanesAreOutOfReach(inspectPanes(undefined, context));
+  const inspections = await unlessPanesAreOutOfReach(inspectPanes(undefined, paneContext(context)));
   const idle = inspections?.filter(({ verdict }) => verdict.state === "idle" && !verdict.own) ?? [];
   const pane = (await paneFinder([request], idle, context))(request);
   return idle.find((seen) => seen.pane.id === pane)?.pane.id;
 }
 
-/** Questions work without a multiplexer, so its absence or failure only means that no pane is known. */
-export async function unlessPanesAreOutOfReach<T>(look: Promise<T>): Promise<T | undefined> {
-  try {
-    return await look;
-  } catch (error) {
-    if (error instanceof WatchmateError) return undefined;
-    throw error;
-  }
-}
-
-/** Behind Codex's daemon an asker knows its session but not its pane, so the panes' sessions are looked up. */
+/** Behind a shared daemon an asker knows its session but not its pane, so the panes' sessions are looked up. */
 async function paneFinder(
   requests: readonly Clarification[],
   inspections: readonly Inspection[],
@@ -61,13 +54,14 @@ async function paneFinder(
 ): Promise<(request: Clarification) => string | undefined> {
   const bySession = new Map<string | undefined, string>();
   if (requests.some(({ pane, session }) => session && !pane)) {
-    for (const { pane, verdict, agentPid } of inspections.filter(({ program }) => program.role === "agent")) {
-      const session = await sessionOfAgent(
-        { agent: verdict.agent, pid: agentPid, cwd: pane.cwd, title: pane.title },
-        context,
-      );
-      if (session) bySession.set(session.id, pane.id);
+    for (const seen of inspections.filter(({ program }) => program.role === "agent")) {
+      const session = await sessionIn(seen, context);
+      if (session) bySession.set(session.id, seen.pane.id);
     }
   }
   return ({ pane, session }) => pane ?? bySession.get(session);
+}
+
+export function questionLine({ request_id, agent_id, pane, text }: OpenQuestion, { suggest }: View): string {
+  return `Open question from ${clip(oneLine(agent_id), 60)}${pane ? ` in ${clip(oneLine(pane), 60)}` : ""}: ${JSON.stringify(text)} (${request_id}; in full: ${suggest("list_clarifications")})`;
 }

@@ -6,6 +6,7 @@ import { lastReply, type RunningAgent, sessionOfAgent } from "../sessions/index.
 import { AGENTS, type ShownMessage } from "../sessions/model.js";
 import { describeError, WatchmateError } from "../text/errors.js";
 import { printable } from "../text/format.js";
+import { paneContext } from "./caller.js";
 
 export interface PaneSession {
   /** The id, as the session tools take it. */
@@ -19,7 +20,7 @@ export interface PaneSession {
 /** A pane's session, where that can be established. A log that cannot be read does not spoil the pane's verdict. */
 export async function paneSession(inspection: Inspection, context: Context): Promise<PaneSession> {
   try {
-    const session = await sessionOfAgent(runningIn(inspection), context);
+    const session = await sessionIn(inspection, context);
     const idle = inspection.verdict.state === "idle";
     return { session: session?.id, last_reply: session && idle ? await lastReply(session, context) : undefined };
   } catch (error) {
@@ -30,7 +31,7 @@ export async function paneSession(inspection: Inspection, context: Context): Pro
 
 /** The session for a tool's `pane` argument. Where it cannot be established, the error lists those that it could be. */
 export async function chooseByPane(target: string, context: Context): Promise<Choice> {
-  const inspection = await inspectPane(target, context);
+  const inspection = await inspectPane(target, paneContext(context));
   const running = runningIn(inspection);
   const pane = `Pane ${inspection.pane.id}`;
   const agent = AGENTS.find((name) => name === running.agent);
@@ -48,6 +49,10 @@ export async function chooseByPane(target: string, context: Context): Promise<Ch
   if (possible.length === 0)
     throw new WatchmateError("not_found", unsure, "Try again after its first turn, or give session.");
   throw await ambiguity(session ? pane : `${unsure} Its folder`, possible, context);
+}
+
+export function sessionIn(inspection: Inspection, context: Context): ReturnType<typeof sessionOfAgent> {
+  return sessionOfAgent(runningIn(inspection), context);
 }
 
 function runningIn({ verdict, agentPid, pane, snapshot }: Inspection): RunningAgent {

@@ -82,10 +82,10 @@ test("doctor gives a remedy for each fault", async () => {
 });
 
 test("the plugin's version and the tested agents' versions match their sources", async () => {
-  const { agentHosts } = await import("../../src/commands/install/agents.js");
+  const agentHosts = (await import("../../src/agents/index.js")).agentsWith("testedVersion");
   const read = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
   expect(read(".claude-plugin/plugin.json").version).toBe(version);
   expect(agentHosts.map(({ testedVersion }) => testedVersion).sort()).toEqual(
-    Object.values(read("test/agents/pinned/package.json").dependencies).sort(),
+    Object.values(read("test/live/pinned/package.json").dependencies).sort(),
   );
 });

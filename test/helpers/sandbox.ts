@@ -5,6 +5,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { execa } from "execa";
 import { createContext, createHost } from "../../src/core/context.js";
+import { paneContext } from "../../src/workflows/caller.js";
 
 /** Tests, benchmarks and the demo all run from the project's root. */
 export const cli = path.resolve("dist/cli.js");
@@ -87,6 +88,11 @@ export function createSandbox(extraEnv = {}) {
       const host = createHost({ cwd: home, ...hostOptions, env: { ...env, ...hostOptions.env } });
       cleanups.push(host.close);
       return createContext(host, call);
+    },
+
+    /** The same, for calling the panes domain directly. */
+    async paneContext(...args) {
+      return paneContext(await this.context(...args));
     },
 
     /** Runs tmux on the private server, which is ended with the sandbox. */

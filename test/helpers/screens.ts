@@ -1,11 +1,25 @@
 import fs from "node:fs";
-import { gunzipSync } from "node:zlib";
+import path from "node:path";
 
 /**
  * Screens of the real agents, driven by a scripted model, and of ordinary programs. By name, such as
  * `claude/perm-bash-80x24`, each has its `snapshot` and the model-labelled verdict to `expect`.
+ * A file holds its screen as a list of rows, so that a change to one can be read in a diff.
  */
-export const screens = JSON.parse(gunzipSync(fs.readFileSync("test/fixtures/panes/screens.json.gz")).toString());
+export const screens = Object.fromEntries(
+  fs
+    .readdirSync("test/agents")
+    .map((agent) => [agent, path.join("test/agents", agent, "screens")])
+    .concat([["other", "test/panes/screens"]])
+    .filter(([, folder]) => fs.existsSync(folder))
+    .flatMap(([owner, folder]) =>
+      fs.readdirSync(folder).map((file) => {
+        const { snapshot, expect } = JSON.parse(fs.readFileSync(path.join(folder, file), "utf8"));
+        const scene = { expect, snapshot: { ...snapshot, screen: snapshot.screen.join("\n") } };
+        return [`${owner}/${path.basename(file, ".json")}`, scene];
+      }),
+    ),
+);
 
 /** A scene's snapshot, after replacing each `[from, to]` in its screen. */
 export function screen(name, ...replacements) {

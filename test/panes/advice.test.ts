@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { runTool } from "../../src/core/tool.js";
-import { findTool } from "../../tools/index.js";
+import { loadTool } from "../../tools/index.js";
 import { startMockModel } from "../helpers/mock-model.js";
 import { replayPane } from "../helpers/replay-pane.js";
 import { sandbox } from "../helpers/test-sandbox.js";
@@ -24,7 +24,7 @@ async function setUp() {
   const show = (agent, screen = "TOKEN=hunter2\nRun shell command? (Y)es/(N)o") =>
     replayPane(box, { cols: 80, rows: 10, title: "", screen }, { agent });
   const call = async (name, args, hostOptions) =>
-    (await runTool(findTool(name), args, await box.context({}, hostOptions))).data;
+    (await runTool(await loadTool(name), args, await box.context({}, hostOptions))).data;
   return { box, mock, show, call };
 }
 

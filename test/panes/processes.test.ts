@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { foregroundProcesses } from "../../src/panes/processes/foreground.js";
 import { identify } from "../../src/panes/processes/identify.js";
-import { foregroundProcesses } from "../../src/panes/processes/tree.js";
 import { readProcessTable, readPsTable } from "../../src/system/process-table.js";
 import { sandbox } from "../helpers/test-sandbox.js";
 

@@ -24,7 +24,7 @@ describe("reading", () => {
     const box = sandbox();
     const { pane } = await replayPane(box, screen(name));
     const saved = await box.run(["explain", box.write("saved.json", JSON.stringify(screen(name))), "--json"]);
-    const { verdict } = await inspectPane(pane, await box.context());
+    const { verdict } = await inspectPane(pane, await box.paneContext());
     expect(JSON.parse(JSON.stringify({ ...verdict, pane: 0, location: undefined }))).toEqual({
       ...JSON.parse(saved.stdout),
       pane: 0,
@@ -50,7 +50,7 @@ describe("reading", () => {
     ];
     await box.tmux("new-session", "-d", "-t", "a");
     await box.tmux("set-hook", "-g", "after-capture-pane", "display-message -p hooked");
-    const context = await box.context();
+    const context = await box.paneContext();
     const found = await survey(context);
     await box.tmux("kill-pane", "-t", doomed.pane);
     const seen = await inspect(found.panes, found, context);
@@ -64,7 +64,7 @@ describe("reading", () => {
   test("a scan starts two processes, however many panes there are", async () => {
     const box = sandbox();
     for (let count = 0; count < 12; count++) await open(box, "sleep", "600");
-    const context = await box.context();
+    const context = await box.paneContext();
     const started = [];
     const run = (program, ...rest) => started.push(program) && context.run(program, ...rest);
     expect(await inspectPanes(undefined, { ...context, run })).toHaveLength(12);
@@ -74,7 +74,7 @@ describe("reading", () => {
   test("wrong pane: a prefix, a departed id and a name that fits two panes resolve to nothing", async () => {
     const box = sandbox();
     const pane = await open(box, "-s", "api-tests", "-n", "main", "sleep", "600");
-    const context = await box.context();
+    const context = await box.paneContext();
     for (const target of ["api-tests", "api-tests:0", "api-tests:main.0"])
       expect((await inspectPane(target, context)).pane.id).toBe(pane);
     for (const target of ["api", "%9"])
@@ -86,7 +86,7 @@ describe("reading", () => {
   test("agent identity: a binary named after its version, with its status file", async () => {
     const box = sandbox();
     const { pane, pid } = await replayPane(box, IDLE, { agent: "2.1.358" });
-    const context = await box.context();
+    const context = await box.paneContext();
     const stateWith = async (content) => {
       box.write(`.claude/sessions/${pid}.json`, content);
       return (await inspectPane(pane, context)).verdict.state;
@@ -148,7 +148,7 @@ describe("sending", () => {
     const box = sandbox();
     const id = await open(box, "sleep", "600");
     await box.tmux("set", "-g", "remain-on-exit", "on");
-    const context = await box.context();
+    const context = await box.paneContext();
     const { pane } = await inspectPane(id, context);
     process.kill(pane.pid);
     await expect.poll(() => box.tmux("list-panes", "-F", "#{pane_dead}")).toBe("1");
@@ -159,7 +159,7 @@ describe("sending", () => {
   test("a key goes only while the screen shows what it was meant for", async () => {
     const box = sandbox();
     const replay = await replayPane(box, IDLE);
-    const context = await box.context();
+    const context = await box.paneContext();
     const { pane } = await inspectPane(replay.pane, context);
     expect(await pane.multiplexer.send(pane, { key: "1", whileShowing: ["Do you want to proceed?"] }, context)).toBe(
       false,

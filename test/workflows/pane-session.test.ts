@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { inspectPane } from "../../src/panes/inspect.js";
+import { paneContext } from "../../src/workflows/caller.js";
 import { paneSession } from "../../src/workflows/pane-session.js";
 import { replayPane } from "../helpers/replay-pane.js";
 import { claude, gemini, logHome } from "../sessions/logs.js";
@@ -16,7 +17,7 @@ test("a pane names its agent's session, and an idle agent's last reply", async (
     chosen_by: "pane",
     session: { id: "mine" },
   });
-  const inspection = await inspectPane(pane, home.host);
+  const inspection = await inspectPane(pane, paneContext(home.host));
   const when = (state) => paneSession({ ...inspection, verdict: { ...inspection.verdict, state } }, home.host);
   expect(await when("idle")).toMatchObject({ session: "mine", last_reply: { text: "Tax is added.", line: 2 } });
   expect(await when("working")).toEqual({ session: "mine" });
@@ -28,7 +29,7 @@ test("a pane whose session cannot be established is never guessed at", async () 
   home.geminiLog("g1", [gemini.message("1", "user", "hi")], home.home);
   const { pane } = await replayPane(home, blank, { agent: "gemini" });
   await expect(home.data("read_session", { pane })).rejects.toThrow(/does not show which it is.*g1 \(gemini/s);
-  expect(await paneSession(await inspectPane(pane, home.host), home.host)).toEqual({});
+  expect(await paneSession(await inspectPane(pane, paneContext(home.host)), home.host)).toEqual({});
   const other = await replayPane(home, blank, { agent: "less" });
   await expect(home.data("read_session", { pane: other.pane })).rejects.toThrow(/runs no agent/);
 });

@@ -2,11 +2,12 @@ import { execa } from "execa";
 import type { Context } from "../../core/context.js";
 import { resolvePane, survey } from "../../panes/find.js";
 import { runTmux, tmuxFailure } from "../../panes/multiplexers/tmux/client.js";
+import { paneContext } from "../../workflows/caller.js";
 import type { Terminal } from "./terminal.js";
 
 /** Shows the person a pane: inside its tmux server by switching, and from outside by attaching until they detach. */
 export async function jumpTo(target: string, terminal: Terminal, context: Context): Promise<string> {
-  const pane = resolvePane(target, await survey(context));
+  const pane = resolvePane(target, await survey(paneContext(context)));
   if (pane.multiplexer.name !== "tmux")
     return `Only tmux can be steered from here. Run: zellij attach ${pane.sessions[0]}`;
   const server = ["-S", pane.address];

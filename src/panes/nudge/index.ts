@@ -1,7 +1,7 @@
 import path from "node:path";
-import type { Context } from "../../core/context.js";
 import { withLock } from "../../system/lock.js";
 import { errorCode, errorMessage, WatchmateError } from "../../text/errors.js";
+import type { PaneContext } from "../context.js";
 import { inspectPane } from "../inspect.js";
 import type { Verdict } from "../verdict.js";
 import { markTurnStart, paneKey } from "../watch/turn-mark.js";
@@ -18,7 +18,7 @@ export interface NudgeResult extends Outcome {
 }
 
 /** Types into a pane, if every guard and the owner's policy allow it. A refusal throws, and has sent nothing. */
-export async function nudge(request: NudgeRequest, context: Context): Promise<NudgeResult> {
+export async function nudge(request: NudgeRequest, context: PaneContext): Promise<NudgeResult> {
   if (context.readOnly)
     throw new WatchmateError("read_only", "watchmate runs read-only, so it types nothing.", "Ask the human to answer.");
   await prepareAudit(context);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseRows } from "../../agents/kit/rows.js";
-import type { Context } from "../../core/context.js";
 import { WatchmateError } from "../../text/errors.js";
+import type { PaneContext } from "../context.js";
 import { survey } from "../find.js";
 import { type Inspection, inspect } from "../inspect.js";
 import type { Input, Obstacle, Pane } from "../multiplexers/multiplexer.js";
@@ -32,12 +32,12 @@ export class PaneControl {
 
   private constructor(
     readonly first: Inspection,
-    readonly context: Context,
+    readonly context: PaneContext,
   ) {
     this.now = first;
   }
 
-  static async on(pane: Pane, context: Context): Promise<PaneControl> {
+  static async on(pane: Pane, context: PaneContext): Promise<PaneControl> {
     const deadline = performance.now() + REDRAW_MS;
     for (;;) {
       const seen = await lookAt(pane, context);
@@ -99,7 +99,7 @@ export class PaneControl {
 }
 
 /** Undefined when the pane has gone. That counts as a dialog's end, so a pane that is only out of reach must not pass for it. */
-async function lookAt(pane: Pane, context: Context, isSecondLook = false): Promise<Inspection | undefined> {
+async function lookAt(pane: Pane, context: PaneContext, isSecondLook = false): Promise<Inspection | undefined> {
   const found = await survey(context);
   const onServer = found.panes.filter(({ server }) => server === pane.server);
   // A zellij session that does not list its panes stands in for them.

@@ -1,36 +1,39 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Context } from "../../core/context.js";
 import { sha256 } from "../../text/format.js";
 import { watchAdvisor } from "../advice/watcher.js";
+import type { PaneContext } from "../context.js";
 import { filterPanes, resolvePane, type Survey, survey } from "../find.js";
-import { type Inspection, inspect, programsIn } from "../inspect.js";
+import { type Inspection, inspect } from "../inspect.js";
 import type { Pane } from "../multiplexers/multiplexer.js";
+import { programsIn } from "../processes/foreground.js";
 import type { Verdict } from "../verdict.js";
-import type { Known } from "./cursor.js";
 import { readTurnMark, type TurnMark, tailOf } from "./turn-mark.js";
 
-export const EVENTS = ["blocked", "idle", "error", "changed", "gone"] as const;
-export type EventName = (typeof EVENTS)[number];
+/** For each pane id, a digest of the situation that the caller already knows of. */
+export type KnownPanes = Map<string, string>;
+
+export const PANE_EVENTS = ["blocked", "idle", "error", "changed", "gone"] as const;
+export type PaneEventName = (typeof PANE_EVENTS)[number];
 
 export interface WatchOptions {
   /** By default, every agent's pane but the caller's, including those that open later. */
   panes?: readonly string[] | undefined;
   filter?: string | undefined;
-  until: readonly EventName[];
+  until: readonly PaneEventName[];
   /** Let a model judge the screens that no parser knows. */
   llm?: boolean | undefined;
   /** What the caller has been told. It is brought up to date as events are reported. */
-  known: Known;
+  known: KnownPanes;
 }
 
 export interface PaneEvent {
-  event: EventName;
+  event: PaneEventName;
   pane: string;
   /** Absent when the pane has closed. */
   verdict?: Verdict | undefined;
 }
 
-export interface Round {
+export interface PaneRound {
   events: PaneEvent[];
   verdicts: Verdict[];
   /** Some pane has changed and has not yet held still for long enough. */
@@ -45,7 +48,7 @@ const START_MS = { echoed: 3000, unchanged: 30_000 };
 const GONE = "gone";
 
 /** Looks at the panes again and again, yielding after each look, until the caller stops or the call is cancelled. */
-export async function* watch(options: WatchOptions, context: Context): AsyncGenerator<Round, never> {
+export async function* watch(options: WatchOptions, context: PaneContext): AsyncGenerator<PaneRound, never> {
   const { until, known } = options;
   let found = await survey(context);
   const named = options.panes?.map((target) => (known.has(target) ? target : resolvePane(target, found).id));
@@ -55,7 +58,7 @@ export async function* watch(options: WatchOptions, context: Context): AsyncGene
   for (;;) {
     const inspections = await inspect(select(found, named, options), found, context);
     const advised = await Promise.all(inspections.map(advise));
-    const round: Round = {
+    const round: PaneRound = {
       events: [],
       verdicts: inspections.map((seen, at) => (advised[at] ?? seen).verdict),
       settling: false,
@@ -105,7 +108,7 @@ function select(found: Survey, named: readonly string[] | undefined, { filter, k
   if (named) return panes.filter(({ id }) => named.includes(id));
   const wasAgent = (id: string): boolean => known.has(id) && !known.get(id)?.startsWith("not_agent");
   return panes.filter(
-    (pane) => pane !== found.own && (wasAgent(pane.id) || programsIn(pane, found).program.role === "agent"),
+    (pane) => pane !== found.own && (wasAgent(pane.id) || programsIn(pane, found.processes).program.role === "agent"),
   );
 }
 
@@ -130,11 +133,11 @@ function situationOf(seen: Inspection, mark: TurnMark | undefined): string {
 }
 
 /** The names that fit a new situation, the most telling first. */
-function eventsOf({ verdict, pane }: Inspection, before: string | undefined): EventName[] {
+function eventsOf({ verdict, pane }: Inspection, before: string | undefined): PaneEventName[] {
   const { state } = verdict;
   const exited =
     state === "not_agent" && (pane.obstacle === "dead" || (before !== undefined && !before.startsWith(state)));
-  const own: EventName[] = exited
+  const own: PaneEventName[] = exited
     ? ["gone"]
     : state === "blocked" || state === "idle" || state === "error"
       ? [state]

@@ -1,8 +1,7 @@
-import fs from "node:fs/promises";
 import path from "node:path";
 import { prose, unspaced } from "../../agents/kit/rows.js";
 import type { Context } from "../../core/context.js";
-import { pruneFolder, unlessMissing, writePrivateFile } from "../../system/files.js";
+import { DiskCache } from "../../system/cache.js";
 import { sha256 } from "../../text/format.js";
 import type { Inspection } from "../inspect.js";
 import type { Pane } from "../multiplexers/multiplexer.js";
@@ -14,6 +13,9 @@ export interface TurnMark {
   tail: string;
 }
 
+const marks = ({ cacheDir }: Context): DiskCache<TurnMark> =>
+  new DiskCache(path.join(cacheDir, "turns"), { maxBytes: 1_000_000, maxFiles: 1000 });
+
 /** Names a pane on disk, across processes. */
 export function paneKey({ server, id }: Pane): string {
   return sha256(`${server}\0${id}`).slice(0, 16);
@@ -24,14 +26,10 @@ export function tailOf({ reading }: Inspection): string {
   return sha256(unspaced(prose(reading.transcript ?? [])).slice(-120)).slice(0, 10);
 }
 
-export async function markTurnStart(seen: Inspection, context: Context): Promise<void> {
-  const folder = path.join(context.cacheDir, "turns");
-  await writePrivateFile(path.join(folder, paneKey(seen.pane)), `${context.now()} ${tailOf(seen)}`, { durable: false });
-  await pruneFolder(folder, { maxBytes: 1_000_000, maxFiles: 1000 });
+export function markTurnStart(seen: Inspection, context: Context): Promise<void> {
+  return marks(context).set(paneKey(seen.pane), { atMs: context.now(), tail: tailOf(seen) });
 }
 
-export async function readTurnMark(pane: Pane, context: Context): Promise<TurnMark | undefined> {
-  const text = await unlessMissing(fs.readFile(path.join(context.cacheDir, "turns", paneKey(pane)), "utf8"));
-  const [at, tail] = text?.split(" ") ?? [];
-  return tail === undefined ? undefined : { atMs: Number(at), tail };
+export function readTurnMark(pane: Pane, context: Context): Promise<TurnMark | undefined> {
+  return marks(context).get(paneKey(pane));
 }

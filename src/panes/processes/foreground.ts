@@ -1,0 +1,51 @@
+import type { ProcessEntry, ProcessTable } from "../../system/process-table.js";
+import type { Pane } from "../multiplexers/multiplexer.js";
+import { identify, isInteractiveShell, type Program } from "./identify.js";
+
+export interface PaneProcess {
+  pid: number;
+  argv: string[];
+}
+
+const MAX_PROCESSES = 32;
+
+export interface Foreground {
+  /** Outermost first. */
+  processes: PaneProcess[];
+  program: Program;
+  agentPid: number | undefined;
+}
+
+/** What runs in a pane, without reading its screen. */
+export function programsIn(pane: Pane, table: ProcessTable): Foreground {
+  const processes = pane.pid === undefined ? [] : foregroundProcesses(table, pane.pid);
+  const program = identify(
+    processes.map(({ argv }) => argv),
+    commandOf(pane),
+    pane.title,
+  );
+  return { processes, program, agentPid: program.role === "agent" ? processes[program.index ?? -1]?.pid : undefined };
+}
+
+/** A dead pane keeps the name of the agent that it ran. */
+export function commandOf(pane: Pane): string {
+  return pane.obstacle === "dead" ? "" : pane.command;
+}
+
+/**
+ * The processes that have a pane's keyboard, outermost first, without interactive shells. A recorder runs its command
+ * on a terminal of its own, so the walk follows a foreground process onto other terminals. Suspended jobs are left out.
+ */
+export function foregroundProcesses(table: ProcessTable, panePid: number): PaneProcess[] {
+  const root = table.get(panePid);
+  const queue: ProcessEntry[] = root ? [root] : [];
+  const found: PaneProcess[] = [];
+  for (const entry of queue) {
+    const inFront = entry.group === entry.foregroundGroup;
+    const argv = inFront ? table.argvOf(entry.pid) : [];
+    if (argv.length > 0 && !isInteractiveShell(argv)) found.push({ pid: entry.pid, argv });
+    if (found.length >= MAX_PROCESSES) break;
+    queue.push(...table.childrenOf(entry.pid).filter((child) => inFront || child.terminal === entry.terminal));
+  }
+  return found;
+}

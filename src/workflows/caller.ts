@@ -1,0 +1,75 @@
+// Who is calling: which pane, and which session.
+
+import { agentOfClient, agents } from "../agents/index.js";
+import type { Context } from "../core/context.js";
+import type { PaneContext } from "../panes/context.js";
+import { survey } from "../panes/find.js";
+import type { Pane } from "../panes/multiplexers/multiplexer.js";
+import { programsIn } from "../panes/processes/foreground.js";
+import { callerSession, sessionOfAgent } from "../sessions/index.js";
+import { ancestry, type ProcessTable } from "../system/process-table.js";
+import { WatchmateError } from "../text/errors.js";
+
+/** A title that is set to show the session's id may show only this much of it. */
+const TITLE_ID_CHARS = 29;
+
+export interface CallerIdentity {
+  session: string | undefined;
+  pane: string | undefined;
+}
+
+/** The caller's session and pane, each only where it is certain. `toolName` is the tool that it is calling. */
+export async function identifyCaller(toolName: string, context: Context): Promise<CallerIdentity> {
+  const [session, found] = await Promise.all([
+    callerSession(context, toolName),
+    unlessPanesAreOutOfReach(survey(paneContext(context))),
+  ]);
+  return { session: session?.id, pane: found?.own?.id };
+}
+
+/** Lets the work on panes draw on what sessions know. */
+export function paneContext(context: Context): PaneContext {
+  return { ...context, ownPaneAmong: (panes, processes) => ownPaneAmong(panes, processes, context) };
+}
+
+/** The pane among whose processes this one runs, or else the one that the environment or the caller's session names. */
+async function ownPaneAmong(
+  panes: readonly Pane[],
+  processes: ProcessTable,
+  context: Context,
+): Promise<Pane | undefined> {
+  let served = agentOfClient(context.caller.client);
+  for (const pid of ancestry(processes, process.pid)) {
+    const commandLine = processes.argvOf(pid).slice(0, 4).join(" ");
+    const daemonOf = agents.find((agent) => agent.process.sharedDaemon?.test(commandLine));
+    served = daemonOf ?? served;
+    if (daemonOf) break;
+    const pane = panes.find((each) => each.pid === pid);
+    if (pane) return pane;
+  }
+  const session = panes.length > 0 ? await callerSession(context) : undefined;
+  served ??= agents.find(({ id }) => id === session?.agent);
+  // A shared daemon has the environment of the pane that started it, which need not be the caller's.
+  if (!served?.process.sharedDaemon) return panes.find((pane) => pane.inEnvironment);
+  if (!session) return undefined;
+
+  const showing: Pane[] = [];
+  for (const pane of panes) {
+    const { program, agentPid } = programsIn(pane, processes);
+    const running = { agent: program.name, pid: agentPid, cwd: pane.cwd, title: pane.title };
+    const titled = session.id.length > TITLE_ID_CHARS && pane.title.includes(session.id.slice(0, TITLE_ID_CHARS));
+    if (titled || (program.name === served.id && (await sessionOfAgent(running, context))?.id === session.id))
+      showing.push(pane);
+  }
+  return showing.length === 1 ? showing[0] : undefined;
+}
+
+/** Questions work without a multiplexer, so its absence or failure only means that no pane is known. */
+export async function unlessPanesAreOutOfReach<T>(look: Promise<T>): Promise<T | undefined> {
+  try {
+    return await look;
+  } catch (error) {
+    if (error instanceof WatchmateError) return undefined;
+    throw error;
+  }
+}
