@@ -39,7 +39,14 @@ export interface Verdict {
   draft?: string | undefined;
   waiting_for?: string | undefined;
   dialog?:
-    | { id: string; subject: string; truncated: boolean; risk: "low" | "medium" | "high"; options: DialogOption[] }
+    | {
+        id: string;
+        subject: string;
+        truncated: boolean;
+        risk: "low" | "medium" | "high";
+        routine: boolean;
+        options: DialogOption[];
+      }
     | undefined;
   reasoning: string;
   source: "parser" | "llm" | "cache";

@@ -5,7 +5,7 @@ import { forDisplay, runTool } from "../core/tool.js";
 import { inspectPane } from "../panes/inspect.js";
 import { renderVerdict } from "../panes/render.js";
 import { readSnapshot } from "../panes/snapshot-file.js";
-import { driverOf, evaluate, programOf } from "../panes/verdict.js";
+import { evaluate } from "../panes/verdict.js";
 import { resolvePath } from "../system/files.js";
 import { mapStrings, redact } from "../text/redact.js";
 import { paneContext } from "../workflows/caller.js";
@@ -32,7 +32,7 @@ function addExplain(program: Command): void {
   action(command, async ({ host, print }) => {
     for (const file of command.args) {
       const snapshot = await readSnapshot(resolvePath(file, host));
-      const { verdict } = evaluate(file, snapshot, await driverOf(programOf(snapshot)));
+      const { verdict } = await evaluate(file, snapshot, host);
       const data = mapStrings(verdict, redact);
       print({ data, text: (view) => renderVerdict(forDisplay(data), view) });
     }

@@ -74,15 +74,16 @@ async function inspectionOf(
   const driver = await driverOf(program);
   const snapshot: Snapshot = {
     version: 1,
+    cwd: pane.cwd,
     command: commandOf(pane),
     processes: processes.map(({ argv }) => argv),
     title: pane.title,
     ...capture,
     agent_status: agentPid === undefined ? undefined : driver?.status?.(agentPid, context),
   };
-  const { reading, verdict } = evaluate(pane.id, snapshot, driver, withoutParsing(pane));
+  const { reading, judgement, verdict } = await evaluate(pane.id, snapshot, context, withoutParsing(pane));
   const placed = { ...verdict, location: pane.location, own: pane.id === found.own?.id || undefined };
-  return { pane, snapshot, scrollback, processes, agentPid, program, driver, reading, verdict: placed };
+  return { pane, snapshot, scrollback, processes, agentPid, program, driver, reading, judgement, verdict: placed };
 }
 
 function withoutParsing({ unreadable, obstacle }: Pane): ScreenReading | undefined {

@@ -9,9 +9,11 @@ import {
   unrecognised,
 } from "../agents/kit/screen-reading.js";
 import type { Snapshot } from "../agents/kit/snapshot.js";
+import type { Surroundings } from "../core/place.js";
 import type { Usage } from "../llm/model.js";
 import { redact, redactedLine } from "../text/redact.js";
 import { type Dialog, describeDialog } from "./dialog/describe.js";
+import type { Judgement } from "./dialog/judge.js";
 import { readOtherProgram } from "./other-program.js";
 import { identify, type Program } from "./processes/identify.js";
 
@@ -50,6 +52,8 @@ export interface Evaluation {
   /** Absent for a program without a parser. */
   driver: ScreenDriver | undefined;
   reading: ScreenReading;
+  /** Given when there is a dialog. */
+  judgement: Judgement | undefined;
   verdict: Verdict;
 }
 
@@ -67,21 +71,28 @@ const WAITS: Record<DialogKind, string> = {
   menu: "a choice in a menu",
 };
 
-/** The parsers' verdict on a snapshot. Pure. `known` replaces the parser where the pane itself cannot be read. */
-export function evaluate(
+/** The parsers' verdict on a snapshot. `known` replaces the parser where the pane itself cannot be read. */
+export async function evaluate(
   pane: string,
   snapshot: Snapshot,
-  driver: ScreenDriver | undefined,
+  surroundings: Surroundings,
   known?: ScreenReading,
-): Evaluation {
+): Promise<Evaluation> {
   const program = programOf(snapshot);
-  const reading = known ?? read(snapshot, program, driver);
+  const driver = await driverOf(program);
+  const reading = known ?? readScreen(snapshot, program, driver);
+  const judgement =
+    reading.dialog && (await import("./dialog/judge.js")).judgeDialog(reading.dialog, snapshot, surroundings);
+  return { program, driver, reading, judgement, verdict: verdictOn(pane, program, reading, judgement) };
+}
+
+export function verdictOn(pane: string, program: Program, reading: ScreenReading, judgement?: Judgement): Verdict {
   const { state, error, reasoning } = reading;
-  const dialog = reading.dialog && describeDialog(reading.dialog);
+  const dialog = reading.dialog && judgement && describeDialog(reading.dialog, judgement.assessment);
   const waitingFor = reading.dialog
     ? `${WAITS[reading.dialog.kind]}: ${redact(reading.dialog.subject)}`
     : reading.waitingFor;
-  const verdict: Verdict = {
+  return {
     pane,
     agent: program.role === "agent" ? program.name : "none",
     program: program.role === "agent" ? undefined : program.name || undefined,
@@ -100,7 +111,6 @@ export function evaluate(
     reasoning,
     source: "parser",
   };
-  return { program, driver, reading, verdict };
 }
 
 export function programOf({ processes, command, title }: Snapshot): Program {
@@ -111,7 +121,7 @@ export async function driverOf({ name, role }: Program): Promise<ScreenDriver | 
   return role === "agent" ? agentNamed(name)?.screen?.() : undefined;
 }
 
-function read(snapshot: Snapshot, program: Program, driver: ScreenDriver | undefined): ScreenReading {
+export function readScreen(snapshot: Snapshot, program: Program, driver: ScreenDriver | undefined): ScreenReading {
   const rows = parseRows(snapshot.screen)
     .slice(-MAX_ROWS)
     .map((row) => (row.text.length > MAX_COLUMNS ? sliceRow(row, 0, MAX_COLUMNS) : row));

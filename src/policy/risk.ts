@@ -1,5 +1,3 @@
-import type { ParsedDialog } from "../agents/kit/screen-reading.js";
-
 export interface Risk {
   level: "low" | "medium" | "high";
   /** Given for a high risk. */
@@ -74,21 +72,9 @@ const HIGH: readonly [string, RegExp][] = [
 const READ_ONLY =
   /^(?:ls|pwd|cat|head|tail|wc|grep|echo|which|stat|du|df|diff|cd|true|whoami|uname|git (?:status|log|diff|show|blame|rev-parse|ls-files))(?: |$)/;
 
-/** A guide for the policy, not a sandbox: it knows common ways to do harm, and calls what it does not know medium. */
-export function riskOf(dialog: ParsedDialog): Risk {
-  const { kind, action, subject } = dialog;
-  if (kind === "trust") return { level: "high", reason: "lets files in the project run code without asking" };
-  if (kind === "menu" && dialog.options.some(({ label }) => /^update now|\bruns `/i.test(label))) {
-    return { level: "high", reason: "installs software for the whole machine" };
-  }
-  if (kind !== "permission") return { level: kind === "plan" ? "medium" : "low" };
-  if (action === "command" || action === undefined) {
-    const risk = commandRisk(subject);
-    return risk.level === "low" && dialog.truncated ? { level: "medium" } : risk;
-  }
-  if (action === "tool") return atLeastMedium(commandRisk(`${subject}\n${dialog.detail ?? ""}`));
+export function fileRisk(action: "edit" | "read", subject: string): Risk {
   const target = subject.replaceAll(" ", "");
-  if (action !== "fetch" && SECRET_FILES.test(target)) return { level: "high", reason: "touches credentials" };
+  if (SECRET_FILES.test(target)) return { level: "high", reason: "touches credentials" };
   if (action === "edit" && (CONTROL_FILES.test(target) || /^\/(?:etc|usr|boot)\//m.test(target))) {
     return { level: "high", reason: "touches a start-up or permission file" };
   }
@@ -103,8 +89,4 @@ export function commandRisk(text: string): Risk {
   const plain =
     !/[>`]|[$<]\(|--output/.test(text) && text.split(/[;&|\n]+/).every((part) => READ_ONLY.test(part.trim()));
   return { level: plain ? "low" : "medium" };
-}
-
-function atLeastMedium(risk: Risk): Risk {
-  return risk.level === "low" ? { level: "medium" } : risk;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { commandRisk, riskOf } from "../../src/policy/risk.js";
+import { commandRisk, fileRisk } from "../../src/policy/risk.js";
 
 test.each([
   "rm -rf build",
@@ -48,7 +48,4 @@ test.each([
   ["edit", "/home/dev/.bashrc", "high"],
   ["read", "/home/dev/notes.md", "low"],
   ["read", "/home/dev/.aws/config", "high"],
-  ["fetch", "https://example.com", "medium"],
-])("%s of %s is %s", (action, subject, level) =>
-  expect(riskOf({ kind: "permission", action, subject, options: [] }).level).toBe(level),
-);
+])("%s of %s is %s", (action, subject, level) => expect(fileRisk(action, subject).level).toBe(level));

@@ -4,6 +4,8 @@ export const snapshotSchema = z.object({
   version: z.literal(1, "this release reads version 1; upgrade watchmate"),
   cols: z.int().min(1),
   rows: z.int().min(1),
+  /** The pane's folder. */
+  cwd: z.string().optional(),
   /** The multiplexer's name for the program in front. */
   command: z.string(),
   /** The arguments of each foreground process, outermost first, leaving out interactive shells. */

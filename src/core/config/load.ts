@@ -2,6 +2,7 @@ import { z } from "zod";
 import { readSmallText } from "../../system/files.js";
 import { errorCode, WatchmateError } from "../../text/errors.js";
 import { describeIssues } from "../../text/validation.js";
+import { approvalSettings } from "./approvals.js";
 import { clarificationSettings } from "./clarifications.js";
 import { modelSettings } from "./models.js";
 import { paneSettings } from "./panes.js";
@@ -12,6 +13,7 @@ const configFile = z.strictObject({
   version: z.literal(1, "this release reads version 1; upgrade watchmate").default(1),
   state_dir: z.string().min(1).optional(),
   ...paneSettings,
+  ...approvalSettings,
   ...modelSettings,
   ...clarificationSettings,
 });

@@ -16,6 +16,10 @@ export type Policy = z.output<typeof policy>;
 /** The keys of the config file that concern panes. */
 export const paneSettings = {
   tmux_socket: z.string().min(1).optional(),
+  /** More tmux servers to watch. */
+  tmux_sockets: z.array(z.string().min(1)).default([]),
+  /** More program names to take for agents. */
+  other_agents: z.array(z.string().min(1)).default([]),
   /** Whole session names, in which `*` stands for any text. tmux names its sessions 0, 1, 2 by default. */
   exclude_sessions: z.array(z.union([z.string().min(1), z.int()]).transform(String)).default([]),
   policy: policy.prefault({}),

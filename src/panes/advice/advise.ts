@@ -1,6 +1,7 @@
 import instructions from "../../../prompts/pane-verdict.md";
 import { plainText } from "../../agents/kit/rows.js";
 import { type Context, perHost } from "../../core/context.js";
+import { placeOf } from "../../core/place.js";
 import { selectModel } from "../../llm/select.js";
 import { describeError } from "../../text/errors.js";
 import { fence } from "../../text/format.js";
@@ -8,7 +9,7 @@ import { redact } from "../../text/redact.js";
 import type { Inspection } from "../inspect.js";
 import type { Verdict } from "../verdict.js";
 import { cachedOpinion, cacheOpinion } from "./cache.js";
-import { opinionJsonSchema, opinionSchema, verdictFrom } from "./opinion.js";
+import { type Opinion, opinionJsonSchema, opinionSchema, verdictFrom } from "./opinion.js";
 
 /** A host gives up on a call after 60 s. */
 const MCP_DEADLINE_MS = 40_000;
@@ -63,7 +64,7 @@ export function adviseAll(
 
 export async function cachedAdvice(seen: Inspection, context: Context): Promise<Verdict | undefined> {
   const opinion = await cachedOpinion(contentOf(seen), seen.pane.id, context);
-  return opinion && verdictFrom(opinion, seen.verdict, "cache");
+  return opinion && advised(opinion, seen, "cache", context);
 }
 
 /** With no backend, or a failing one, the parser's verdict stands and says why. */
@@ -87,7 +88,7 @@ export async function askAdvice(seen: Inspection, context: Context): Promise<Ver
     };
     const { value, usage } = await (await queueOf(context)).add(() => model.ask(request), { signal });
     await cacheOpinion(prompt, value, askedAtMs, context);
-    return { ...verdictFrom(value, seen.verdict, "llm"), backend: model.backend, usage };
+    return { ...(await advised(value, seen, "llm", context)), backend: model.backend, usage };
   } catch (error) {
     context.signal.throwIfAborted();
     return standing(
@@ -95,6 +96,17 @@ export async function askAdvice(seen: Inspection, context: Context): Promise<Ver
       signal.aborted ? `It did not answer within ${MCP_DEADLINE_MS / 1000} s.` : describeError(error),
     );
   }
+}
+
+async function advised(
+  opinion: Opinion,
+  seen: Inspection,
+  source: "llm" | "cache",
+  context: Context,
+): Promise<Verdict> {
+  const { assess } = await import("../../policy/assess.js");
+  const assessment = assess({ kind: "command", readings: [opinion.subject] }, placeOf(seen.pane.cwd, context));
+  return verdictFrom(opinion, seen.verdict, source, assessment);
 }
 
 function standing({ verdict }: Inspection, why: string): Verdict {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { STATES } from "../../agents/kit/screen-reading.js";
-import { commandRisk } from "../../policy/risk.js";
+import type { Assessment } from "../../policy/action.js";
 import { clip, sha256 } from "../../text/format.js";
 import { redact, redactedLine } from "../../text/redact.js";
 import type { Dialog } from "../dialog/describe.js";
@@ -41,7 +41,12 @@ export function opinionJsonSchema(): Record<string, unknown> {
 }
 
 /** The opinion in the shape of every verdict. An agent that the process tree named keeps that name. */
-export function verdictFrom(opinion: Opinion, parsed: Verdict, source: "llm" | "cache"): Verdict {
+export function verdictFrom(
+  opinion: Opinion,
+  parsed: Verdict,
+  source: "llm" | "cache",
+  assessment: Assessment,
+): Verdict {
   const named = /^[\w .-]{1,40}$/.test(opinion.agent) ? opinion.agent.toLowerCase() : "none";
   const agent = parsed.agent === "none" ? named : parsed.agent;
   const state = agent === "none" ? "not_agent" : opinion.state === "not_agent" ? "unknown" : opinion.state;
@@ -55,21 +60,21 @@ export function verdictFrom(opinion: Opinion, parsed: Verdict, source: "llm" | "
     state,
     kind: kinds.find((kind) => kind === opinion.kind),
     waiting_for: redactedLine(opinion.waiting_for, 400) || parsed.waiting_for,
-    dialog: waits ? dialogFrom(opinion) : undefined,
+    dialog: waits ? dialogFrom(opinion, assessment) : undefined,
     reasoning: redactedLine(opinion.reasoning, 600) || "The model gave no reason.",
     source,
   };
 }
 
-function dialogFrom({ subject, waiting_for, options }: Opinion): Dialog {
-  const { level, reason } = commandRisk(subject);
+function dialogFrom({ subject, waiting_for, options }: Opinion, { level, reason }: Assessment): Dialog {
   return {
     // No parser gives such an id, so no nudge can present it as a dialog that was really read.
     id: `llm-${sha256(JSON.stringify([subject, options.map(({ label }) => label)])).slice(0, 6)}`,
     subject: clip(redact(subject || waiting_for), 2000),
     truncated: false,
     risk: level === "high" ? "high" : "medium",
-    risk_reason: reason,
+    risk_reason: level === "high" ? reason : undefined,
+    routine: false,
     options: options.slice(0, MAX_OPTIONS).map(({ label, keys, raw, effect }) => ({
       label: redactedLine(label, 200),
       selected: false,

@@ -1,7 +1,7 @@
 import { unspaced } from "../../agents/kit/rows.js";
 import type { Effect, ParsedDialog, ParsedOption } from "../../agents/kit/screen-reading.js";
 import { secondsAfter } from "../../agents/kit/turn-error.js";
-import { type Risk, riskOf } from "../../policy/risk.js";
+import type { Assessment } from "../../policy/action.js";
 import { clip, sha256 } from "../../text/format.js";
 import { masksShellSyntax, redact } from "../../text/redact.js";
 import { effectOf } from "./effect.js";
@@ -14,8 +14,10 @@ export interface Dialog {
   detail?: string | undefined;
   /** Part of the subject is off screen, or may be hidden by a mask. */
   truncated: boolean;
-  risk: Risk["level"];
+  risk: Assessment["level"];
   risk_reason?: string | undefined;
+  /** It is known to be everyday work, and can be read in full. */
+  routine: boolean;
   multi_select?: true | undefined;
   more_options?: true | undefined;
   /** The dialog says that it will answer itself after this long. */
@@ -38,17 +40,18 @@ export interface DialogOption {
 const MAX_DETAIL_CHARS = 2000;
 const COUNTDOWN = /auto-?\w+ in(?= \d)/i;
 
-export function describeDialog(dialog: ParsedDialog): Dialog {
-  const { level, reason } = riskOf(dialog);
+export function describeDialog(dialog: ParsedDialog, { level, reason, routine }: Assessment): Dialog {
+  const truncated = dialog.truncated === true || (dialog.action === "command" && masksShellSyntax(dialog.subject));
   const detail = [dialog.detail, dialog.form].filter(Boolean).join("\n");
   return {
     id: dialogId(dialog),
     subject: dialog.subject,
     action: dialog.action,
     detail: detail ? clip(redact(detail), MAX_DETAIL_CHARS) : undefined,
-    truncated: dialog.truncated === true || (dialog.action === "command" && masksShellSyntax(dialog.subject)),
-    risk: level,
-    risk_reason: reason,
+    truncated,
+    risk: level === "low" && truncated && dialog.kind === "permission" ? "medium" : level,
+    risk_reason: level === "high" ? reason : undefined,
+    routine: routine && !truncated,
     multi_select: isMultiSelect(dialog) || undefined,
     more_options: dialog.scrolls || undefined,
     resolves_in_seconds: secondsAfter(COUNTDOWN, dialog.hints),

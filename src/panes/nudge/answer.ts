@@ -17,7 +17,7 @@ export async function answerDialog(control: PaneControl, request: NudgeRequest):
   const { parsed } = seen;
   const wanted = [request.option ?? []].flat();
   const answer = request.answer === undefined ? undefined : cleanText(request.answer).replace(/\s*\n\s*/g, " ");
-  const permit = (effect: Effect, label: string): void => permitEffect(effect, `"${label}"`, seen, control.context);
+  const permit = (effect: Effect, label: string) => permitEffect(effect, `"${label}"`, seen, control.context);
   if (wanted.length > 1 && !isMultiSelect(parsed))
     throw refusal("usage", "this dialog takes one option.", "Give one label.");
   await dialog.settle();

@@ -20,9 +20,9 @@ export class OpenDialog {
   ) {}
 
   get current(): SeenDialog {
-    const { pane, reading, verdict } = this.control.now;
+    const { pane, reading, verdict, judgement } = this.control.now;
     const [parsed, shown] = [reading.dialog, verdict.dialog];
-    if (!parsed || !shown || this.control.gone) {
+    if (!parsed || !shown || !judgement || this.control.gone) {
       throw refusal("no_dialog", `${pane.id} shows no dialog; it is ${verdict.state}.`, "Check the pane again.");
     }
     if (this.id === undefined) {
@@ -38,7 +38,7 @@ export class OpenDialog {
         `${pane.id} now shows another dialog than ${this.id}.`,
         "Check the pane and decide again.",
       );
-    return { parsed, shown };
+    return { parsed, shown, judgement };
   }
 
   async settle(): Promise<void> {

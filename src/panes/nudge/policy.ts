@@ -1,18 +1,29 @@
 import type { Effect, ParsedDialog } from "../../agents/kit/screen-reading.js";
 import type { Policy } from "../../core/config/panes.js";
 import type { Context } from "../../core/context.js";
-import { commandRisk } from "../../policy/risk.js";
+import { placeOf } from "../../core/place.js";
+import { type Decision, decide } from "../../policy/decide.js";
 import type { Dialog } from "../dialog/describe.js";
+import type { Judgement } from "../dialog/judge.js";
 import type { Inspection } from "../inspect.js";
 import { refusal } from "./request.js";
 
 /** Throws unless the owner's config file has this rule on. `what` says what was asked for. */
-export function requireRule(rule: keyof Policy, what: string, { config, configFile }: Context): void {
-  if (config.policy[rule]) return;
-  throw refusal(
+export function requireRule(rule: keyof Policy, what: string, context: Context): void {
+  if (!context.config.policy[rule]) throw refusedBy({ rule: `policy.${rule}` }, what, context);
+}
+
+function refusedBy(
+  { rule, message }: Pick<Decision, "rule" | "message">,
+  what: string,
+  { configFile }: Context,
+): Error {
+  const isSwitch = rule.startsWith("policy.");
+  const says = message ? ` The rule says: ${message}` : "";
+  return refusal(
     "policy",
-    `${what}, which the owner's policy does not allow.`,
-    `Tell the human, who can do it in the pane or set policy.${rule} in ${configFile}. Do not work around this.`,
+    `${what}, which the owner's ${isSwitch ? "policy" : rule} does not allow.${says}`,
+    `Tell the human, who can do it in the pane or ${isSwitch ? `set ${rule}` : "change the rule"} in ${configFile}. Do not work around this.`,
   );
 }
 
@@ -20,25 +31,20 @@ export function requireRule(rule: keyof Policy, what: string, { config, configFi
 export interface SeenDialog {
   parsed: ParsedDialog;
   shown: Dialog;
+  judgement: Judgement;
 }
 
-const RULES: Record<Effect, [keyof Policy, string]> = {
-  deny: ["deny", "a denial"],
-  other: ["answer", "an answer to a dialog"],
-  allow_once: ["allow_once", "an approval"],
-  allow_always: ["allow_always", "a standing grant"],
-};
-
 /** The one judgement on an answer to a dialog, however it is given. */
-export function permitEffect(effect: Effect, label: string, { parsed, shown }: SeenDialog, context: Context): void {
-  const [rule, noun] = RULES[effect];
-  requireRule(rule, `${label} is ${noun}`, context);
-  if (effect === "deny" || effect === "other") return;
-  // Trusting is high risk by its nature, so the rule on standing grants has already decided it.
-  if (shown.risk === "high" && parsed.kind !== "trust") {
-    requireRule("high_risk", `${label} approves something that ${shown.risk_reason}`, context);
-  }
-  if (shown.truncated) requireRule("unreadable", `${label} approves something that cannot be read in full`, context);
+export function permitEffect(
+  effect: Effect,
+  label: string,
+  { shown, judgement }: SeenDialog,
+  context: Context,
+): Decision {
+  const { action, place } = judgement;
+  const decision = decide({ effect, action, place, truncated: shown.truncated }, context.config);
+  if (decision.then !== "approve") throw refusedBy(decision, `${label} ${decision.reason}`, context);
+  return decision;
 }
 
 /** Whatever is not an agent may run what it is sent: a shell, but also ssh, a REPL or an editor. */
@@ -50,6 +56,7 @@ export function permitShell(seen: Inspection, line: string, allowShell: boolean 
       : `${pane.id} runs ${program.name}, not an agent`;
   requireRule("shells", what, context);
   if (!allowShell) throw refusal("shell", `${what}.`, "If you do mean to type there, set allow_shell.");
-  const { level, reason } = commandRisk(line);
-  if (level === "high") requireRule("high_risk", `the command ${reason}`, context);
+  const action = { kind: "command", readings: [line] } as const;
+  const decision = decide({ effect: "run", action, place: placeOf(pane.cwd, context) }, context.config);
+  if (decision.then !== "approve") throw refusedBy(decision, `typing this ${decision.reason}`, context);
 }

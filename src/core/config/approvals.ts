@@ -1,0 +1,48 @@
+import { z } from "zod";
+
+const SUBJECTS = ["command", "edit", "read", "tool", "fetch"] as const;
+const MAX_RULES = 1000;
+const pattern = z.string().trim().min(1).max(500).optional();
+
+const rule = z
+  .strictObject({
+    command: pattern,
+    edit: pattern,
+    read: pattern,
+    tool: pattern,
+    fetch: pattern,
+    /** The project for which the rule holds, with its worktrees. */
+    in: z
+      .string()
+      .regex(/^(?:\/|~\/|~$)/, "must be a folder that starts with / or ~/")
+      .optional(),
+    then: z.enum(["approve", "ask", "deny"]),
+    message: z.string().min(1).max(1000).optional(),
+  })
+  .refine(
+    (given) => SUBJECTS.filter((subject) => given[subject] !== undefined).length === 1,
+    `a rule needs exactly one of ${SUBJECTS.join(", ")}`,
+  );
+
+export type Rule = z.output<typeof rule>;
+
+/** The keys of the config file that say what may happen while the owner is away. */
+export const approvalSettings = {
+  rules: z.array(rule).max(MAX_RULES).default([]),
+  supervise: z
+    .strictObject({
+      approve: z.enum(["routine", "reads", "rules"]).default("routine"),
+      resume_after_limit: z.boolean().default(true),
+      stall_minutes: z.number().positive().max(10_080).default(10),
+    })
+    .prefault({}),
+  notify: z
+    .strictObject({
+      /** A program and its arguments. A one-line summary is added as the last. */
+      run: z.array(z.string()).min(1).optional(),
+    })
+    .prefault({}),
+  delegate: z
+    .strictObject({ allow: z.boolean().default(true), max_agents: z.int().min(1).max(1000).default(8) })
+    .prefault({}),
+};
