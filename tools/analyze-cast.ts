@@ -3,8 +3,8 @@ import { castPath, outputPath, parseWindow, timeWindow } from "../src/casts/argu
 import { ANALYSIS_DEFAULTS as DEFAULTS } from "../src/casts/limits.js";
 import { renderAnalysis } from "../src/casts/render/analysis.js";
 import { DEFAULT_WAIT_SECONDS, waitSeconds } from "../src/core/arguments.js";
-import { backendChoice } from "../src/core/config/models.js";
 import { defineTool } from "../src/core/tool.js";
+import { BACKEND_CHOICES } from "../src/llm/backends/names.js";
 
 export const analyzeCast = defineTool({
   name: "analyze_cast",
@@ -14,7 +14,7 @@ export const analyzeCast = defineTool({
     "Find the key moments of an asciinema recording (planning, design, implementation, success, failure) as timed markers. If it is still running, call again the same way.",
   input: {
     path: castPath,
-    backend: backendChoice.optional().describe("rules needs no model"),
+    backend: z.enum(BACKEND_CHOICES).optional().describe("rules needs no model"),
     model: z.string().min(1).optional(),
     write: z.boolean().optional().describe("Put the markers in the file"),
     output: outputPath,

@@ -1,4 +1,5 @@
 import type { Host } from "../core/context.js";
+import type { AgentBackend } from "./kit/backend.js";
 import type { ScreenDriver } from "./kit/screen-driver.js";
 
 /** All that watchmate knows of one coding agent. The facts are plain data; code is loaded on first use. */
@@ -20,6 +21,8 @@ export interface Agent {
 
   registration?: Registration;
 
+  /** Its CLI as a language model. */
+  backend?(): Promise<AgentBackend>;
   screen?(): Promise<ScreenDriver>;
 }
 

@@ -7,6 +7,7 @@ import { nudgePane as nudgePaneTool } from "../../tools/nudge-pane.js";
 import { scanPanes as scanPanesTool } from "../../tools/scan-panes.js";
 import { createHost } from "../core/context.js";
 import { runTool, type Tool } from "../core/tool.js";
+import { BACKEND_NAMES } from "../llm/backends/names.js";
 import type * as Api from "./public.js";
 
 export { WatchmateError } from "../text/errors.js";
@@ -27,7 +28,15 @@ async function call<Shape extends z.ZodRawShape, Data, Options extends Api.Setti
   args: Record<string, unknown> = {},
 ): Promise<Data> {
   const { env, cwd, configFile, stateDir, clarificationsDir, tmuxSocket, signal, ...rest } = options;
-  const host = createHost({ env, cwd, configFile, stateDir, clarificationsDir, tmuxSocket });
+  const host = createHost({
+    backendNames: BACKEND_NAMES,
+    env,
+    cwd,
+    configFile,
+    stateDir,
+    clarificationsDir,
+    tmuxSocket,
+  });
   const renamed = Object.entries(rest).map(([key, value]) => [
     key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
     value,

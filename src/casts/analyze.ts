@@ -1,5 +1,4 @@
 import fs from "node:fs/promises";
-import type { BackendChoice } from "../core/config/models.js";
 import { type Context, perHost } from "../core/context.js";
 import { type ModelChoice, selectModel } from "../llm/select.js";
 import { resolvePath } from "../system/files.js";
@@ -21,7 +20,7 @@ import { rangeBetween } from "./transcript/store.js";
 
 export interface AnalyzeRequest extends Limits {
   path: string;
-  backend?: BackendChoice | undefined;
+  backend?: string | undefined;
   model?: string | undefined;
   from?: number | undefined;
   to?: number | undefined;

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { takeFitting } from "../core/budget.js";
 import type { Context } from "../core/context.js";
 import { resolvePath } from "../system/files.js";
 import { WatchmateError } from "../text/errors.js";
@@ -76,20 +77,13 @@ async function readPage(
   pageChars: number,
   signal: AbortSignal,
 ) {
-  const lines: Line[] = [];
-  let room = pageChars;
-  let rest: { cursor: string; remaining_lines: number } | undefined;
   const all = linesOf(transcript, range);
-  for await (const line of search === undefined ? all : matching(all, search, signal)) {
-    room -= line.text.length + LINE_OVERHEAD_CHARS;
-    if (room >= 0 || lines.length === 0) lines.push({ ...line, text: clip(line.text, pageChars) });
-    else if (rest) rest.remaining_lines++;
-    else {
-      rest = { cursor: `L${line.line}`, remaining_lines: search === undefined ? range.last - line.line + 1 : 1 };
-      if (search === undefined) break;
-    }
-  }
-  return { lines, ...rest };
+  const found = search === undefined ? undefined : await matching(all, search, pageChars / LINE_OVERHEAD_CHARS, signal);
+  const taken = takeFitting(found?.first ?? all, pageChars, ({ text }) => text.length + LINE_OVERHEAD_CHARS);
+  const lines = taken.map((line) => ({ ...line, text: clip(line.text, pageChars) }));
+  const remaining = (found?.count ?? range.last - range.first + 1) - lines.length;
+  const next = found ? found.first[lines.length]?.line : range.first + lines.length;
+  return { lines, ...(remaining > 0 && { cursor: `L${next}`, remaining_lines: remaining }) };
 }
 
 export function parseCursor(cursor: string): number {
@@ -103,7 +97,11 @@ export function parseCursor(cursor: string): number {
 }
 
 /** The lines that hold the text, whatever its case and spacing. A phrase that a program wrapped gives both lines. */
-async function* matching(lines: Iterable<Line>, search: string, signal: AbortSignal): AsyncGenerator<Line> {
+async function matching(lines: Iterable<Line>, search: string, mostOnPage: number, signal: AbortSignal) {
+  const found: { first: Line[]; count: number } = { first: [], count: 0 };
+  const add = (line: Line): void => {
+    if (found.count++ <= mostOnPage + 1) found.first.push(line);
+  };
   const wanted = oneLine(search).toLowerCase();
   let previous: { line: Line; text: string; matched: boolean } | undefined;
   for (const line of lines) {
@@ -116,10 +114,11 @@ async function* matching(lines: Iterable<Line>, search: string, signal: AbortSig
       wanted.includes(" ") &&
       `${previous.text.slice(1 - wanted.length)} ${text}`.includes(wanted)
     ) {
-      if (!previous.matched) yield previous.line;
+      if (!previous.matched) add(previous.line);
       matched = true;
     }
-    if (matched) yield line;
+    if (matched) add(line);
     previous = { line, text, matched };
   }
+  return found;
 }

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { type BackendChoice, backendChoice } from "../core/config/models.js";
+import { BACKEND_CHOICES } from "../llm/backends/names.js";
 import { plural, printable } from "../text/format.js";
 import { action, withExamples } from "./invocation.js";
 import { progressBar } from "./progress-bar.js";
@@ -14,11 +14,11 @@ export function addCastCommands(program: Command): void {
     )
     .argument("<path>", "the recording")
     .option("--output <file>", "where to write it (default: beside the recording, as .html)")
-    .addOption(new Option("--backend <name>", "analyse afresh with this backend").choices(backendChoice.options));
+    .addOption(new Option("--backend <name>", "analyse afresh with this backend").choices(BACKEND_CHOICES));
   withExamples(command, ["cast report run.cast", "cast report run.cast --backend claude --output review.html"]);
   action(command, async ({ context, print }) => {
     const { writeReport } = await import("../casts/report/report.js");
-    const { output, backend } = command.opts<{ output?: string; backend?: BackendChoice }>();
+    const { output, backend } = command.opts<{ output?: string; backend?: string }>();
     const bar = progressBar(process.stderr);
     const request = { path: String(command.processedArgs[0]), output, backend };
     const data = await writeReport(request, { ...(await context()), progress: bar.update }).finally(bar.clear);

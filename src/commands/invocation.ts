@@ -11,6 +11,7 @@ import {
   type ToolResult,
   type View,
 } from "../core/tool.js";
+import { BACKEND_NAMES } from "../llm/backends/names.js";
 import { inCommands, suggestCommand } from "./flags.js";
 import { progressBar } from "./progress-bar.js";
 
@@ -43,7 +44,14 @@ export function action(command: Command, run: (invocation: Invocation) => Promis
   command.action(async () => {
     const { json = false, config, ...flags } = command.optsWithGlobals<GlobalFlags>();
     const { stateDir, clarificationsDir, tmuxSocket, readOnly } = flags;
-    const host = createHost({ configFile: config, stateDir, clarificationsDir, tmuxSocket, readOnly });
+    const host = createHost({
+      backendNames: BACKEND_NAMES,
+      configFile: config,
+      stateDir,
+      clarificationsDir,
+      tmuxSocket,
+      readOnly,
+    });
     for (const [signal, status] of [
       ["SIGINT", 130],
       ["SIGTERM", 143],

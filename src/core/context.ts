@@ -15,6 +15,8 @@ export interface Locations {
 }
 
 export interface HostOptions extends Locations {
+  /** The model backends that the config may name. */
+  backendNames: readonly string[];
   env?: Environment;
   cwd?: string;
   readOnly?: boolean;
@@ -85,7 +87,7 @@ export interface Context extends Host, Call {
   readonly run: (program: string, args: readonly string[], options?: Partial<ProcessOptions>) => Promise<ProcessResult>;
 }
 
-export function createHost(options: HostOptions = {}): Host {
+export function createHost(options: HostOptions): Host {
   const { env = process.env, cwd = process.cwd(), readOnly = false, now = Date.now } = options;
   const home = env.HOME || os.homedir();
   const configHome =
@@ -111,7 +113,7 @@ export function createHost(options: HostOptions = {}): Host {
 
 export async function createContext(host: Host, call: Partial<Call> = {}): Promise<Context> {
   const { env, home, options, shutdown } = host;
-  const config = await loadConfig(host.configFile);
+  const config = await loadConfig(host.configFile, options.backendNames);
   const locate = (given: string | undefined, configured: string | undefined): string | undefined => {
     if (given) return resolvePath(given, host);
     return configured && resolvePath(configured, { cwd: path.dirname(host.configFile), home });

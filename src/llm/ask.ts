@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import retryPrompt from "../../prompts/invalid-reply.md";
-import type { ModelBackend } from "../core/config/models.js";
+import type { Answer, Attempt } from "../agents/kit/backend.js";
 import type { Context } from "../core/context.js";
 import { WatchmateError } from "../text/errors.js";
 import { redact } from "../text/redact.js";
-import type { Answer, Attempt } from "./backend.js";
-import { catalog } from "./catalog.js";
+import type { Backend } from "./backends/index.js";
 import { modelFault } from "./faults.js";
 import { jsonValuesIn } from "./json-values.js";
 import { addUsage, type Model, type ModelReply, type ModelRequest, type Usage } from "./model.js";
@@ -18,22 +17,21 @@ const BACK_OFF_MS = [1000, 4000];
 const MAX_PAUSE_MS = 120_000;
 
 /** Everything that is the same for all backends: redaction, back-off, finding and checking the reply. */
-export function createModel(backend: ModelBackend, name: string | undefined, context: Context): Model {
+export function createModel(backend: Backend, name: string | undefined, context: Context): Model {
   const { token_budget: tokenBudget = DEFAULT_TOKEN_BUDGET, timeout_seconds = DEFAULT_TIMEOUT_SECONDS } =
-    context.config.backends[backend] ?? {};
+    context.config.backends[backend.name] ?? {};
   const limits = {
     timeoutMs: timeout_seconds * 1000,
     maxReplyTokens: Math.min(MAX_REPLY_TOKENS, Math.floor(tokenBudget / 4)),
   };
 
   async function ask<T>({ accept, prompt, ...request }: ModelRequest<T>): Promise<ModelReply<T>> {
-    const { complete } = await catalog[backend].load();
     const attempt: Attempt = { ...request, ...limits, prompt: redact(prompt), model: name };
     let usage: Usage = {};
     let said = "";
     for (const reminder of ["", `\n\n${retryPrompt}`]) {
       const answer = await withBackOff(
-        () => complete({ ...attempt, prompt: attempt.prompt + reminder }, context),
+        () => complete({ ...attempt, prompt: attempt.prompt + reminder }),
         request.signal,
       );
       usage = addUsage(usage, answer.usage);
@@ -43,10 +41,16 @@ export function createModel(backend: ModelBackend, name: string | undefined, con
       }
       said = answer.text;
     }
-    throw modelFault("invalid_reply", backend, said.trim() || "an empty reply", context);
+    throw modelFault({ fault: "invalid_reply", message: said.trim() || "an empty reply" }, backend, context);
   }
 
-  return { backend, name, tokenBudget, ask };
+  async function complete(attempt: Attempt): Promise<Answer> {
+    const outcome = await backend.complete(attempt, context);
+    if ("text" in outcome) return outcome;
+    throw modelFault(outcome, backend, context);
+  }
+
+  return { backend: backend.name, name, tokenBudget, ask };
 }
 
 async function withBackOff(attempt: () => Promise<Answer>, signal: AbortSignal): Promise<Answer> {

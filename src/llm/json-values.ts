@@ -1,4 +1,3 @@
-import type { z } from "zod";
 import { parseJson } from "../text/json.js";
 
 /** Bounds the work on a reply that is full of brackets. */
@@ -34,9 +33,4 @@ function closerOf(text: string, start: number): number | undefined {
     else if ((character === "}" || character === "]") && --depth === 0) return at + 1;
   }
   return undefined;
-}
-
-/** The lines of a JSONL text that fit a schema. Other lines are events that do not concern us. */
-export function jsonLinesOf<T>(text: string, schema: z.ZodType<T>): T[] {
-  return text.split("\n").flatMap((line) => schema.safeParse(parseJson(line)).data ?? []);
 }

@@ -1,8 +1,11 @@
-import type { ModelBackend } from "../core/config/models.js";
+import type { Usage } from "../agents/kit/backend.js";
+
+export { addUsage } from "../agents/kit/model-exchange.js";
+export type { Usage };
 
 /** One language model, whichever backend serves it. It has no tools, and all text is redacted before it is sent. */
 export interface Model {
-  readonly backend: ModelBackend;
+  readonly backend: string;
   /** Absent when the backend's own default is used. */
   readonly name: string | undefined;
   /** The context size: instructions, content and reply together. */
@@ -29,31 +32,4 @@ export interface ModelRequest<T> {
 export interface ModelReply<T> {
   value: T;
   usage: Usage;
-}
-
-/** Each figure is present where the backend reports it. */
-export interface Usage {
-  input_tokens?: number;
-  output_tokens?: number;
-  cost_usd?: number;
-}
-
-/** `unavailable` is any other failure of the backend: a server error, no network, a crash. */
-export type ModelFault =
-  | "rate_limit"
-  | "usage_limit"
-  | "bad_login"
-  | "prompt_too_long"
-  | "timeout"
-  | "invalid_reply"
-  | "missing_program"
-  | "unavailable";
-
-export function addUsage(a: Usage, b: Usage): Usage {
-  const sum = { ...a };
-  for (const key of ["input_tokens", "output_tokens", "cost_usd"] as const) {
-    const more = b[key];
-    if (more !== undefined) sum[key] = (sum[key] ?? 0) + more;
-  }
-  return sum;
 }

@@ -20,7 +20,11 @@ const ROUNDS = 3;
 const MAX_SPLITS = 4;
 const MAX_PAUSE_MS = 120_000;
 /** Trying again cannot mend these. */
-const HOPELESS = new Set(["bad_login", "usage_limit", "missing_program"]);
+const HOPELESS = new Set(["bad_login", "usage_limit", "missing_program", "unsupported_version"]);
+/** A smaller chunk may mend these. */
+const TOO_LONG = new Set(["prompt_too_long", "too_large_for_rate_limit", "reply_cut"]);
+/** The same chunk would meet these again, but another may not. */
+const FINAL = new Set([...TOO_LONG, "refused", "prompt_cut"]);
 
 /**
  * Runs the chunks in parallel and retries those that fail. After a rate limit, or a round in which none succeeded,
@@ -55,9 +59,9 @@ export async function runChunks(
       }
       if (HOPELESS.has(error.code)) hopeless = error;
       if (error.code === "rate_limit") slowDown(error.retryAfterMs);
-      const tooLong = error.code === "prompt_too_long";
-      const parts = tooLong && splits < MAX_SPLITS ? halve(chunk) : [];
-      if (parts.length === 0) (tooLong ? givenUp : failed).push({ chunk, error });
+      if (error.code === "too_large_for_rate_limit") queue.concurrency = 1;
+      const parts = TOO_LONG.has(error.code) && splits < MAX_SPLITS ? halve(chunk) : [];
+      if (parts.length === 0) (FINAL.has(error.code) ? givenUp : failed).push({ chunk, error });
       else total++;
       return parts;
     });

@@ -1,9 +1,9 @@
-import { type BackendChoice, backendChoice, MODEL_BACKENDS, type ModelBackend } from "../core/config/models.js";
+import { agentOfClient } from "../agents/index.js";
 import type { Context } from "../core/context.js";
-import { findProgram } from "../system/programs.js";
 import { WatchmateError } from "../text/errors.js";
 import { createModel } from "./ask.js";
-import { catalog } from "./catalog.js";
+import { isUsable, loadBackend } from "./backends/index.js";
+import { BACKEND_CHOICES, BACKEND_NAMES } from "./backends/names.js";
 import { modelFault } from "./faults.js";
 import { INSIDE_MODEL_RUN } from "./folder.js";
 import type { Model } from "./model.js";
@@ -20,7 +20,7 @@ export interface ModelChoice {
 /** Chooses by argument, environment or config, else detects. A named backend that cannot be used is an error. */
 export async function selectModel(
   context: Context,
-  wanted: { backend?: BackendChoice | undefined; model?: string | undefined } = {},
+  wanted: { backend?: string | undefined; model?: string | undefined } = {},
 ): Promise<ModelChoice> {
   const standing = backendFromEnvironment(context) ?? context.config.backend;
   const choice = wanted.backend ?? standing;
@@ -29,53 +29,46 @@ export async function selectModel(
   if (context.readOnly || context.env[INSIDE_MODEL_RUN])
     return { model: undefined, asked: false, reason: "This server calls no model." };
 
-  const backend = asked ? choice : usableBackends(context)[0];
-  if (!backend)
+  const id = asked ? choice : usableBackends(context)[0];
+  if (!id)
     return {
       model: undefined,
       asked,
       reason: "No model backend was found: no agent CLI is on PATH and no API key is set.",
     };
-  if (!isUsable(backend, context)) {
-    const { program } = catalog[backend];
-    throw modelFault(
-      program ? "missing_program" : "bad_login",
-      backend,
-      program ? `${program} is not on PATH` : "no key is set",
-      context,
-    );
+  const backend = await loadBackend(id);
+  if (!backend) throw noSuchBackend("The backend", id);
+  if (!isUsable(id, context)) {
+    const { program } = backend;
+    const message = program ? `${program} is not on PATH` : "no key is set";
+    throw modelFault({ fault: program ? "missing_program" : "bad_login", message }, backend, context);
   }
   // WATCHMATE_MODEL names a model of the standing backend, which another backend would not know.
   const fromEnvironment =
-    standing === backend || standing === "auto" || standing === "rules" ? context.env.WATCHMATE_MODEL : undefined;
-  const name =
-    wanted.model || fromEnvironment || context.config.backends[backend]?.model || catalog[backend].defaultModel;
+    standing === id || standing === "auto" || standing === "rules" ? context.env.WATCHMATE_MODEL : undefined;
+  const name = wanted.model || fromEnvironment || context.config.backends[id]?.model || backend.defaultModel;
   if (name?.startsWith("-"))
     throw new WatchmateError("usage", `"${name}" is not a model's name.`, "Give a name that the backend knows.");
   return { model: createModel(backend, name, context), asked };
 }
 
 /** The backends that could be used here. The caller's own agent comes first, since it is known to be logged in. */
-export function usableBackends(context: Context): ModelBackend[] {
-  const isCallers = (backend: ModelBackend): number =>
-    Number(context.caller.client?.startsWith(backend) === true && catalog[backend].program !== undefined);
-  return MODEL_BACKENDS.filter((backend) => isUsable(backend, context)).sort((a, b) => isCallers(b) - isCallers(a));
+export function usableBackends(context: Context): string[] {
+  const callers = agentOfClient(context.caller.client)?.id;
+  return BACKEND_NAMES.filter((name) => isUsable(name, context)).sort(
+    (a, b) => Number(b === callers) - Number(a === callers),
+  );
 }
 
-function isUsable(backend: ModelBackend, { env }: Context): boolean {
-  const { program, keyVariables, urlVariable } = catalog[backend];
-  return program
-    ? findProgram(program, env) !== undefined
-    : [...keyVariables, urlVariable].some((name) => name && env[name]);
+function backendFromEnvironment({ env: { WATCHMATE_BACKEND: name } }: Context): string | undefined {
+  if (name && !BACKEND_CHOICES.includes(name)) throw noSuchBackend("WATCHMATE_BACKEND", name);
+  return name || undefined;
 }
 
-function backendFromEnvironment({ env }: Context): BackendChoice | undefined {
-  if (!env.WATCHMATE_BACKEND) return undefined;
-  const parsed = backendChoice.safeParse(env.WATCHMATE_BACKEND);
-  if (parsed.success) return parsed.data;
-  throw new WatchmateError(
+function noSuchBackend(source: string, name: string): WatchmateError {
+  return new WatchmateError(
     "config",
-    `WATCHMATE_BACKEND is "${env.WATCHMATE_BACKEND}", which is no backend.`,
-    `Use one of: ${backendChoice.options.join(", ")}.`,
+    `${source} is "${name}", which is no backend.`,
+    `Use one of: ${BACKEND_CHOICES.join(", ")}.`,
   );
 }

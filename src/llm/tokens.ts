@@ -33,3 +33,23 @@ function classOf(code: number): number {
   if (code >= 0x30 && code <= 0x39) return DIGIT;
   return (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a ? LETTER : PUNCTUATION;
 }
+
+/** No server has a smaller context than about 2,000 tokens, so a shorter prompt is never cut. */
+const MIN_CUT_TOKENS = 1500;
+/** A lower count is no context size. It is a placeholder, or leaves out what the server had cached. */
+const MIN_REAL_COUNT = 128;
+
+/** Whether a server that counted `readTokens` tokens cannot have read all of this prompt. */
+export function wasCut(prompt: string, readTokens: number): boolean {
+  if (readTokens < MIN_REAL_COUNT) return false;
+  // No tokenizer in use joins two words, or more than three digits, into one token.
+  const least = prompt.match(/\p{L}+|\d{1,3}/gu)?.length ?? 0;
+  if (least >= MIN_CUT_TOKENS && readTokens < least * 0.9) return true;
+  // A count that sits right at a usual context size is no chance when the prompt looks much longer.
+  const context = 2 ** Math.round(Math.log2(readTokens));
+  return (
+    context > MIN_CUT_TOKENS &&
+    Math.abs(readTokens - context) <= 2 &&
+    estimateTokens(prompt) > readTokens * SAFETY * 1.1
+  );
+}

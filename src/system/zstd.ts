@@ -4,6 +4,10 @@ import { errorMessage } from "../text/errors.js";
 const FRAME_MAGIC = 0xfd2fb528;
 const MAX_WINDOW_BYTES = 128 * 2 ** 20;
 const MAX_FRAME_HEADER_BYTES = 18;
+/** The library moves its whole window for each block, so a few bytes can ask for much copying. These bound that. */
+const FREE_COPY_BYTES = 16 * 2 ** 30;
+const COPY_BYTES_PER_PACKED_BYTE = 2 ** 17;
+const MIN_COPY_BYTES_PER_BLOCK = 2 ** 20;
 
 /** Whether a file that starts with these bytes is zstd. One from pzstd opens with a skippable frame. */
 export function isZstd(head: Buffer): boolean {
@@ -17,12 +21,13 @@ export function isZstd(head: Buffer): boolean {
  */
 export async function* unzstd(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const reader = byteReader(input);
+  const work = { copyBytesLeft: FREE_COPY_BYTES };
   while (await reader.hasMore()) {
     const magic = await reader.take(4);
     if (isSkippable(magic)) {
       for (let left = (await reader.take(4)).readUInt32LE(); left > 0; left -= 65_536)
         await reader.take(Math.min(left, 65_536));
-    } else if (magic.readUInt32LE() === FRAME_MAGIC) yield* readFrame(magic, reader.take);
+    } else if (magic.readUInt32LE() === FRAME_MAGIC) yield* readFrame(magic, reader.take, work);
     else throw fault("Z_DATA_ERROR", "a frame does not start as one should");
   }
 }
@@ -31,7 +36,11 @@ function isSkippable(magic: Buffer): boolean {
   return magic.readUInt32LE() >>> 4 === 0x184d2a5;
 }
 
-async function* readFrame(magic: Buffer, take: (bytes: number) => Promise<Buffer>): AsyncGenerator<Buffer> {
+async function* readFrame(
+  magic: Buffer,
+  take: (bytes: number) => Promise<Buffer>,
+  work: { copyBytesLeft: number },
+): AsyncGenerator<Buffer> {
   const flags = (await take(1)).readUInt8();
   const singleSegment = (flags & 0x20) !== 0;
   const sizeBytes = flags >> 6 === 0 ? Number(singleSegment) : 1 << (flags >> 6);
@@ -51,6 +60,9 @@ async function* readFrame(magic: Buffer, take: (bytes: number) => Promise<Buffer
     last = (block & 1) === 1;
     const runLength = ((block >> 1) & 3) === 1;
     unsent.push(head, await take((runLength ? 1 : block >> 3) + (last && flags & 4 ? 4 : 0)));
+    const packedBytes = head.length + (unsent.at(-1)?.length ?? 0);
+    work.copyBytesLeft += packedBytes * COPY_BYTES_PER_PACKED_BYTE - Math.max(windowBytes, MIN_COPY_BYTES_PER_BLOCK);
+    if (work.copyBytesLeft < 0) throw fault("Z_DATA_ERROR", "it has far more blocks than a file of its size needs");
     const data = Buffer.concat(unsent);
     if (!last && data.length < MAX_FRAME_HEADER_BYTES) continue;
     unsent = [];

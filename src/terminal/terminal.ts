@@ -10,6 +10,9 @@ const UNOBSERVED: Observer = { leaving: () => {}, beforeWipe: () => {} };
 export class Terminal {
   readonly screen: Screen;
   private readonly parser: Parser;
+  /** The parser reads an array several times faster than a string. */
+  private units = new Uint16Array(4096);
+  private bytes = Buffer.from(this.units.buffer);
 
   constructor(cols: number, rows: number, observer = UNOBSERVED) {
     // A wide character needs two columns.
@@ -18,12 +21,12 @@ export class Terminal {
   }
 
   write(output: string): void {
-    this.writeUnits(unitsOf(output), output.length);
-  }
-
-  /** Writes the first `length` UTF-16 code units. */
-  writeUnits(units: Uint16Array, length: number): void {
-    this.parser.write(units, length);
+    if (output.length > this.units.length) {
+      this.units = new Uint16Array(output.length * 2);
+      this.bytes = Buffer.from(this.units.buffer);
+    }
+    this.bytes.write(output, "utf16le");
+    this.parser.write(this.units, output.length);
   }
 
   resize(cols: number, rows: number): void {
@@ -36,12 +39,6 @@ export class Terminal {
     for (const { text, wrapped } of this.screen.grid.rows) lines.push(wrapped ? (lines.pop() ?? "") + text : text);
     return lines.map((line) => line.trimEnd());
   }
-}
-
-export function unitsOf(text: string): Uint16Array {
-  const units = new Uint16Array(text.length);
-  for (let at = 0; at < text.length; at++) units[at] = text.charCodeAt(at);
-  return units;
 }
 
 class ScreenHandler implements Handler {

@@ -5,13 +5,13 @@ import type { Agent, Registration } from "../agents/agent.js";
 import { agentsWith } from "../agents/index.js";
 import { listRequests } from "../clarifications/list.js";
 import type { Context } from "../core/context.js";
-import { jsonLinesOf } from "../llm/json-values.js";
 import { selectModel, usableBackends } from "../llm/select.js";
 import { findSessions, logFolders } from "../sessions/index.js";
 import { AGENTS } from "../sessions/model.js";
 import { makePrivateFolder } from "../system/files.js";
 import { findProgram, isAtLeast } from "../system/programs.js";
 import { clip, oneLine, plural } from "../text/format.js";
+import { jsonLinesOf } from "../text/json.js";
 import { readRegistration, serverCommand } from "./setup/registration.js";
 
 export interface Finding {

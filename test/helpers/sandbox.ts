@@ -5,6 +5,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { execa } from "execa";
 import { createContext, createHost } from "../../src/core/context.js";
+import { BACKEND_NAMES } from "../../src/llm/backends/names.js";
 import { paneContext } from "../../src/workflows/caller.js";
 
 /** Tests, benchmarks and the demo all run from the project's root. */
@@ -85,7 +86,12 @@ export function createSandbox(extraEnv = {}) {
 
     /** A context in this process, for calling the source directly. Each has a host of its own. */
     async context(call = {}, hostOptions = {}) {
-      const host = createHost({ cwd: home, ...hostOptions, env: { ...env, ...hostOptions.env } });
+      const host = createHost({
+        backendNames: BACKEND_NAMES,
+        cwd: home,
+        ...hostOptions,
+        env: { ...env, ...hostOptions.env },
+      });
       cleanups.push(host.close);
       return createContext(host, call);
     },

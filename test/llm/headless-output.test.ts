@@ -1,10 +1,11 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readClaude } from "../../src/llm/backends/claude.js";
-import { readCodex } from "../../src/llm/backends/codex.js";
-import { readGemini } from "../../src/llm/backends/gemini.js";
-import { readOpencode } from "../../src/llm/backends/opencode.js";
+import { readClaude } from "../../src/agents/claude/backend.js";
+import { readCodex } from "../../src/agents/codex/backend.js";
+import { readGemini } from "../../src/agents/gemini/backend.js";
+import { agentNamed } from "../../src/agents/index.js";
+import { readOpencode } from "../../src/agents/opencode/backend.js";
 import { classify } from "../../src/llm/faults.js";
 import { jsonValuesIn } from "../../src/llm/json-values.js";
 
@@ -46,8 +47,8 @@ test.for([
   ["opencode", "rate-limit", "rate_limit"],
   ["opencode", "auth-failure", "bad_login"],
   ["opencode", "prompt-too-long", "prompt_too_long"],
-])("%s, %s: %s", ([agent, name, fault]) => {
-  expect(classify(read(agent, name))).toBe(fault);
+])("%s, %s: %s", async ([agent, name, fault]) => {
+  expect(classify(read(agent, name), (await agentNamed(agent).backend()).wordings)).toBe(fault);
 });
 
 test("JSON is found bare, fenced or amid prose with stray brackets", () => {

@@ -48,10 +48,18 @@ test.each(["bad_login", "usage_limit", "missing_program"])("%s stops everything 
   expect([calls.length, failed.length]).toEqual([1, 6]);
 });
 
-test("a chunk that is too long is halved until it fits", async () => {
-  const { calls, failed } = await schedule(({ first, last }) => last - first > 2 && "prompt_too_long");
-  const covered = calls
-    .filter(({ first, last }) => last - first <= 2)
-    .flatMap(({ first, last }) => Array.from({ length: last - first + 1 }, (_, at) => first + at));
-  expect([new Set(covered).size, failed]).toEqual([60, []]);
+test.each(["prompt_too_long", "too_large_for_rate_limit", "reply_cut"])(
+  "%s halves a chunk until it fits",
+  async (fault) => {
+    const { calls, failed } = await schedule(({ first, last }) => last - first > 2 && fault);
+    const covered = calls
+      .filter(({ first, last }) => last - first <= 2)
+      .flatMap(({ first, last }) => Array.from({ length: last - first + 1 }, (_, at) => first + at));
+    expect([new Set(covered).size, failed]).toEqual([60, []]);
+  },
+);
+
+test.each(["refused", "prompt_cut"])("a chunk that meets %s is not sent again, and the others go on", async (fault) => {
+  const { calls, failed } = await schedule(({ first }) => first === 1 && fault, 1);
+  expect([calls.length, failed]).toEqual([6, [`1 ${fault}`]]);
 });

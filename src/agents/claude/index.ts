@@ -24,5 +24,6 @@ export const claude: Agent = {
     removeArguments: (name) => ["mcp", "remove", "--scope", "user", name],
   },
 
+  backend: async () => (await import("./backend.js")).backend,
   screen: async () => (await import("./screen/index.js")).screen,
 };

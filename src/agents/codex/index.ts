@@ -24,5 +24,6 @@ export const codex: Agent = {
     removeArguments: (name) => ["mcp", "remove", name],
   },
 
+  backend: async () => (await import("./backend.js")).backend,
   screen: async () => (await import("./screen/index.js")).screen,
 };

@@ -20,5 +20,6 @@ export const gemini: Agent = {
     removeArguments: (name) => ["mcp", "remove", "--scope", "user", name],
   },
 
+  backend: async () => (await import("./backend.js")).backend,
   screen: async () => (await import("./screen/index.js")).screen,
 };

@@ -23,5 +23,6 @@ export const opencode: Agent = {
     addArguments: (name, command) => ["mcp", "add", name, "--", ...command],
   },
 
+  backend: async () => (await import("./backend.js")).backend,
   screen: async () => (await import("./screen/index.js")).screen,
 };

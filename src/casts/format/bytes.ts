@@ -12,6 +12,8 @@ export interface Source {
   file: string;
   stats: fs.Stats;
   compression: Compression;
+  /** Set for a file in UTF-16, which is read as if it had been converted to UTF-8. */
+  encoding?: string | undefined;
 }
 
 export interface ReadOptions {
@@ -23,6 +25,7 @@ export interface ReadOptions {
 }
 
 const CHUNK_BYTES = 2 ** 20;
+const PACKED_CHUNK_BYTES = 2 ** 16;
 const MAX_EXPANSION = 500;
 const ALWAYS_ALLOWED_BYTES = 256 * 2 ** 20;
 
@@ -43,18 +46,35 @@ export function revisionOf({ dev, ino, size, mtimeMs, ctimeMs }: fs.Stats): stri
   return [dev, ino, size, mtimeMs, ctimeMs].join(":");
 }
 
-/** The file's content, decompressed, in pieces small enough for the event loop to turn between them. */
+/** The file's content as UTF-8, in pieces small enough for the event loop to turn between them. */
 export async function* readBytes(source: Source, options: ReadOptions): AsyncGenerator<Buffer> {
+  const decoder = source.encoding && new TextDecoder(source.encoding);
+  for await (const chunk of unpack(source, options))
+    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+}
+
+const measured = new WeakSet<fs.Stats>();
+
+/** Unpacks a compressed file once without parsing it, so that one past the limit is refused before any slow work. */
+export async function refuseBomb(source: Source, signal: AbortSignal): Promise<void> {
+  if (source.compression === "none" || measured.has(source.stats)) return;
+  for await (const _ of unpack(source, { signal }));
+  measured.add(source.stats);
+}
+
+async function* unpack(source: Source, options: ReadOptions): AsyncGenerator<Buffer> {
   const { file, stats, compression } = source;
   if (stats.size === 0) return;
-  const maxBytes = Math.max(ALWAYS_ALLOWED_BYTES, stats.size * MAX_EXPANSION);
-  const raw = fs.createReadStream(file, { highWaterMark: CHUNK_BYTES, end: stats.size - 1 });
+  const raw = fs.createReadStream(file, {
+    highWaterMark: compression === "none" ? CHUNK_BYTES : PACKED_CHUNK_BYTES,
+    end: stats.size - 1,
+  });
   let bytes = 0;
   try {
     for await (const chunk of await decompress(raw, compression)) {
       options.signal.throwIfAborted();
       bytes += chunk.length;
-      if (bytes > maxBytes) {
+      if (bytes > Math.max(ALWAYS_ALLOWED_BYTES, raw.bytesRead * MAX_EXPANSION)) {
         throw new WatchmateError(
           "too_large",
           `${file} expands to more than ${MAX_EXPANSION} times its size.`,

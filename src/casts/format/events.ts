@@ -1,8 +1,6 @@
-import { unitsOf } from "../../terminal/terminal.js";
 import { WatchmateError } from "../../text/errors.js";
 import { parseJson } from "../../text/json.js";
-import { type ReadOptions, readBytes } from "./bytes.js";
-import { OutputScanner } from "./output-scanner.js";
+import { type ReadOptions, readBytes, refuseBomb } from "./bytes.js";
 import type { Recording } from "./recording.js";
 import { DocumentSplitter, lineSplitter, type OnRecord } from "./split.js";
 
@@ -27,14 +25,15 @@ export interface Damage {
 }
 
 const MAX_MALFORMED = 10_000;
+/** Blank lines and comments are allowed, but not by the million. */
+const MAX_OTHER_LINES = 1_000_000;
+const MAX_LINES_PER_EVENT = 4;
 const MAX_SECONDS = 4e9;
 
 export interface EventOptions extends ReadOptions {
   /** Is asked between chunks whether to stop. */
   until?: () => boolean;
   afterChunk?: () => Promise<void>;
-  /** Takes the output events instead, as UTF-16 that is valid only during the call. */
-  onOutput?: (micros: number, units: Uint16Array, length: number) => void;
 }
 
 /** Streams the events in file order. Time never runs backwards. */
@@ -44,11 +43,11 @@ export async function readEvents(
   onEvent: (event: CastEvent) => void,
 ): Promise<Damage> {
   const { file, header, bodyStart } = recording;
-  const { onOutput } = options;
-  const scanner = new OutputScanner();
+  await refuseBomb(recording, options.signal);
   const damage = { malformed: 0, cutOff: false };
   let micros = 0;
   let events = 0;
+  let records = 0;
   let atEnd = false;
   const advance = (seconds: number): number => {
     const given = Math.round(seconds * 1e6);
@@ -64,16 +63,13 @@ export async function readEvents(
       const given: unknown = event[header.version === 1 ? 1 : 2];
       const data = typeof given === "string" ? given : "";
       if (code === "o" && data !== given) damage.malformed++;
-      if (code === "o" && onOutput) onOutput(advance(event[0]), unitsOf(data), data.length);
-      else onEvent({ micros: advance(event[0]), code, data, start, end, terminated: !atEnd });
+      onEvent({ micros: advance(event[0]), code, data, start, end, terminated: !atEnd });
     } else if (atEnd) damage.cutOff = true;
     else if (++damage.malformed > MAX_MALFORMED + events) throw mostlyMalformed(file);
   };
   const onRecord: OnRecord = (bytes, from, to, start) => {
-    if (start < bodyStart) return;
-    if (onOutput && scanner.scan(bytes, from, to) && isSeconds(scanner.seconds))
-      onOutput(advance(scanner.seconds), scanner.units, scanner.length);
-    else parseRecord(bytes.toString("utf8", from, to), start, start + to - from);
+    if (start >= bodyStart) parseRecord(bytes.toString("utf8", from, to), start, start + to - from);
+    if (++records > MAX_OTHER_LINES + events * MAX_LINES_PER_EVENT) throw mostlyMalformed(file);
   };
   const splitter = header.version === 1 ? new DocumentSplitter(file, onRecord) : lineSplitter(file, onRecord);
   const onCutOff = (): void => {

@@ -66,6 +66,6 @@ export function notARecording(file: string, why: string): WatchmateError {
   return new WatchmateError(
     "not_a_recording",
     `${file} is not an asciinema recording: ${why}.`,
-    "Give an asciicast file of version 1, 2 or 3 in UTF-8: plain, gzip or zstd.",
+    "Give an asciicast file of version 1, 2 or 3: plain, gzip or zstd.",
   );
 }

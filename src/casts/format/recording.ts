@@ -1,5 +1,6 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { isObject, parseJson } from "../../text/json.js";
-import { openSource, readBytes, type Source } from "./bytes.js";
+import { openSource, readBytes, refuseBomb, type Source } from "./bytes.js";
 import { type Header, notARecording, parseHeader } from "./header.js";
 import { DocumentSplitter, MAX_HEADER_BYTES } from "./split.js";
 
@@ -14,9 +15,12 @@ export interface Recording extends Source {
 /** Reads the header, and refuses what is not a recording. */
 export async function openRecording(file: string, signal: AbortSignal): Promise<Recording> {
   const source = await openSource(file);
+  const encoding = getBOMEncoding(await readHead(source, signal));
+  if (encoding && encoding !== "utf-8") source.encoding = encoding;
   const head = await readHead(source, signal);
   const lead = /^(?:\xef\xbb\xbf)?[ \t\r\n]*/.exec(head.toString("latin1"))?.[0].length ?? 0;
-  if (head[lead] !== 0x7b) throw notARecording(file, describeStart(head, lead));
+  if (head[lead] !== 0x7b)
+    throw notARecording(file, lead === head.length ? "it is empty" : "it does not start with a JSON header");
   const bodyStart = head.indexOf(0x0a, lead) + 1 || head.length;
   const first = parseJson(head.toString("utf8", lead, bodyStart));
   if (isObject(first) && first.version !== 1) {
@@ -28,6 +32,7 @@ export async function openRecording(file: string, signal: AbortSignal): Promise<
     };
   }
   // The keys of v1 come in any order, so its size may follow all of its output.
+  await refuseBomb(source, signal);
   const document = new DocumentSplitter(file);
   for await (const chunk of readBytes(source, { signal })) {
     document.push(chunk);
@@ -46,9 +51,4 @@ async function readHead(source: Source, signal: AbortSignal): Promise<Buffer> {
     if (head.length >= MAX_HEADER_BYTES || head.includes(0x0a, Math.max(0, head.indexOf(0x7b)))) break;
   }
   return head;
-}
-
-function describeStart(head: Buffer, lead: number): string {
-  if (lead === head.length) return "it is empty";
-  return /^(?:fffe|feff)/.test(head.toString("hex", 0, 2)) ? "it is in UTF-16" : "it does not start with a JSON header";
 }

@@ -18,7 +18,7 @@ export interface Target {
 /** Where the markers go. Refuses a place that holds something else, or that is being written. */
 export async function chooseTarget(source: Recording, output: string | undefined, context: Context): Promise<Target> {
   if (context.readOnly) throw new WatchmateError("read_only", "This server is read-only.", "Use one that is not.");
-  const editable = source.header.version !== 1 && source.compression !== "zstd";
+  const editable = source.header.version !== 1 && source.compression !== "zstd" && !source.encoding;
   const named =
     output === undefined
       ? editable
@@ -31,7 +31,7 @@ export async function chooseTarget(source: Recording, output: string | undefined
   if (file.endsWith(".zst") || (inPlace && !editable)) {
     throw new WatchmateError(
       "usage",
-      `Markers cannot be written to ${file}: v1 has none, and zstd is only read.`,
+      `Markers cannot be written to ${file}: v1 has none, and zstd and UTF-16 are only read.`,
       "Give another output, or none.",
     );
   }

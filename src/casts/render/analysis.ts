@@ -1,3 +1,4 @@
+import { renderFitting } from "../../core/budget.js";
 import type { View } from "../../core/tool.js";
 import type { Usage } from "../../llm/model.js";
 import { clip, fence, plural } from "../../text/format.js";
@@ -17,8 +18,6 @@ const COLOURS = {
   failure: "red",
 } as const satisfies Record<Category, string>;
 const MAX_GAPS = 5;
-/** What the lines around the table may take. */
-const FRAME_CHARS = 3500;
 
 export function renderAnalysis(
   data: Awaited<ReturnType<typeof analyzeCast>> & { request: Request },
@@ -30,11 +29,15 @@ export function renderAnalysis(
     const share = total === 100 ? ` (${done}%)` : "";
     return `Still running. ${message}${share}.\nTo wait for the result: ${view.suggest("analyze_cast", request)}`;
   }
-  const lines = "plan" in data ? renderPlan(data, request, view) : renderMarkers(data, request, view);
-  return lines.filter(Boolean).join("\n");
+  if ("plan" in data) return renderPlan(data, request, view).join("\n");
+  return renderFitting(data.markers, view.maxChars, (shown, omitted) =>
+    renderMarkers(data, markerTable(shown, omitted, view), request, view)
+      .filter(Boolean)
+      .join("\n"),
+  );
 }
 
-function renderMarkers(data: Analysis, request: Request, view: View) {
+function renderMarkers(data: Analysis, rows: string, request: Request, view: View) {
   const { markers, found, uncovered = [], written } = data;
   const by = data.backend === "rules" ? "rules (no model)" : [data.backend, data.model].filter(Boolean).join(" ");
   const chosen = found > markers.length ? `, the best of ${found} (max_markers)` : "";
@@ -48,7 +51,7 @@ function renderMarkers(data: Analysis, request: Request, view: View) {
       .map(({ from, to, reason }) => `Not covered: ${formatClock(from)} to ${formatClock(to)}. ${clip(reason, 300)}`),
     uncovered.length > MAX_GAPS && `${plural(uncovered.length - MAX_GAPS, "more range")} not covered.`,
     written && describeWriting(written),
-    markers.length > 0 && markerTable(markers, view),
+    markers.length > 0 && rows,
     describeRecording(data.stats),
     describeWork(data),
     data.suggested_name && `Suggested file name: ${data.suggested_name}`,
@@ -59,12 +62,7 @@ function renderMarkers(data: Analysis, request: Request, view: View) {
   ];
 }
 
-function markerTable(markers: Analysis["markers"], { style, maxChars }: View): string {
-  let room = maxChars - FRAME_CHARS;
-  const shown = markers.filter(({ label }) => {
-    room -= label.length + 42;
-    return room >= 0;
-  });
+function markerTable(shown: Analysis["markers"], rest: number, { style }: View): string {
   const twoClocks = shown.some((marker) => marker.player_time !== undefined);
   const rows = shown.map(({ timestamp, player_time, line, category, label }) => [
     formatClock(timestamp),
@@ -73,7 +71,6 @@ function markerTable(markers: Analysis["markers"], { style, maxChars }: View): s
     style[COLOURS[category]](category),
     label,
   ]);
-  const rest = markers.length - shown.length;
   const more = rest > 0 ? `\n${plural(rest, "later marker")} not shown; narrow with from and to.` : "";
   return fence(table(["time", "player", "line", "category", "label"], rows)) + more;
 }

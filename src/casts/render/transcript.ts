@@ -1,3 +1,4 @@
+import { takeFitting } from "../../core/budget.js";
 import type { View } from "../../core/tool.js";
 import { clip, fence, plural } from "../../text/format.js";
 import { formatClock } from "../clock.js";
@@ -61,16 +62,11 @@ export function describeRecording(stats: ReturnType<typeof statsOf>): string {
 
 function renderMarkers(markers: Page["markers"], maxChars: number): string {
   if (markers.length === 0) return "";
-  let room = maxChars;
-  const shown = markers
-    .map(
-      ({ timestamp, player_time, label }) =>
-        `${formatClock(timestamp)}${player_time === undefined ? "" : ` (player ${formatClock(player_time)})`} ${label}`,
-    )
-    .filter((row) => {
-      room -= row.length + 1;
-      return room >= 0;
-    });
+  const rows = markers.map(
+    ({ timestamp, player_time, label }) =>
+      `${formatClock(timestamp)}${player_time === undefined ? "" : ` (player ${formatClock(player_time)})`} ${label}`,
+  );
+  const shown = takeFitting(rows, maxChars, (row) => row.length + 1);
   const rest = shown.length < markers.length ? `; the first ${shown.length} follow, and from and to select others` : "";
   return `${plural(markers.length, "marker")} in the file${rest}:\n${fence(shown.join("\n"))}`;
 }

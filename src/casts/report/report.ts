@@ -1,6 +1,5 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import type { BackendChoice } from "../../core/config/models.js";
 import type { Context } from "../../core/context.js";
 import { selectModel } from "../../llm/select.js";
 import { resolvePath, statRegularFile, unlessMissing } from "../../system/files.js";
@@ -20,7 +19,7 @@ import { packForPlayback } from "./playback.js";
 export interface ReportRequest {
   path: string;
   output?: string | undefined;
-  backend?: BackendChoice | undefined;
+  backend?: string | undefined;
 }
 
 /** Writes one HTML file with the player, a timeline of markers and the transcript. */
@@ -59,7 +58,7 @@ export async function writeReport(request: ReportRequest, context: Context) {
 }
 
 /** The file's own markers, unless it has none or a backend is named. No model is called unasked. */
-async function markersFor(recording: Recording, replay: Replay, backend: BackendChoice | undefined, context: Context) {
+async function markersFor(recording: Recording, replay: Replay, backend: string | undefined, context: Context) {
   if (backend === undefined && replay.markers.length > 0) {
     return {
       markers: replay.markers.map(({ timestamp, label }) => ({ timestamp, ...parseMarkerText(label) })),

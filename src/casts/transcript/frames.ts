@@ -54,11 +54,11 @@ export class FrameSampler {
     this.screen = this.terminal.screen;
   }
 
-  write(seconds: number, units: Uint16Array, length: number): void {
+  write(seconds: number, output: string): void {
     this.advance(seconds);
-    this.unseenChars += length;
-    this.work.earn(length);
-    this.terminal.writeUnits(units, length);
+    this.unseenChars += output.length;
+    this.work.earn(output.length);
+    this.terminal.write(output);
     // A wipe within the output has looked already, and what followed it is still unseen.
     this.unseenChars ||= 1;
   }

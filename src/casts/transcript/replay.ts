@@ -41,13 +41,12 @@ export async function replay(recording: Recording, options: ReadOptions): Promis
     clock.tick(totals.seconds);
     return totals.seconds;
   };
-  const onOutput = (micros: number, units: Uint16Array, length: number): void => {
-    totals.outputChars += length;
-    sampler.write(tick(micros), units, length);
-  };
-  const damage = await readEvents(recording, { ...options, onOutput }, ({ micros, code, data }) => {
+  const damage = await readEvents(recording, options, ({ micros, code, data }) => {
     const seconds = tick(micros);
-    if (code === "r") {
+    if (code === "o") {
+      totals.outputChars += data.length;
+      sampler.write(seconds, data);
+    } else if (code === "r") {
       const size = parseResize(data);
       if (size) sampler.resize(seconds, size);
       else skipped.bad_resizes++;
@@ -80,12 +79,11 @@ export async function screenAt(recording: Recording, seconds: number, options: R
     passed ||= micros > seconds * 1e6 + (terminal.screen.synchronized ? 100_000 : 500);
     return !passed;
   };
-  const onOutput = (micros: number, units: Uint16Array, length: number): void => {
-    work.earn(length);
-    if (isDue(micros)) terminal.writeUnits(units, length);
-  };
-  await readEvents(recording, { ...options, onOutput, until: () => passed }, ({ micros, code, data }) => {
-    const size = isDue(micros) && code === "r" && parseResize(data);
+  await readEvents(recording, { ...options, until: () => passed }, ({ micros, code, data }) => {
+    if (!isDue(micros)) return;
+    work.earn(data.length);
+    if (code === "o") terminal.write(data);
+    const size = code === "r" && parseResize(data);
     if (size) terminal.resize(size.cols, size.rows);
   });
   return redactLines(terminal.lines()).join("\n").trimEnd();

@@ -9,20 +9,26 @@ import { paneSettings } from "./panes.js";
 
 const MAX_CONFIG_BYTES = 256 * 1024;
 
-const configFile = z.strictObject({
-  version: z.literal(1, "this release reads version 1; upgrade watchmate").default(1),
-  state_dir: z.string().min(1).optional(),
-  ...paneSettings,
-  ...approvalSettings,
-  ...modelSettings,
-  ...clarificationSettings,
-});
+const schemaOf = (backendNames: readonly string[]) =>
+  z.strictObject({
+    version: z.literal(1, "this release reads version 1; upgrade watchmate").default(1),
+    state_dir: z.string().min(1).optional(),
+    ...paneSettings,
+    ...approvalSettings,
+    ...modelSettings(backendNames),
+    ...clarificationSettings,
+  });
 
 /** The owner's config file with its defaults filled in. The environment has no part in it. */
-export type Config = z.output<typeof configFile>;
+export type Config = z.output<ReturnType<typeof schemaOf>>;
+
+/** The config is read for each call, and building its schema costs more than that. */
+const schemas = new WeakMap<readonly string[], ReturnType<typeof schemaOf>>();
 
 /** A missing file gives the defaults. A faulty one is an error: a misspelt policy must not quietly become the default. */
-export async function loadConfig(file: string): Promise<Config> {
+export async function loadConfig(file: string, backendNames: readonly string[]): Promise<Config> {
+  const configFile = schemas.get(backendNames) ?? schemaOf(backendNames);
+  schemas.set(backendNames, configFile);
   const settings = await readSettings(file);
   const parsed = configFile.safeParse(settings, { reportInput: true });
   if (parsed.success) return parsed.data;

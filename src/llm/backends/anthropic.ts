@@ -1,20 +1,22 @@
 import Anthropic from "@anthropic-ai/sdk";
-import { instructionsWithSchema } from "../agent-run.js";
-import { callApi } from "../api-call.js";
-import type { Complete } from "../backend.js";
+import { z } from "zod";
+import type { Answer, Attempt, BackendFailure } from "../../agents/kit/backend.js";
+import { failureOfStop, instructionsWithSchema } from "../../agents/kit/model-exchange.js";
+import type { Context } from "../../core/context.js";
+import { callApi, errorInBody } from "./api-call.js";
 
-export const complete: Complete = (attempt, context) => {
-  const { ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN, ANTHROPIC_BASE_URL } = context.env;
-  const client = new Anthropic({
-    apiKey: ANTHROPIC_API_KEY || null,
-    authToken: ANTHROPIC_AUTH_TOKEN || null,
-    baseURL: ANTHROPIC_BASE_URL || "https://api.anthropic.com",
-    timeout: attempt.timeoutMs + 1000,
-    maxRetries: 0,
-    logLevel: "off",
-  });
-  return callApi("anthropic", attempt, context, async (signal, enforceSchema) => {
-    const { content, usage } = await client.messages.create(
+export function complete(attempt: Attempt, { env }: Context): Promise<Answer | BackendFailure> {
+  return callApi(attempt, env, async ({ fetch, signal, enforceSchema }) => {
+    const client = new Anthropic({
+      apiKey: env.ANTHROPIC_API_KEY || null,
+      authToken: env.ANTHROPIC_AUTH_TOKEN || null,
+      baseURL: env.ANTHROPIC_BASE_URL || "https://api.anthropic.com",
+      timeout: attempt.timeoutMs + 1000,
+      maxRetries: 0,
+      logLevel: "off",
+      fetch,
+    });
+    const body: unknown = await client.messages.create(
       {
         model: attempt.model ?? "",
         max_tokens: attempt.maxReplyTokens,
@@ -24,7 +26,31 @@ export const complete: Complete = (attempt, context) => {
       },
       { signal },
     );
-    const text = content.map((block) => (block.type === "text" ? block.text : "")).join("");
-    return { text, usage: { input_tokens: usage.input_tokens, output_tokens: usage.output_tokens } };
+    return errorInBody(body) ?? readMessage(body);
   });
-};
+}
+
+const count = z.number().catch(0);
+const message = z.object({
+  content: z.array(z.object({ type: z.string(), text: z.string().default("") })),
+  stop_reason: z.string().nullish(),
+  usage: z
+    .object({
+      input_tokens: count,
+      cache_creation_input_tokens: count,
+      cache_read_input_tokens: count,
+      output_tokens: count,
+    })
+    .optional(),
+});
+
+function readMessage(body: unknown): Answer | BackendFailure {
+  const { data } = message.safeParse(body);
+  if (!data) return { message: `its reply is not a message: ${JSON.stringify(body)}` };
+  const tokens = data.usage && {
+    input_tokens: data.usage.input_tokens + data.usage.cache_creation_input_tokens + data.usage.cache_read_input_tokens,
+    output_tokens: data.usage.output_tokens,
+  };
+  const text = data.content.map((block) => (block.type === "text" ? block.text : "")).join("");
+  return failureOfStop(data.stop_reason) ?? { text, usage: tokens ?? {} };
+}

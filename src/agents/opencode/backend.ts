@@ -1,18 +1,22 @@
 import { z } from "zod";
 import type { ProcessResult } from "../../system/process.js";
-import { parseJson } from "../../text/json.js";
-import { runAgent, unexplained, wholePrompt } from "../agent-run.js";
-import type { Answer, Complete } from "../backend.js";
-import type { Failure } from "../faults.js";
-import { jsonLinesOf } from "../json-values.js";
-import { addUsage, type Usage } from "../model.js";
+import { jsonLinesOf, parseJson } from "../../text/json.js";
+import type { AgentBackend, Answer, BackendFailure, HeadlessRun, Usage } from "../kit/backend.js";
+import { addUsage, failureOfStop, unexplained, wholePrompt } from "../kit/model-exchange.js";
 
 /** An agent of our own, because the rules of the user's default agent would win over a global denial. OpenCode 1.19.5. */
 const AGENT = "watchmate-model";
 const NO_TOOLS = { "*": "deny" };
 
-export const complete: Complete = (attempt, context) =>
-  runAgent("opencode", attempt, context, async ({ run }) => {
+export const backend: AgentBackend = {
+  keyVariables: [],
+  login: "run `opencode auth login`",
+  sessionVariables: /^OPENCODE_PID/,
+  wordings: { bad_login: /ProviderAuth/, prompt_too_long: /ContextOverflow/, reply_cut: /MessageOutputLength/ },
+
+  async complete(attempt, { run, env }) {
+    const unsafe = await refuseOtherVersions(run);
+    if (unsafe) return unsafe;
     const unsaved = { OPENCODE_DB: ":memory:" };
     // MCP servers can only be switched off by name.
     const listing = await run(["debug", "config", "--pure"], { env: unsaved });
@@ -24,7 +28,7 @@ export const complete: Complete = (attempt, context) =>
         message: `its MCP servers could not be listed, so they cannot be switched off: ${unexplained(listing).message}`,
       };
 
-    const inherited = z.looseObject({}).safeParse(parseJson(context.env.OPENCODE_CONFIG_CONTENT ?? "")).data;
+    const inherited = z.looseObject({}).safeParse(parseJson(env.OPENCODE_CONFIG_CONTENT ?? "")).data;
     const config = {
       ...inherited,
       permission: NO_TOOLS,
@@ -51,7 +55,17 @@ export const complete: Complete = (attempt, context) =>
         env: { ...unsaved, OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
       }),
     );
-  });
+  },
+};
+
+/** OpenCode 2 hands a run to a background service, which need not obey the settings that deny the tools. */
+async function refuseOtherVersions(run: HeadlessRun["run"]): Promise<BackendFailure | undefined> {
+  const output = await run(["--version"]);
+  const version = /\d+\.\d+\.\d+\S*/.exec(output.stdout)?.[0];
+  if (version?.startsWith("1.")) return undefined;
+  const found = version ? `this is ${version}` : `its version is not known (${unexplained(output).message})`;
+  return { fault: "unsupported_version", message: `only OpenCode 1 can be run with its tools off, and ${found}` };
+}
 
 const errorData = z.object({
   message: z.string().default(""),
@@ -62,12 +76,16 @@ const event = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), part: z.object({ text: z.string() }) }),
   z.object({
     type: z.literal("step_finish"),
-    part: z.object({ cost: z.number().optional(), tokens: z.object({ input: z.number(), output: z.number() }) }),
+    part: z.object({
+      reason: z.string().optional(),
+      cost: z.number().optional(),
+      tokens: z.object({ input: z.number(), output: z.number() }),
+    }),
   }),
   z.object({ type: z.literal("error"), error: z.object({ name: z.string(), data: errorData.optional() }) }),
 ]);
 
-export function readOpencode(output: ProcessResult): Answer | Failure {
+export function readOpencode(output: ProcessResult): Answer | BackendFailure {
   let text = "";
   let usage: Usage = {};
   for (const each of jsonLinesOf(output.stdout, event)) {
@@ -79,6 +97,8 @@ export function readOpencode(output: ProcessResult): Answer | Failure {
         retryAfter: data?.responseHeaders?.["retry-after"],
       };
     }
+    const stopped = each.type === "step_finish" && failureOfStop(each.part.reason);
+    if (stopped) return stopped;
     if (each.type === "text") text = each.part.text;
     // A cost of 0 stands for a model whose price is not known.
     else

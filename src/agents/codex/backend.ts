@@ -1,10 +1,8 @@
 import { z } from "zod";
 import type { ProcessResult } from "../../system/process.js";
-import { parseJson } from "../../text/json.js";
-import { type AgentRun, runAgent, unexplained, wholePrompt } from "../agent-run.js";
-import type { Answer, Complete } from "../backend.js";
-import type { Failure } from "../faults.js";
-import { jsonLinesOf } from "../json-values.js";
+import { jsonLinesOf, parseJson } from "../../text/json.js";
+import type { AgentBackend, Answer, BackendFailure, HeadlessRun } from "../kit/backend.js";
+import { unexplained, wholePrompt } from "../kit/model-exchange.js";
 
 /** Codex 0.177.3 cannot run with no tools at all; what is left is held by the read-only sandbox. */
 const FLAGS = ["exec", "--json", "--skip-git-repo-check", "--ephemeral", "-s", "read-only", "--color", "never"];
@@ -24,18 +22,30 @@ const SETTINGS = [
 
 const asFlags = (settings: readonly string[]): string[] => settings.flatMap((setting) => ["-c", setting]);
 
-export const complete: Complete = (attempt, context) =>
-  runAgent("codex", attempt, context, async ({ run, file }) => {
+export const backend: AgentBackend = {
+  keyVariables: ["CODEX_API_KEY", "OPENAI_API_KEY"],
+  login: "run `codex login`",
+  sessionVariables: /^CODEX_THREAD_ID/,
+  wordings: {
+    bad_login: /not logged in|missing environment variable/i,
+    usage_limit: /hit your .{0,20}limit/i,
+    prompt_too_long: /input_too_large/i,
+    reply_cut: /reason: max_output_tokens/,
+    refused: /reason: content_filter/,
+  },
+
+  async complete(attempt, { run, file }) {
     const serversOff = await switchOffServers(run);
     if (typeof serversOff !== "string") return serversOff;
     const schema = await file("schema.json", JSON.stringify(attempt.schema));
     const model = attempt.model ? ["-m", attempt.model] : [];
     const args = [...FLAGS, ...asFlags([...SETTINGS, serversOff]), "--output-schema", schema, ...model, "-"];
     return readCodex(await run(args, { input: wholePrompt(attempt) }));
-  });
+  },
+};
 
 /** There is no switch for all MCP servers, and a name that is not configured is an error, so Codex is asked for them. */
-async function switchOffServers(run: AgentRun["run"]): Promise<string | Failure> {
+async function switchOffServers(run: HeadlessRun["run"]): Promise<string | BackendFailure> {
   const output = await run(["mcp", "list", "--json", ...asFlags(FEATURES_OFF)]);
   const { data: servers } = z.array(z.object({ name: z.string() })).safeParse(parseJson(output.stdout));
   if (!servers)
@@ -58,7 +68,7 @@ const event = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
-export function readCodex(output: ProcessResult): Answer | Failure {
+export function readCodex(output: ProcessResult): Answer | BackendFailure {
   let text = "";
   for (const each of jsonLinesOf(output.stdout, event)) {
     if (each.type === "turn.failed") return each.error;

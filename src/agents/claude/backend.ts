@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { ProcessResult } from "../../system/process.js";
 import { parseJson } from "../../text/json.js";
-import { defuseMentions, runAgent, unexplained } from "../agent-run.js";
-import type { Answer, Complete } from "../backend.js";
-import type { Failure } from "../faults.js";
+import type { AgentBackend, Answer, BackendFailure } from "../kit/backend.js";
+import { defuseMentions, failureOfStop, unexplained } from "../kit/model-exchange.js";
 
 /** `--tools ""` alone still starts the user's MCP servers; `--strict-mcp-config` stops that. Claude Code 2.1.358. */
 const FLAGS = [
@@ -18,8 +17,18 @@ const FLAGS = [
   "--disable-slash-commands",
 ];
 
-export const complete: Complete = (attempt, context) =>
-  runAgent("claude", attempt, context, async ({ run }) => {
+export const backend: AgentBackend = {
+  keyVariables: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
+  login: "run `claude` and then /login",
+  sessionVariables: /^(?:CLAUDECODE$|CLAUDE_PROJECT_DIR|CLAUDE_CODE_(?:SESSION_ID|MESSAGING|ENTRYPOINT|SSE_PORT))/,
+  wordings: {
+    bad_login: /not logged in/i,
+    usage_limit: /hit your .{0,20}limit/i,
+    refused: /violate our Usage Policy/i,
+    reply_cut: /exceeded the \d+ output token maximum/i,
+  },
+
+  async complete(attempt, { run }) {
     const model = attempt.model ? ["--model", attempt.model] : [];
     const args = [
       ...FLAGS,
@@ -32,7 +41,8 @@ export const complete: Complete = (attempt, context) =>
     // Left to itself it waits out a 429, and retries a bad key, in silence.
     const env = { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1", CLAUDE_CODE_MAX_RETRIES: "0" };
     return readClaude(await run(args, { input: defuseMentions(attempt.prompt), env }));
-  });
+  },
+};
 
 const result = z.object({
   type: z.literal("result"),
@@ -40,6 +50,7 @@ const result = z.object({
   is_error: z.boolean(),
   subtype: z.string().nullish(),
   result: z.string().nullish(),
+  stop_reason: z.string().nullish(),
   structured_output: z.unknown().optional(),
   api_error_status: z.number().nullish(),
   total_cost_usd: z.number().optional(),
@@ -53,10 +64,12 @@ const result = z.object({
     .optional(),
 });
 
-export function readClaude(output: ProcessResult): Answer | Failure {
+export function readClaude(output: ProcessResult): Answer | BackendFailure {
   // With `verbose` in the user's settings, the result is the last of a list of messages.
   const { data } = result.safeParse([parseJson(output.stdout)].flat().at(-1));
   if (!data) return unexplained(output);
+  const stopped = data.structured_output ? undefined : failureOfStop(data.stop_reason);
+  if (stopped) return stopped;
   const brokeSchema = data.subtype?.includes("structured_output") === true;
   if (data.is_error && !brokeSchema)
     return { message: data.result || data.subtype || "an error without a message", status: data.api_error_status };

@@ -3,16 +3,27 @@ import path from "node:path";
 import { z } from "zod";
 import type { ProcessResult } from "../../system/process.js";
 import { parseJson } from "../../text/json.js";
-import { runAgent, unexplained, wholePrompt } from "../agent-run.js";
-import type { Answer, Complete } from "../backend.js";
-import type { Failure } from "../faults.js";
-import { addUsage, type Usage } from "../model.js";
+import type { AgentBackend, Answer, BackendFailure, Usage } from "../kit/backend.js";
+import { addUsage, unexplained, wholePrompt } from "../kit/model-exchange.js";
 
 const DENY_ALL_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
 
 /** Gemini CLI 0.72.0 has no schema flag. `--skip-trust` trusts only the empty folder that it runs in. */
-export const complete: Complete = (attempt, context) =>
-  runAgent("gemini", attempt, context, async ({ run, file }) => {
+export const backend: AgentBackend = {
+  keyVariables: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
+  login: "run `gemini` and then /auth",
+  sessionVariables: /^GEMINI_CLI(?:$|_IDE)/,
+  wordings: { bad_login: /auth method|specify the \w+_API_KEY/i, usage_limit: /daily quota/i },
+
+  // It waits a rate limit out by itself, for longer than any timeout, and says so only on stderr.
+  explainTimeout(stderr) {
+    const message = /^Attempt \d+ failed.*$/m.exec(stderr)?.[0];
+    return message
+      ? { message, fault: /429|quota|exhausted|rate limit/i.test(message) ? "rate_limit" : "timeout" }
+      : undefined;
+  },
+
+  async complete(attempt, { run, file }) {
     const policy = await file("deny.toml", DENY_ALL_TOOLS);
     const noServers = ["--allowed-mcp-server-names", `none-${randomUUID()}`, "-e", "none"];
     const model = attempt.model ? ["-m", attempt.model] : [];
@@ -27,9 +38,11 @@ export const complete: Complete = (attempt, context) =>
       ...noServers,
       ...model,
     ];
-    // On an error it saves the whole prompt in TMPDIR.
-    return readGemini(await run(args, { input: wholePrompt(attempt), env: { TMPDIR: path.dirname(policy) } }));
-  });
+    // On an error it saves the whole prompt in TMPDIR. With a sandbox it would put the prompt on a command line.
+    const env = { TMPDIR: path.dirname(policy), GEMINI_SANDBOX: "false" };
+    return readGemini(await run(args, { input: wholePrompt(attempt), env }));
+  },
+};
 
 const tokens = z.object({ prompt: z.number(), candidates: z.number() });
 const success = z.object({
@@ -41,7 +54,7 @@ const success = z.object({
 });
 const failure = z.object({ error: z.object({ message: z.string(), code: z.number().optional().catch(undefined) }) });
 
-export function readGemini(output: ProcessResult): Answer | Failure {
+export function readGemini(output: ProcessResult): Answer | BackendFailure {
   const { data } = success.safeParse(lastDocumentOf(output.stdout));
   if (data && output.exitCode === 0) {
     const used = Object.values(data.stats?.models ?? {}).map(({ tokens }) => ({
