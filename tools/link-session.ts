@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { defineTool } from "../src/core/tool.js";
+import { parseReference } from "../src/sessions/discovery/reference.js";
 import { parseLines } from "../src/sessions/reading/range.js";
 import { renderChosen } from "../src/sessions/render/session.js";
 import { linesOfLink, linkTopic, topicName, unlinkTopic } from "../src/sessions/topics/links.js";
@@ -39,8 +40,8 @@ export const linkSession = defineTool({
     const lines = args.lines === undefined ? undefined : parseLines(args.lines);
     if (args.unlink) {
       const given = args.pane ? (await targetSession(args, context, "link_session")).session.id : args.session;
-      const session =
-        given && /[/.]/.test(given) ? (/#(ses_\w+)$/.exec(given)?.[1] ?? resolvePath(given, context)) : given;
+      const { file, id } = parseReference(given ?? "");
+      const session = id || (file && resolvePath(file, context));
       const { topic, removed } = await unlinkTopic(name, { session, lines }, context);
       return { topic: topic.topic, removed, total_links: topic.links.length };
     }

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { defineTool, type View } from "../src/core/tool.js";
 import { findSessions } from "../src/sessions/discovery/catalog.js";
 import { withDetails } from "../src/sessions/discovery/details.js";
-import { AGENTS } from "../src/sessions/model.js";
 import { dayAndTime, fitting, label, renderWarnings } from "../src/sessions/render/session.js";
 import { projectInScope, scopeArguments } from "../src/sessions/scope.js";
+import { agentsWithLogs } from "../src/sessions/sources.js";
 import { loadTopics } from "../src/sessions/topics/store.js";
 import { fence, plural } from "../src/text/format.js";
 import { table } from "../src/text/table.js";
@@ -17,10 +17,10 @@ const FRAME_CHARS = 1500;
 export const listSessions = defineTool({
   name: "list_sessions",
   effect: "read",
-  description: "List Claude Code, Codex, Gemini CLI and OpenCode sessions with their subagents, newest first.",
+  description: "List coding agents' sessions with their subagents, newest first.",
   input: {
     ...scopeArguments,
-    agent: z.enum(AGENTS).optional(),
+    agent: z.enum(agentsWithLogs()).optional(),
     limit: z.int().min(1).max(100_000).optional(),
     topics: z.boolean().optional().describe("List linked topics instead"),
   },

@@ -1,5 +1,7 @@
 import type { Host } from "../core/context.js";
 import type { AgentBackend } from "./kit/backend.js";
+
+import type { LogSource } from "./kit/log-source.js";
 import type { ScreenDriver } from "./kit/screen-driver.js";
 
 /** All that watchmate knows of one coding agent. The facts are plain data; code is loaded on first use. */
@@ -24,6 +26,8 @@ export interface Agent {
   /** Its CLI as a language model. */
   backend?(): Promise<AgentBackend>;
   screen?(): Promise<ScreenDriver>;
+
+  logs?(): Promise<LogSource>;
 }
 
 /** How an agent shows among a pane's processes, besides under the name of its `program`. */

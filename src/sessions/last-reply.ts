@@ -1,5 +1,5 @@
 import type { Context } from "../core/context.js";
-import { type Session, type ShownMessage, type Step, showMessage } from "./model.js";
+import { isMessage, type Session, type ShownMessage, type Step, showMessage } from "./model.js";
 import { takeBytes, withLog } from "./reading/reader.js";
 
 const TAIL_BYTES = 4 * 1024 * 1024;
@@ -14,7 +14,7 @@ export async function lastReply(session: Session, context: Context): Promise<Sho
 }
 
 /** The newest steps of the session's own conversation, by time. */
-export function latestSteps(session: Session, context: Context): Promise<Step[]> {
+function latestSteps(session: Session, context: Context): Promise<Step[]> {
   return withLog(session, context, async (log) => {
     const { steps } = await log.load(
       takeBytes(
@@ -22,6 +22,8 @@ export function latestSteps(session: Session, context: Context): Promise<Step[]>
         TAIL_BYTES,
       ),
     );
-    return steps.filter((step) => !step.sidechain && step.mark !== "rewound").sort((a, b) => a.timeMs - b.timeMs);
+    return steps
+      .filter((step) => (isMessage(step) || (step.role === "tool" && !step.sidechain)) && step.mark !== "rewound")
+      .sort((a, b) => a.timeMs - b.timeMs);
   });
 }

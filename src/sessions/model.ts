@@ -1,76 +1,38 @@
-export const AGENTS = ["claude", "codex", "gemini", "opencode"] as const;
-export type Agent = (typeof AGENTS)[number];
+import type { Mark, Outcome, Signal, Speech, TodoUpdate } from "../agents/kit/log-entry.js";
 
-export interface Session {
-  id: string;
-  /** Absent for a file in a format that is not known. */
-  agent: Agent | undefined;
-  path: string;
-  storage: "lines" | "document" | "zstd" | "database";
-  cwd?: string | undefined;
-  /** All that an old Gemini CLI log tells of its folder: the SHA-256 of the path. */
-  cwdHash?: string | undefined;
-  title?: string | undefined;
-  /** Set for a subagent: the session that started it, or "" when the log does not name it. */
-  parent?: string | undefined;
-  startedMs?: number | undefined;
-  updatedMs: number;
-  /** Changes whenever the content does. */
-  stamp: string;
-}
+export type { Session } from "../agents/kit/session.js";
 
 export interface FileUse {
   path: string;
-  action: "edited" | "read";
+  action: "edited" | "deleted" | "read";
 }
 
-/** Why a message may not stand as it reads. An inherited one was copied from the session that this one forked from. */
-export type Mark = "interrupted" | "withdrawn" | "rewound" | "inherited";
-
-interface Item {
-  /** Items with the same key are one item, written again. */
-  key?: string | undefined;
-  /** Part of a subagent's conversation. */
-  sidechain?: boolean | undefined;
-  /** The model's copy of what the log may also hold as an event. The event wins. */
-  fallback?: boolean | undefined;
-  mark?: Mark | undefined;
-}
-
-export interface Speech extends Item {
-  /** `parent` is the agent that gave a subagent its task. */
-  role: "user" | "assistant" | "parent";
-  text: string;
-  via?: "command" | "queued" | "rejection" | "answer" | "plan" | undefined;
-  /** The record that a prompt continues from. A second prompt from the same one is a rewind. */
-  follows?: string | undefined;
-}
-
-export interface ToolCall extends Item {
+/** A call as it is kept: bounded and redacted. */
+export interface ToolCall extends Pick<Speech, "key" | "sidechain" | "fallback" | "mark" | "branch"> {
   role: "tool";
   text: string;
   files: FileUse[];
-  status?: "failed" | "pending" | undefined;
+  /** Absent where the log says neither that it waits nor how it went. */
+  status?: Outcome | "pending" | undefined;
+  /** A command's whole line, with its line breaks. */
+  command?: string | undefined;
+  /** The start and the end of a command's output, or of an error. */
+  output?: string | undefined;
+  /** The terminal that this call sends input to. */
+  terminal?: string | undefined;
+  todos?: TodoUpdate | undefined;
+  questions?: Record<string, string> | undefined;
 }
-
-/** Something that changes how other items are read. `ref` is the id or count that it concerns. */
-export interface Signal extends Item {
-  role: "signal";
-  kind: "interrupt" | "tool_failed" | "rewind_to" | "rollback" | "replay" | "fork" | "turn" | "gap";
-  ref?: string | undefined;
-}
-
-/** What a format makes of one record. */
-export type Draft = Speech | ToolCall | Signal;
 
 export interface Position {
   line: number;
   timeMs: number;
 }
 
-export type Entry = Draft & Position;
+export type Entry = (Speech | ToolCall | Signal) & Position;
 export type Message = Speech & Position;
-export type Step = (Speech | ToolCall) & Position;
+export type CallStep = ToolCall & Position;
+export type Step = Message | CallStep;
 
 export interface Decoded {
   entries: Entry[];
@@ -88,13 +50,21 @@ export interface Block {
   read: () => Promise<Decoded>;
 }
 
-export function isSpeech<T extends Draft>(item: T): item is T & Speech {
+export function isSpeech<T extends { role: string }>(item: T): item is T & Speech {
   return item.role !== "tool" && item.role !== "signal";
 }
 
-/** The session's own conversation, without that of subagents logged inline. */
+/** Part of the session's own conversation: neither a compaction's summary nor said by a subagent that is logged inline. */
+export function isMessage(step: Step): step is Message {
+  return isSpeech(step) && !step.sidechain && step.via !== "summary";
+}
+
 export function messagesOf(steps: readonly Step[]): Message[] {
-  return steps.filter((step): step is Message => isSpeech(step) && !step.sidechain);
+  return steps.filter(isMessage);
+}
+
+export function didNotRun({ status }: ToolCall): boolean {
+  return status === "failed" || status === "denied";
 }
 
 /** A message or tool call as tools return it, and as topic links store it. */
@@ -104,12 +74,16 @@ export interface ShownMessage {
   line: number;
   time: string;
   via?: Speech["via"];
-  mark?: Mark | ToolCall["status"];
+  mark?: Mark | "failed" | "pending" | undefined;
   subagent?: boolean | undefined;
+  /** What a failed call answered. */
+  error?: string | undefined;
 }
 
 export function showMessage(step: Step): ShownMessage {
   const { role, text, line, timeMs, mark, sidechain } = step;
   const shown = { role, text, line, time: new Date(timeMs).toISOString(), subagent: sidechain || undefined };
-  return step.role === "tool" ? { ...shown, mark: mark ?? step.status } : { ...shown, via: step.via, mark };
+  if (step.role !== "tool") return { ...shown, via: step.via, mark };
+  if (didNotRun(step)) return { ...shown, mark: mark ?? "failed", error: step.output || undefined };
+  return { ...shown, mark: mark ?? (step.status === "pending" ? "pending" : undefined) };
 }

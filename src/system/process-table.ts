@@ -26,6 +26,7 @@ export interface ProcessTable {
 const HAS_PROC = process.platform === "linux";
 const PS_ARGUMENTS = ["-A", "-ww", "-o", "pid=,ppid=,pgid=,tpgid=,tty=,args="];
 const MAX_DEPTH = 64;
+const MS_PER_TICK = 10;
 
 /** From /proc on Linux, and elsewhere from one run of ps. */
 export async function readProcessTable(runner: Runner): Promise<ProcessTable> {
@@ -106,6 +107,20 @@ function procEntry(pid: number): ProcessEntry | undefined {
   if (terminal === undefined || state === "Z") return undefined;
   const numbers = { parent: Number(parent), group: Number(group), foregroundGroup: Number(foreground) };
   return { pid, ...numbers, terminal, startTicks: fields[19] };
+}
+
+/** When a process started, in milliseconds since the epoch and to about a second. */
+export async function startTimeOf(pid: number, { run }: Runner): Promise<number | undefined> {
+  if (!HAS_PROC) {
+    const { stdout } = await run("ps", ["-o", "etime=", "-p", String(pid)]);
+    const [seconds, minutes = 0, hours = 0, days = 0] = (stdout.match(/\d+/g) ?? []).map(Number).reverse();
+    return seconds === undefined
+      ? undefined
+      : Date.now() - 1000 * (seconds + 60 * (minutes + 60 * (hours + 24 * days)));
+  }
+  // It is measured from this process's own start, since a container can show another uptime than its ticks count.
+  const ticksLater = Number(procEntry(pid)?.startTicks) - Number(procEntry(process.pid)?.startTicks);
+  return Number.isNaN(ticksLater) ? undefined : performance.timeOrigin + ticksLater * MS_PER_TICK;
 }
 
 /** Linux only. */

@@ -6,8 +6,7 @@ import { agentsWith } from "../agents/index.js";
 import { listRequests } from "../clarifications/list.js";
 import type { Context } from "../core/context.js";
 import { selectModel, usableBackends } from "../llm/select.js";
-import { findSessions, logFolders } from "../sessions/index.js";
-import { AGENTS } from "../sessions/model.js";
+import { findSessions, logFolder } from "../sessions/index.js";
 import { makePrivateFolder } from "../system/files.js";
 import { findProgram, isAtLeast } from "../system/programs.js";
 import { clip, oneLine, plural } from "../text/format.js";
@@ -107,11 +106,10 @@ async function registration(agent: Agent & { registration: Registration }, conte
 }
 
 async function logs({ id }: Agent, context: Context): Promise<Finding | undefined> {
-  const name = AGENTS.find((agent) => agent === id);
-  if (!name) return undefined;
-  const { sessions, warnings } = await findSessions({ agent: name }, context);
+  const folder = await logFolder(id, context);
+  if (!folder) return undefined;
+  const { sessions, warnings } = await findSessions({ agent: id }, context);
   if (warnings[0]) return warning(warnings[0], "Those sessions are left out until this is mended.");
-  const folder = logFolders(context)[name];
   return sessions.length > 0
     ? ok(`${plural(sessions.length, "session")} in ${folder}`)
     : warning(`no sessions in ${folder}`, "If the agent keeps them elsewhere, set its home variable here too.");

@@ -1,9 +1,11 @@
+import { agentNamed } from "../agents/index.js";
 import type { Context } from "../core/context.js";
 import { type Inspection, inspectPane } from "../panes/inspect.js";
+import { mainSessionsIn } from "../sessions/discovery/catalog.js";
 import { ambiguity, type Choice } from "../sessions/discovery/choose.js";
-import { candidatesForAgent, mainSessionsIn } from "../sessions/discovery/running.js";
+import { candidatesForAgent } from "../sessions/discovery/running.js";
 import { lastReply, type RunningAgent, sessionOfAgent } from "../sessions/index.js";
-import { AGENTS, type ShownMessage } from "../sessions/model.js";
+import type { ShownMessage } from "../sessions/model.js";
 import { describeError, WatchmateError } from "../text/errors.js";
 import { printable } from "../text/format.js";
 import { paneContext } from "./caller.js";
@@ -34,8 +36,8 @@ export async function chooseByPane(target: string, context: Context): Promise<Ch
   const inspection = await inspectPane(target, paneContext(context));
   const running = runningIn(inspection);
   const pane = `Pane ${inspection.pane.id}`;
-  const agent = AGENTS.find((name) => name === running.agent);
-  if (!agent) {
+  const { agent } = running;
+  if (!agentNamed(agent)?.logs) {
     throw new WatchmateError(
       "not_found",
       `${pane} runs no agent whose logs can be read.`,
@@ -56,6 +58,5 @@ export function sessionIn(inspection: Inspection, context: Context): ReturnType<
 }
 
 function runningIn({ verdict, agentPid, pane, snapshot }: Inspection): RunningAgent {
-  const idleScreen = verdict.state === "idle" ? printable(snapshot.screen) : undefined;
-  return { agent: verdict.agent, pid: agentPid, cwd: pane.cwd, title: pane.title, idleScreen };
+  return { agent: verdict.agent, pid: agentPid, cwd: pane.cwd, title: pane.title, screen: printable(snapshot.screen) };
 }

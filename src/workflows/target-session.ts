@@ -26,6 +26,8 @@ export interface SessionSummary {
   title: string | undefined;
   cwd: string | undefined;
   path: string;
+  /** The file holds other sessions too. */
+  in_database: true | undefined;
   parent: string | undefined;
   started: string | undefined;
   updated: string;
@@ -51,13 +53,33 @@ export async function targetSession(
   return { session, chosen: { session: summarize(session), chosen_by: rule, candidates: candidates.map(summarize) } };
 }
 
-export function summarize({ id, agent, title, cwd, path, parent, startedMs, updatedMs }: Session): SessionSummary {
+export function summarize({
+  id,
+  agent,
+  title,
+  cwd,
+  path,
+  storage,
+  parent,
+  startedMs,
+  updatedMs,
+}: Session): SessionSummary {
   const started = startedMs === undefined ? undefined : isoTime(startedMs);
-  return { id, agent, title, cwd, path, parent, started, updated: isoTime(updatedMs) };
+  return {
+    id,
+    agent,
+    title,
+    cwd,
+    path,
+    in_database: storage === "database" || undefined,
+    parent,
+    started,
+    updated: isoTime(updatedMs),
+  };
 }
 
 /** How a later call names the same session. A log that was given by its path may lie where no id would find it. */
 export function referenceTo({ session, chosen_by }: Chosen): string {
   if (chosen_by !== "path") return session.id;
-  return session.agent === "opencode" ? `${session.path}#${session.id}` : session.path;
+  return session.in_database ? `${session.path}#${session.id}` : session.path;
 }

@@ -2,9 +2,9 @@ import fs from "node:fs";
 import { execa } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fileMessage } from "../../src/sessions/context/filing.js";
-import { decodeOpencode } from "../../src/sessions/formats/opencode.js";
-import { place } from "../../src/sessions/formats/records.js";
+import { decode } from "../../src/agents/opencode/logs/records.js";
+import { fileMessage } from "../../src/sessions/context/weigh-message.js";
+import { entriesOf } from "../../src/sessions/reading/entries.js";
 import { claude, codex, fixture, jsonl, logHome, zstdFrame } from "./logs.js";
 
 const SAMPLES = ["claude.jsonl", "codex.jsonl", "gemini.jsonl"];
@@ -73,7 +73,9 @@ test("compression bombs are refused", async () => {
   await expect(home.read(home.write("a.zst", zstdFrame(start, { runs: 100_000 })))).rejects.toThrow(
     /cannot be unpacked: it (unpacks to|holds a line of) more/,
   );
-  await expect(home.read(home.write("b.zst", zstdFrame(start, { window: 0xa0 })))).rejects.toThrow(/window is over/);
+  await expect(home.read(home.write("b.zst", zstdFrame(start, { window: 0xa0 })))).rejects.toThrow(
+    /window of more than/,
+  );
 });
 
 test("deep nesting and long runs of anything are read", async () => {
@@ -177,8 +179,9 @@ test("fuzz: any value in an OpenCode part gives entries with text", () => {
     state: { status: "completed", input: { questions: [{ question: "A?" }] }, metadata: { answers: [["B"]] } },
   };
   const property = fc.property(mutation, ([choices, value]) => {
-    const entries = place(decodeOpencode({ role: "assistant" }, mutate(part, choices, value)), { line: 1, timeMs: 0 });
-    for (const entry of entries) expect(entry.text).toBeTypeOf("string");
+    const drafts = decode({ message: { role: "assistant" }, part: mutate(part, choices, value) });
+    for (const entry of entriesOf([{ drafts, line: 1, timeMs: 0 }]))
+      expect(entry.text ?? entry.output).toBeTypeOf("string");
   });
   fc.assert(property);
 });

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { callerSession, lastReply, logFolders, sessionOfAgent } from "../../src/sessions/index.js";
+import { callerSession, lastReply, logFolder, sessionOfAgent } from "../../src/sessions/index.js";
 import { cli } from "../helpers/sandbox.js";
 import { claude, codex, gemini, jsonl, logHome, OPENCODE_SESSION, zstdFrame } from "./logs.js";
 
@@ -100,7 +100,7 @@ describe("finding logs", () => {
     };
     const other = await logHome({ env });
     expect((await ids(other, { all_projects: true })).sort()).toEqual([A, "c1", "g1", OPENCODE_SESSION]);
-    expect(logFolders(other.host).codex).toBe(`${home.home}/.codex/sessions`);
+    expect(await logFolder("codex", other.host)).toBe(`${home.home}/.codex/sessions`);
   });
 
   test("feedback loop: watchmate's own model runs are neither listed nor searched", async () => {
@@ -225,8 +225,8 @@ describe("the session of a running agent", () => {
       home.geminiLog(id, [gemini.message("1", "user", prompt), gemini.message("2", "gemini", reply)]);
     turn("g1", "add tax", "The **tax** is now added in `cart.js`, after the discount.");
     turn("g2", "add coupons", "Done.");
-    const idOf = async (idleScreen) =>
-      (await sessionOfAgent({ agent: "gemini", cwd: "/work/shop", idleScreen }, home.host))?.id;
+    const idOf = async (screen) =>
+      (await sessionOfAgent({ agent: "gemini", cwd: "/work/shop", screen }, home.host))?.id;
     const first = "✦ The tax is now added in cart.js,\n  after the discount.";
     expect(await idOf(first)).toBe("g1");
     expect(await idOf("> add coupons\n✦ Done.")).toBe("g2");

@@ -69,7 +69,12 @@ describe("Claude Code", () => {
       claude.user("<system-reminder>a</system-reminder>Fix the <div> tag<system-reminder>b</system-reminder>"),
     ]);
     expect(await home.read(log)).toEqual(["user: Fix the <div> tag"]);
-    expect(await home.read(log, { tools: true })).toEqual(["parent: Do the subtask", "user: Fix the <div> tag"]);
+    expect(await home.read(log, { tools: true })).toEqual([
+      "assistant: A summary",
+      "assistant: Never test.",
+      "parent: Do the subtask",
+      "user: Fix the <div> tag",
+    ]);
   });
 
   test("a subagent's prompt comes from its parent", async () => {

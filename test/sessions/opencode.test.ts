@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import Database from "libsql";
 import { expect, onTestFinished, test } from "vitest";
-import { readDatabase } from "../../src/sessions/reading/sqlite.js";
+import { readDatabase } from "../../src/system/sqlite.js";
 import { logHome, OPENCODE_SESSION, START_MS } from "./logs.js";
 
 /** Stands in for OpenCode. Its process is this one, so it must stay open while watchmate reads. */

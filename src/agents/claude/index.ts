@@ -26,4 +26,6 @@ export const claude: Agent = {
 
   backend: async () => (await import("./backend.js")).backend,
   screen: async () => (await import("./screen/index.js")).screen,
+
+  logs: async () => (await import("./logs/index.js")).logs,
 };

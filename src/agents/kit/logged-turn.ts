@@ -24,6 +24,8 @@ export const loggedCallSchema = z.object({
   body: z.string().optional(),
   /** The folder in which it runs, where the call names one. */
   cwd: z.string().optional(),
+  /** The terminal that an `input` goes to. */
+  terminal: z.string().optional(),
   /** Part of the call could not be read from the log, as when a script computes an argument. */
   partial: z.boolean().optional(),
 });
@@ -40,6 +42,8 @@ export const loggedTurnSchema = z.object({
   error: z.string().optional(),
   /** The calls of the running turn that have no result yet, oldest first, with those of its subagents. */
   pending: z.array(loggedCallSchema),
+  /** The plan with which the last turn ended, where the agent asks for its approval only after the turn. */
+  plan: z.string().optional(),
   /** False where the agent logs a call only once it has been answered, so that an empty `pending` proves nothing. */
   logs_pending: z.boolean(),
   /** How much of the model's context window is used. */

@@ -25,4 +25,6 @@ export const opencode: Agent = {
 
   backend: async () => (await import("./backend.js")).backend,
   screen: async () => (await import("./screen/index.js")).screen,
+
+  logs: async () => (await import("./logs/index.js")).logs,
 };

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { FileUse, Step } from "../model.js";
+import { didNotRun, type FileUse, type Step } from "../model.js";
 import { isoTime } from "../time.js";
 
 export interface ActiveFile extends FileUse {
@@ -12,7 +12,7 @@ export interface ActiveFile extends FileUse {
 export function activeFiles(steps: readonly Step[], cwd: string | undefined): ActiveFile[] {
   const files = new Map<string, ActiveFile>();
   for (const step of steps) {
-    if (step.role !== "tool" || step.status === "failed") continue;
+    if (step.role !== "tool" || didNotRun(step)) continue;
     for (const { path: given, action } of step.files) {
       const file = cwd?.startsWith("/") && !/^(?:[~/]|[A-Za-z]:)/.test(given) ? path.join(cwd, given) : given;
       if (action === "read" && files.get(file)?.action === "edited") continue;

@@ -1,8 +1,8 @@
 import { type Message, messagesOf, type ShownMessage, showMessage } from "../model.js";
 import type { Window } from "../reading/window.js";
 import { human } from "./cues.js";
-import { type Filed, fileEarlier, fileMessage } from "./filing.js";
 import { MAX_QUOTE_CHARS } from "./sentences.js";
+import { type Filed, fileEarlier, fileMessage } from "./weigh-message.js";
 import { HEADINGS, type Heading } from "./weights.js";
 
 export const MAX_QUOTES_PER_HEADING = 15;

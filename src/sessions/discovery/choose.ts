@@ -1,13 +1,14 @@
+import { agentOfClient } from "../../agents/index.js";
 import type { Context } from "../../core/context.js";
 import { resolvePath } from "../../system/files.js";
 import { WatchmateError } from "../../text/errors.js";
 import { clip, plural } from "../../text/format.js";
 import type { Session } from "../model.js";
 import { isoTime } from "../time.js";
-import { type CallerSession, callerAgent, callerSession } from "./caller.js";
-import { findSessions, sessionsAt } from "./catalog.js";
+import { type CallerSession, callerSession } from "./caller.js";
+import { findSessions, mainSessionsIn, sessionsAt } from "./catalog.js";
 import { withDetails } from "./details.js";
-import { mainSessionsIn } from "./running.js";
+import { parseReference } from "./reference.js";
 
 /** Another session of the project that was active this near the newest could as well be the caller's. */
 const RIVAL_MS = 30 * 60_000;
@@ -32,7 +33,10 @@ export async function chooseSession(given: string | undefined, context: Context,
       "Name another session (list_sessions shows them), or pass the agent's home variable on to the server.",
     );
   }
-  const recent = (await mainSessionsIn(context.cwd, callerAgent(context), context)).slice(0, 3 * MAX_CANDIDATES);
+  const recent = (await mainSessionsIn(context.cwd, agentOfClient(context.caller.client)?.id, context)).slice(
+    0,
+    3 * MAX_CANDIDATES,
+  );
   const [session, ...others] = await withDetails(recent, context);
   if (!session) {
     throw new WatchmateError(
@@ -46,10 +50,8 @@ export async function chooseSession(given: string | undefined, context: Context,
 }
 
 async function namedSession(given: string, context: Context): Promise<Choice> {
-  const isPath = /[/.]/.test(given);
-  // One session of a database is named as PATH#ID.
-  const [, file = given, id = ""] = /^(.+)#(ses_\w+)$/.exec(given) ?? [];
-  const { sessions, warnings } = isPath
+  const { file, id } = parseReference(given);
+  const { sessions, warnings } = file
     ? {
         sessions: (await sessionsAt(resolvePath(file, context), context)).filter((each) => each.id.startsWith(id)),
         warnings: [],
@@ -58,7 +60,7 @@ async function namedSession(given: string, context: Context): Promise<Choice> {
   const [session] = sessions;
   const exact = sessions.find((each) => each.id === given);
   if (session && (exact || sessions.every((each) => each.id === session.id))) {
-    return { session: exact ?? session, rule: isPath ? "path" : "id", candidates: [] };
+    return { session: exact ?? session, rule: file ? "path" : "id", candidates: [] };
   }
   if (session) throw await ambiguity(clip(given, 200), sessions, context);
   throw new WatchmateError(

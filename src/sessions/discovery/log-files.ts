@@ -1,64 +1,53 @@
 import fs, { type Dirent } from "node:fs";
 import path from "node:path";
 import { setImmediate as yieldToLoop } from "node:timers/promises";
-import type { Host } from "../../core/context.js";
+import { LRUCache } from "lru-cache";
+import type { Layout } from "../../agents/kit/log-source.js";
 import { errorCode, errorMessage } from "../../text/errors.js";
-import type { Agent } from "../model.js";
-import { agentFolders, logFolders } from "./folders.js";
 
 const FOLDERS_BETWEEN_YIELDS = 200;
+/** A folder that changed this recently can change again without its time showing it. */
+const SETTLED_MS = 2000;
 
-interface Layout {
-  /** How many folders deep a log can lie. */
-  depth: number;
-  file: RegExp;
-  /** Whether a folder at this depth can hold logs. */
-  enters: (name: string, depth: number) => boolean;
+const listings = new LRUCache<string, { changedMs: number; entries: Dirent[] }>({ max: 20_000 });
+
+export interface Walk {
+  layout: Layout;
+  /** Subagents' logs need not be among the result. */
+  mainOnly?: boolean | undefined;
+  projectFolders?: readonly string[] | undefined;
 }
 
-const LAYOUTS: Record<Agent, Layout> = {
-  // SLUG/ID.jsonl, SLUG/agent-ID.jsonl, SLUG/ID/subagents/[workflows/RUN/]agent-ID.jsonl
-  claude: {
-    depth: 5,
-    file: /(?<!^journal)\.jsonl$/,
-    enters: (name, depth) => (depth === 3 ? name === "subagents" : name !== "model-calls"),
-  },
-  codex: { depth: 3, file: /^rollout-.*\.jsonl(?:\.zst)?$/, enters: () => true },
-  // PROJECT/chats/session-*.json[l], PROJECT/chats/PARENT/ID.json[l]
-  gemini: {
-    depth: 3,
-    file: /(?<!^logs|^checkpoint.*)\.jsonl?$/,
-    enters: (name, depth) => depth !== 2 || name === "chats",
-  },
-  opencode: { depth: 0, file: /^opencode(?:-[\w.-]+)?\.db$/, enters: () => false },
-};
-
-/** The paths of an agent's logs. Folders are read synchronously: for a thousand logs that is several times quicker. */
-export async function findLogFiles(agent: Agent, host: Host, warnings: string[]): Promise<string[]> {
-  const layout = LAYOUTS[agent];
-  const archive = agent === "codex" ? [path.join(agentFolders(host).codex, "archived_sessions")] : [];
-  const folders = [logFolders(host)[agent], ...archive].map((folder) => ({ folder, depth: 0 }));
-  const files = new Set<string>();
+/** The paths of the logs in some folders. These are read synchronously: for a thousand that is several times quicker. */
+export async function findLogFiles(roots: readonly string[], walk: Walk, warnings: string[]): Promise<string[]> {
+  const { layout, projectFolders } = walk;
+  const maxDepth = (walk.mainOnly ? layout.mainDepth : undefined) ?? layout.depth;
+  const enters = (name: string, depth: number): boolean =>
+    depth <= maxDepth &&
+    layout.enters?.(name, depth) !== false &&
+    (depth > 1 || !projectFolders || layout.mayHoldProject?.(name, projectFolders) !== false);
+  const folders = [...new Set(roots)].map((folder) => ({ folder, depth: 0 }));
+  const files: string[] = [];
   for (const [index, { folder, depth }] of folders.entries()) {
-    if (index % FOLDERS_BETWEEN_YIELDS === 0) await yieldToLoop();
+    if ((index + 1) % FOLDERS_BETWEEN_YIELDS === 0) await yieldToLoop();
     for (const entry of entriesOf(folder, warnings)) {
       const child = `${folder}${path.sep}${entry.name}`;
-      if (!entry.isDirectory() && layout.file.test(entry.name)) files.add(child);
-      else if (!entry.isFile() && depth < layout.depth && layout.enters(entry.name, depth + 1)) {
-        folders.push({ folder: child, depth: depth + 1 });
-      }
+      if (!entry.isDirectory() && layout.file.test(entry.name)) files.push(child);
+      else if (!entry.isFile() && enters(entry.name, depth + 1)) folders.push({ folder: child, depth: depth + 1 });
     }
   }
-  // Codex unpacks a rollout when it is resumed, and Gemini CLI converts its old documents; the live file wins.
-  const superseded = (file: string): boolean =>
-    (file.endsWith(".zst") && files.has(file.slice(0, -".zst".length))) ||
-    (file.endsWith(".json") && files.has(`${file}l`));
-  return [...files].filter((file) => !superseded(file));
+  return files;
 }
 
 function entriesOf(folder: string, warnings: string[]): Dirent[] {
   try {
-    return fs.readdirSync(folder, { withFileTypes: true });
+    const changedMs = fs.statSync(folder, { throwIfNoEntry: false })?.ctimeMs;
+    if (changedMs === undefined) return [];
+    const known = listings.get(folder);
+    if (known?.changedMs === changedMs) return known.entries;
+    const entries = fs.readdirSync(folder, { withFileTypes: true });
+    if (Date.now() - changedMs > SETTLED_MS) listings.set(folder, { changedMs, entries });
+    return entries;
   } catch (error) {
     if (errorCode(error) !== "ENOENT" && errorCode(error) !== "ENOTDIR") warnings.push(`${errorMessage(error)}.`);
     return [];

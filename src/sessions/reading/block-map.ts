@@ -1,18 +1,20 @@
+import type { LogSource } from "../../agents/kit/log-source.js";
 import type { Call } from "../../core/context.js";
-import { decodeLines } from "../formats/records.js";
 import type { Block } from "../model.js";
+import { entriesOf } from "./entries.js";
 import {
-  CHUNK_BYTES,
   type Checkpoint,
-  type Chunk,
+  type LineRun,
   linesOf,
   NEWLINE,
   onlyGrew,
+  RUN_BYTES,
   readAt,
-  readChunks,
+  readLineRuns,
   takeCheckpoint,
   withFile,
-} from "./chunks.js";
+} from "./lines.js";
+import { decodeLines } from "./records.js";
 import { timesIn } from "./timestamps.js";
 
 interface MappedBlock extends Block {
@@ -32,23 +34,33 @@ export interface BlockMap {
  * Maps a JSONL file in one scan of its bytes, without parsing it; after an append, only the new part. A block's range
  * covers each record's time. Nested ones can only widen a range, so a window is exact under any order of records.
  */
-export function mapBlocks(path: string, known: BlockMap | undefined, call: Call): Promise<BlockMap> {
+export function mapBlocks(
+  path: string,
+  source: LogSource | undefined,
+  known: BlockMap | undefined,
+  call: Call,
+): Promise<BlockMap> {
   return withFile(path, async (file) => {
     const checkpoint = await takeCheckpoint(file);
     const kept = known && (await onlyGrew(file, known.checkpoint, checkpoint)) ? known : undefined;
     if (kept?.checkpoint.size === checkpoint.size) return kept;
     const blocks = kept?.blocks.slice(0, kept.blocks.findLastIndex((block) => block.complete) + 1) ?? [];
-    for await (const chunk of readChunks(file, blocks.at(-1)?.end ?? 0, call.signal)) {
-      blocks.push(mapChunk(path, chunk, blocks.at(-1)));
+    for await (const run of readLineRuns(file, blocks.at(-1)?.end ?? 0, call.signal)) {
+      blocks.push(mapRun(path, source, run, blocks.at(-1)));
       if (blocks.length % 256 === 0)
-        call.progress({ done: chunk.offset, total: checkpoint.size, message: "Mapping the log" });
+        call.progress({ done: run.offset, total: checkpoint.size, message: "Mapping the log" });
     }
     return { blocks, checkpoint };
   });
 }
 
-function mapChunk(path: string, chunk: Chunk, previous: MappedBlock | undefined): MappedBlock {
-  const { offset, bytes, data, finished } = chunk;
+function mapRun(
+  path: string,
+  source: LogSource | undefined,
+  run: LineRun,
+  previous: MappedBlock | undefined,
+): MappedBlock {
+  const { offset, bytes, data, finished } = run;
   const before = { line: previous?.lastLine ?? 0, timeMs: previous?.lastMs ?? 0 };
   const times = data ? timesIn(data, before.timeMs) : [];
   const readable = data !== undefined;
@@ -60,9 +72,12 @@ function mapChunk(path: string, chunk: Chunk, previous: MappedBlock | undefined)
     lastMs: times.at(-1) ?? before.timeMs,
     bytes,
     end: offset + bytes,
-    complete: finished && bytes >= CHUNK_BYTES / 2,
-    read: async () =>
-      decodeLines(linesOf(readable ? await withFile(path, (file) => readAt(file, offset, bytes)) : undefined), before),
+    complete: finished && bytes >= RUN_BYTES / 2,
+    async read() {
+      const lines = linesOf(readable ? await withFile(path, (file) => readAt(file, offset, bytes)) : undefined);
+      const { records, skipped } = decodeLines(lines, before, source);
+      return { entries: entriesOf(records), skipped };
+    },
   };
 }
 

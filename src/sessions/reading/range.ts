@@ -1,6 +1,6 @@
 import { WatchmateError } from "../../text/errors.js";
 import { clip } from "../../text/format.js";
-import { isSpeech, type Step } from "../model.js";
+import { isMessage, isSpeech, type Step } from "../model.js";
 import { type Log, readingWarnings, takeBytes } from "./reader.js";
 import { LOOK_AROUND_BYTES } from "./window.js";
 
@@ -12,7 +12,7 @@ export interface RangeRequest {
   lines?: LineRange | undefined;
   fromMs?: number | undefined;
   toMs?: number | undefined;
-  /** Also tool calls, and subagents that are logged inline. */
+  /** Also tool calls, summaries, and subagents that are logged inline. */
   tools?: boolean | undefined;
   /** Reading stops once more text than this has been found. */
   enoughChars: number;
@@ -43,9 +43,7 @@ export async function readRange(log: Log, request: RangeRequest): Promise<Range>
       LOOK_AROUND_BYTES,
     );
     const { steps: all, skipped } = await log.load([...before, ...chosen, ...after]);
-    const steps = all.filter(
-      (step) => step.line <= end && inRange(step) && (request.tools || (isSpeech(step) && !step.sidechain)),
-    );
+    const steps = all.filter((step) => step.line <= end && inRange(step) && (request.tools || isMessage(step)));
     const chars = steps.reduce((sum, step) => sum + step.text.length, 0);
     if (chars > request.enoughChars || chosen.length === wanted.length) {
       const anyMessage = all.some(isSpeech) || chosen.length < log.blocks.length;

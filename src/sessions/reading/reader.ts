@@ -1,9 +1,10 @@
 import { LRUCache } from "lru-cache";
 import { type Context, perHost } from "../../core/context.js";
 import type { Block, Decoded, Entry, Session, Step } from "../model.js";
+import { sourceOf } from "../sources.js";
 import { type BlockMap, mapBlocks } from "./block-map.js";
 import { settle } from "./settle.js";
-import { joinDecoded, readWholeLog } from "./whole-log.js";
+import { joinDecoded, readsInParts, readWholeLog } from "./whole-log.js";
 
 const MAX_READERS = 16;
 const MAX_DECODED_CHARS = 16_000_000;
@@ -15,7 +16,7 @@ const GAP: Decoded = { entries: [{ role: "signal", kind: "gap", line: 0, timeMs:
 export interface Log {
   blocks: readonly Block[];
   /** What happened in some of the blocks, in file order. */
-  load: (blocks: Iterable<Block>) => Promise<{ steps: Step[]; skipped: number }>;
+  load: (blocks: Iterable<Block>) => Promise<Decoded & { steps: Step[] }>;
 }
 
 /** Owns what is known of one log, and serves its requests one after another. */
@@ -23,6 +24,8 @@ class Reader {
   #turn: Promise<unknown> = Promise.resolve();
   #map: BlockMap | undefined;
   #whole: { stamp: string; block: Block } | undefined;
+
+  constructor(readonly agent: string | undefined) {}
 
   inTurn<T>(work: () => Promise<T>): Promise<T> {
     const result = this.#turn.then(work);
@@ -32,8 +35,8 @@ class Reader {
   }
 
   async refresh(session: Session, context: Context): Promise<readonly Block[]> {
-    if (session.storage === "lines") {
-      this.#map = await mapBlocks(session.path, this.#map, context);
+    if (readsInParts(session)) {
+      this.#map = await mapBlocks(session.path, await sourceOf(session.agent), this.#map, context);
       return this.#map.blocks;
     }
     if (this.#whole?.stamp !== session.stamp) {
@@ -53,7 +56,9 @@ const poolOf = perHost(() => ({
 
 export function withLog<T>(session: Session, context: Context, work: (log: Log) => Promise<T>): Promise<T> {
   const { readers, decoded } = poolOf(context);
-  const reader = readers.get(logKey(session)) ?? new Reader();
+  const known = readers.get(logKey(session));
+  // A log that was empty when it was first read is claimed by an agent later.
+  const reader = known && known.agent === session.agent ? known : new Reader(session.agent);
   readers.set(logKey(session), reader);
   const held = new Map<Block, Decoded>();
   const load: Log["load"] = async (blocks) => {
@@ -69,7 +74,7 @@ export function withLog<T>(session: Session, context: Context, work: (log: Log) 
       nextLine = block.lastLine + 1;
     }
     const { entries, skipped } = joinDecoded(parts);
-    return { steps: settle(entries, session), skipped };
+    return { steps: settle(entries, session), entries, skipped };
   };
   return reader.inTurn(async () => work({ blocks: await reader.refresh(session, context), load }));
 }
@@ -84,7 +89,9 @@ export function logKey({ path, id, storage }: Session): string {
 }
 
 export function weigh(entries: readonly Entry[]): number {
-  return entries.reduce((sum, entry) => sum + ENTRY_OVERHEAD_CHARS + ("text" in entry ? entry.text.length : 0), 1000);
+  const chars = (entry: Entry): number =>
+    entry.role === "signal" ? (entry.kind === "result" ? entry.output.length : 0) : entry.text.length;
+  return entries.reduce((sum, entry) => sum + ENTRY_OVERHEAD_CHARS + chars(entry), 1000);
 }
 
 /** The first of these blocks, until they hold `maxBytes`. */

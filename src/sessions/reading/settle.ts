@@ -1,11 +1,13 @@
-import { type Entry, isSpeech, type Message, type Position, type Session, type Signal, type Step } from "../model.js";
+import { ANSWER_ARROW } from "../../agents/kit/human-text.js";
+import type { Signal } from "../../agents/kit/log-entry.js";
+import { type Entry, isMessage, isSpeech, type Message, type Position, type Session, type Step } from "../model.js";
+import { CallResults } from "./call-results.js";
+import { resumes, withdraws } from "./follow-ups.js";
 
 /** An event is written within moments of the model's copy of it. */
 const ECHO_MS = 2000;
 /** Records that are copied in one go are stamped closer together than this. */
 const COPY_GAP_MS = 250;
-const WITHDRAWAL =
-  /^.{0,40}?\b(?:never ?mind|nvm|(?:forget|scrap|scratch|cancel|disregard) (?:about |the |my )?([\p{L}-]+)|ignore (that|my last))\b/iu;
 
 /** Turns decoded entries, in file order, into what happened: each thing once, with what was undone marked. */
 export function settle(entries: readonly Entry[], session: Pick<Session, "parent">): Step[] {
@@ -15,26 +17,33 @@ export function settle(entries: readonly Entry[], session: Pick<Session, "parent
   const prompts: number[] = [];
   const rewinds: [from: number, to: number][] = [];
   const isEcho = echoTest(entries);
+  const results = new CallResults();
   let copy: { signal: Signal; lastMs: number } | undefined;
+  let branch: string | undefined;
+
+  const callWithId = (id: string) => {
+    // A call that has no key is followed at once by its result.
+    const step = steps[byKey.get(`call:${id}`) ?? -1] ?? (steps.at(-1)?.key ? undefined : steps.at(-1));
+    return step?.role === "tool" ? step : undefined;
+  };
 
   const obey = (signal: Signal & Position): void => {
-    const { kind, ref = "" } = signal;
-    const prompt = steps[prompts.at(-1) ?? -1];
-    const call = steps[byKey.get(`call:${ref}`) ?? -1];
-    if (kind === "interrupt" && !signal.sidechain) {
-      const cutOff = steps.at(-1);
+    if (signal.kind === "turn_end" && signal.ending === "interrupted" && !signal.sidechain) {
+      const [prompt, cutOff] = [steps[prompts.at(-1) ?? -1], steps.at(-1)];
       if (prompt) prompt.mark ??= "interrupted";
       if (cutOff?.role === "assistant") cutOff.mark ??= "interrupted";
     }
-    if (kind === "tool_failed" && call?.role === "tool") call.status = "failed";
-    if (kind === "rewind_to") rewinds.push([byKey.get(ref) ?? steps.length, steps.length]);
-    if (kind === "rollback" && Number(ref) >= 1)
-      rewinds.push([prompts.splice(-Number(ref))[0] ?? steps.length, steps.length]);
+    if (signal.kind === "result") results.record(callWithId(signal.id), signal);
+    if (signal.kind === "branch") branch = signal.branch;
+    if (signal.kind === "rewind_to") rewinds.push([byKey.get(signal.target) ?? steps.length, steps.length]);
+    if (signal.kind === "rollback" && signal.turns >= 1)
+      rewinds.push([prompts.splice(-signal.turns)[0] ?? steps.length, steps.length]);
     // The prompt that a later interrupt or withdrawal is about may lie in the part that was not read.
-    if (kind === "gap") prompts.length = 0;
-    if (kind === "fork" || kind === "replay") copy ??= { signal, lastMs: signal.timeMs };
-    // Codex's ids begin with their time, so a turn with a later id than the fork's is its own.
-    if (kind === "turn" && copy?.signal.ref && ref > copy.signal.ref && ref.charAt(14) === "7") copy = undefined;
+    if (signal.kind === "gap") prompts.length = 0;
+    if (signal.kind === "fork" || signal.kind === "replay") copy ??= { signal, lastMs: signal.timeMs };
+    // Ids that begin with their time tell the fork's own first turn.
+    if (signal.kind === "turn_start" && copy?.signal.kind === "fork" && (signal.id ?? "") > copy.signal.id)
+      copy = undefined;
   };
 
   const notePrompt = (prompt: Message): void => {
@@ -43,6 +52,7 @@ export function settle(entries: readonly Entry[], session: Pick<Session, "parent
     if (prompt.follows) byFollows.set(prompt.follows, steps.length);
     const previous = steps[prompts.at(-1) ?? -1];
     if (previous && withdraws(prompt, previous)) previous.mark = "withdrawn";
+    else if (previous?.mark === "interrupted" && resumes(prompt)) previous.mark = undefined;
     prompts.push(steps.length);
   };
 
@@ -57,11 +67,16 @@ export function settle(entries: readonly Entry[], session: Pick<Session, "parent
     }
     if (isEcho(entry) || copy?.signal.kind === "replay") continue;
     const first = steps[entry.key ? (byKey.get(entry.key) ?? -1) : -1];
+    // A record that is written again keeps its first place and takes its newest words.
     if (first) {
-      updateInPlace(first, entry);
+      first.text = entry.text;
       continue;
     }
     const step = attribute(entry, session.parent !== undefined, copy !== undefined);
+    step.branch ||= branch;
+    branch = undefined;
+    if (isSpeech(step) && step.answersCall)
+      step.text = withQuestions(step.text, callWithId(step.answersCall)?.questions);
     if (step.key) byKey.set(step.key, steps.length);
     if (isPrompt(step)) notePrompt(step);
     steps.push(step);
@@ -69,9 +84,10 @@ export function settle(entries: readonly Entry[], session: Pick<Session, "parent
   return markRewound(steps, rewinds);
 }
 
-/** Codex writes most messages twice. The model's copy counts only where the log has no events of its kind. */
+/** Some agents write most messages twice. The model's copy counts only where the log has no events of its kind. */
 function echoTest(entries: readonly Entry[]): (step: Step) => boolean {
-  const kindOf = (step: Step): string => (isSpeech(step) && step.via === "answer" ? "answer" : step.role);
+  const kindOf = (step: Step): string =>
+    isSpeech(step) && (step.via === "answer" || step.via === "summary") ? step.via : step.role;
   const firstEventMs = new Map<string, number>();
   for (const entry of entries) {
     if (isSpeech(entry) && !entry.fallback && !firstEventMs.has(kindOf(entry)))
@@ -80,10 +96,9 @@ function echoTest(entries: readonly Entry[]): (step: Step) => boolean {
   return (step) => step.fallback === true && (firstEventMs.get(kindOf(step)) ?? Number.NaN) <= step.timeMs + ECHO_MS;
 }
 
-/** A record written again keeps its first place and takes its newest content. */
-function updateInPlace(first: Step, again: Step): void {
-  first.text = again.text;
-  if (first.role === "tool" && again.role === "tool" && first.status !== "failed") first.status = again.status;
+function withQuestions(answers: string, questions: Record<string, string> = {}): string {
+  const byId = new Map(Object.entries(questions));
+  return answers.replace(new RegExp(`^.*?(?=${ANSWER_ARROW})`, "gm"), (id) => byId.get(id) || id);
 }
 
 /** Gives a copy, since decoded entries are cached and marks depend on what else was read. */
@@ -94,19 +109,8 @@ function attribute(step: Step, inSubagent: boolean, inherited: boolean): Step {
   return own.role === "user" && !own.via && (inSubagent || step.sidechain) ? { ...own, role: "parent" } : own;
 }
 
-function isPrompt(step: Step): step is Message {
-  return (
-    isSpeech(step) && step.role !== "assistant" && !step.sidechain && step.via !== "answer" && step.via !== "rejection"
-  );
-}
-
-/** "Never mind" takes back the last request. "Forget Redis" does so when that request named Redis. */
-function withdraws(prompt: Message, previous: Step): boolean {
-  const match = WITHDRAWAL.exec(prompt.text);
-  if (!match || previous.mark === "inherited" || /(?:n't|n’t|dont|not|never) forget/i.test(match[0])) return false;
-  const subject = (match[1] ?? "that").toLowerCase();
-  if (/^(?:that|it|this|last|previous)$/.test(subject)) return true;
-  return previous.mark === "interrupted" && previous.text.toLowerCase().includes(subject);
+export function isPrompt(step: Step): step is Message {
+  return isMessage(step) && step.role !== "assistant" && step.via !== "answer" && step.via !== "rejection";
 }
 
 function markRewound(steps: Step[], rewinds: [from: number, to: number][]): Step[] {

@@ -1,5 +1,5 @@
 import { MAX_TIMESTAMP_CHARS, recordTime } from "../time.js";
-import { NEWLINE } from "./chunks.js";
+import { NEWLINE } from "./lines.js";
 
 /** The end of the key. A search is quickest when its first byte is rare, and a quotation mark is not. */
 const KEY_END = Buffer.from('mp"');
@@ -7,7 +7,7 @@ const KEY_START_BYTES = '"timesta'.length;
 const VALUE = new RegExp(`^"timestamp"\\s*:\\s*"([^"]{1,${MAX_TIMESTAMP_CHARS}})"`);
 /** A time this far from the one before would put its block into many windows, so it is looked at more closely. */
 const JUMP_MS = 3_600_000;
-/** Gemini CLI can write a whole history as one record, and each message in it has a time of its own. */
+/** An agent can write a whole history as one record, and each message in it has a time of its own. */
 const HISTORY = Buffer.from('"messages"');
 const [QUOTE, BACKSLASH, OPEN, CLOSE] = [34, 92, 123, 125];
 

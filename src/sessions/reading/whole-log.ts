@@ -1,38 +1,35 @@
+import fs from "node:fs/promises";
+import { parseRecord, text } from "../../agents/kit/fields.js";
+import type { LogSource } from "../../agents/kit/log-source.js";
 import type { Context } from "../../core/context.js";
 import { readSmallText } from "../../system/files.js";
-import { decodeGemini } from "../formats/gemini.js";
-import { decodeLines, place } from "../formats/records.js";
-import { parseRecord, records, text } from "../json.js";
-import type { Block, Decoded, Entry, Session } from "../model.js";
-import { recordTime } from "../time.js";
-import { readOpencodeSession } from "./opencode-store.js";
+import { readDatabase } from "../../system/sqlite.js";
+import { earlierParts } from "../discovery/earlier-parts.js";
+import type { Block, Decoded, Session } from "../model.js";
+import { sourceOf } from "../sources.js";
+import { entriesOf } from "./entries.js";
+import { linesOf, readLineRuns } from "./lines.js";
+import { decodeLines, LOG_START, type RecordBatch, timeOf } from "./records.js";
 import { zstdLines } from "./zstd.js";
 
 const MAX_DOCUMENT_BYTES = 128 * 1024 * 1024;
 
-type Whole = Decoded & { lines: number };
+/** Whether any run of the log's lines can be read without those before it. */
+export function readsInParts({ storage, continues }: Session): boolean {
+  return storage === "lines" && !continues;
+}
 
 /** A log that cannot be read in parts is one block. */
 export async function readWholeLog(session: Session, context: Context): Promise<Block> {
-  const decoded = await decode(session, context);
-  const always = { minMs: Number.NEGATIVE_INFINITY, maxMs: Number.POSITIVE_INFINITY };
-  return { firstLine: 1, lastLine: decoded.lines, ...always, bytes: 0, read: async () => decoded };
-}
-
-function decode(session: Session, context: Context): Promise<Whole> {
-  if (session.storage === "database") return readOpencodeSession(session, context);
-  return session.storage === "zstd" ? readCompressed(session.path, context.signal) : readDocument(session.path);
-}
-
-async function readCompressed(path: string, signal: AbortSignal): Promise<Whole> {
   const parts: Decoded[] = [];
-  let before = { line: 0, timeMs: 0 };
-  for await (const lines of zstdLines(path, signal)) {
-    const decoded = decodeLines(lines, before);
-    parts.push(decoded);
-    before = decoded.last;
+  let lastLine = 0;
+  for await (const { records, skipped, last } of streamLog(session, context)) {
+    parts.push({ entries: entriesOf(records), skipped });
+    lastLine = last.line;
   }
-  return { ...joinDecoded(parts), lines: before.line };
+  const decoded = joinDecoded(parts);
+  const always = { minMs: Number.NEGATIVE_INFINITY, maxMs: Number.POSITIVE_INFINITY };
+  return { firstLine: 1, lastLine, ...always, bytes: 0, read: async () => decoded };
 }
 
 export function joinDecoded(parts: readonly Decoded[]): Decoded {
@@ -42,19 +39,73 @@ export function joinDecoded(parts: readonly Decoded[]): Decoded {
   };
 }
 
-/** Gemini CLI's single JSON object, up to 0.38; or JSON lines that were saved as UTF-16. */
-async function readDocument(path: string): Promise<Whole> {
+/** All of a log's records, some at a time. Where it continues other files, their lines are counted first. */
+export async function* streamLog(session: Session, context: Context): AsyncGenerator<RecordBatch> {
+  const source = await sourceOf(session.agent);
+  if (session.storage === "database") return yield await readRows(session, source, context);
+  if (session.storage === "document") return yield await readDocument(session.path, source);
+  let before = LOG_START;
+  const own = { ...session, bytes: Number.POSITIVE_INFINITY };
+  for (const { path, storage, bytes } of [...(await earlierParts(session, context)), own]) {
+    let left = bytes;
+    for await (const lines of storage === "zstd" ? zstdLines(path, context.signal) : plainLines(path, context.signal)) {
+      const kept = lines.filter((line) => {
+        left -= Buffer.byteLength(line) + 1;
+        return left >= 0;
+      });
+      const batch = decodeLines(kept, before, source);
+      yield batch;
+      before = batch.last;
+      if (left <= 0) break;
+    }
+  }
+}
+
+async function* plainLines(path: string, signal: AbortSignal): AsyncGenerator<string[]> {
+  const file = await fs.open(path);
+  try {
+    for await (const run of readLineRuns(file, 0, signal)) yield linesOf(run.data);
+  } finally {
+    await file.close();
+  }
+}
+
+/** A database has no lines, so a record's number in its session stands for one. */
+export async function readRows(
+  session: Session,
+  source: LogSource | undefined,
+  context: Context,
+  lastMessages?: number,
+): Promise<RecordBatch> {
+  const rows = await readDatabase(
+    session.path,
+    context,
+    (query) => source?.database?.records(query, session, lastMessages) ?? [],
+  );
+  return {
+    records: rows.map(({ record, timeMs }, at) => ({
+      drafts: (record && source?.decode(record)) ?? [],
+      line: at + 1,
+      timeMs,
+    })),
+    skipped: rows.filter(({ record }) => !record).length,
+    last: { line: rows.length, timeMs: rows.at(-1)?.timeMs ?? 0 },
+  };
+}
+
+/** One JSON object that holds all the messages; or JSON lines that were saved as UTF-16. */
+async function readDocument(path: string, source: LogSource | undefined): Promise<RecordBatch> {
   const content = await readSmallText(path, "session log in one JSON document", MAX_DOCUMENT_BYTES);
   const lines = content.split("\n");
   const document = parseRecord(content);
-  if (!document) return { ...decodeLines(lines, { line: 0, timeMs: 0 }), lines: lines.length };
+  if (!document) return decodeLines(lines, LOG_START, source);
   const lineOfId = new Map(lines.map((line, index) => [/^\s{0,16}"id": ?"([^"]+)"/.exec(line)?.[1], index + 1]));
-  let position = { line: 0, timeMs: 0 };
-  const entries = records(document.messages).flatMap((message): Entry[] => {
+  let position = LOG_START;
+  const records = (source?.files?.messagesIn?.(document) ?? [document]).map((message) => {
     // Where the document is one line, the messages are simply numbered.
     const line = Math.max(position.line + 1, lineOfId.get(text(message.id)) ?? 0);
-    position = { line, timeMs: recordTime(message.timestamp) ?? position.timeMs };
-    return place(decodeGemini(message), position);
+    position = { line, timeMs: timeOf(message, source) ?? position.timeMs };
+    return { drafts: source?.decode(message) ?? [], ...position };
   });
-  return { entries, skipped: 0, lines: Math.max(lines.length, position.line) };
+  return { records, skipped: 0, last: { ...position, line: Math.max(lines.length, position.line) } };
 }

@@ -1,21 +1,14 @@
 import { createReadStream } from "node:fs";
-import { setImmediate as yieldToLoop } from "node:timers/promises";
-import { errorMessage, WatchmateError } from "../../text/errors.js";
-import { linesOf, MAX_LINE_BYTES, NEWLINE } from "./chunks.js";
+import { unzstd } from "../../system/zstd.js";
+import { errorCode, errorMessage, WatchmateError } from "../../text/errors.js";
+import { linesOf, MAX_LINE_BYTES, NEWLINE } from "./lines.js";
 
 const MAX_UNPACKED_BYTES = 1024 * 1024 * 1024;
-const MAX_WINDOW_BYTES = 32 * 1024 * 1024;
-/** Four bytes can unpack to 128 kB, so small pieces keep what one step gives within 32 MB. */
-const PIECE_BYTES = 1024;
 const MAX_EXPANSION = 1000;
-
-export function isZstd(head: Buffer): boolean {
-  return head.toString("hex", 0, 4) === "28b52ffd";
-}
 
 /** The lines of a zstd file, some at a time, without ever holding all of it. */
 export async function* zstdLines(path: string, signal: AbortSignal): AsyncGenerator<string[]> {
-  let held: Uint8Array[] = [];
+  let held: Buffer[] = [];
   let heldBytes = 0;
   for await (const data of unpack(path, signal)) {
     const end = data.lastIndexOf(NEWLINE) + 1;
@@ -30,44 +23,24 @@ export async function* zstdLines(path: string, signal: AbortSignal): AsyncGenera
   yield linesOf(Buffer.concat(held));
 }
 
-async function* unpack(path: string, signal: AbortSignal): AsyncGenerator<Uint8Array> {
-  const { Decompress } = await import("fzstd");
-  const ready: Uint8Array[] = [];
-  const decoder = new Decompress((data) => ready.push(data));
-  const push = (piece: Uint8Array, last: boolean): Uint8Array[] => {
-    try {
-      decoder.push(piece, last);
-    } catch (error) {
-      throw refusal(path, errorMessage(error));
-    }
-    return ready.splice(0);
-  };
-  let packedBytes = 0;
-  let unpackedBytes = 0;
-  for await (const packed of createReadStream(path, { signal }) as AsyncIterable<Buffer>) {
-    if (packedBytes === 0 && windowBytes(packed) > MAX_WINDOW_BYTES) throw refusal(path, "its window is over 32 MB");
-    for (let at = 0; at < packed.length; at += PIECE_BYTES) {
-      packedBytes += PIECE_BYTES;
-      for (const data of push(packed.subarray(at, at + PIECE_BYTES), false)) {
-        unpackedBytes += data.length;
-        if (unpackedBytes > MAX_UNPACKED_BYTES) throw refusal(path, "it unpacks to more than 1 GB");
-        if (unpackedBytes > Math.max(MAX_LINE_BYTES, packedBytes * MAX_EXPANSION)) {
-          throw refusal(path, `it unpacks to more than ${MAX_EXPANSION} times its size`);
-        }
-        yield data;
-        await yieldToLoop();
+async function* unpack(path: string, signal: AbortSignal): AsyncGenerator<Buffer> {
+  const packed = createReadStream(path);
+  let bytes = 0;
+  try {
+    for await (const data of unzstd(packed)) {
+      signal.throwIfAborted();
+      bytes += data.length;
+      if (bytes > MAX_UNPACKED_BYTES) throw refusal(path, "it unpacks to more than 1 GB");
+      if (bytes > Math.max(MAX_LINE_BYTES, packed.bytesRead * MAX_EXPANSION)) {
+        throw refusal(path, `it unpacks to more than ${MAX_EXPANSION} times its size`);
       }
+      yield data;
     }
+  } catch (error) {
+    throw errorCode(error)?.startsWith("Z_") ? refusal(path, errorMessage(error)) : error;
+  } finally {
+    packed.destroy();
   }
-  yield* push(new Uint8Array(), true);
-}
-
-/** The memory that the first frame asks for (RFC 8878, section 3.1.1.1). */
-function windowBytes(frame: Buffer): number {
-  const descriptor = frame[4] ?? 0;
-  if ((descriptor & 0x20) === 0) return 2 ** (10 + ((frame[5] ?? 0) >> 3));
-  const at = 5 + ([0, 1, 2, 4][descriptor & 3] ?? 0);
-  return frame.subarray(at, at + 2 ** (descriptor >> 6)).reduceRight((size, byte) => size * 256 + byte, 0);
 }
 
 function refusal(path: string, reason: string): WatchmateError {

@@ -1,18 +1,21 @@
 import fs from "node:fs/promises";
 import path from "node:path";
+import { parseRecord } from "../../agents/kit/fields.js";
+import type { Draft } from "../../agents/kit/log-entry.js";
 import type { Context } from "../../core/context.js";
 import { version } from "../../core/version.js";
 import { unlessMissing, writePrivateFile } from "../../system/files.js";
 import { sha256 } from "../../text/format.js";
-import { decodeLines } from "../formats/records.js";
-import { parseRecord } from "../json.js";
 import type { Entry, Position, Session } from "../model.js";
-import { type Checkpoint, linesOf, onlyGrew, readChunks, takeCheckpoint, withFile } from "../reading/chunks.js";
+import { entriesOf } from "../reading/entries.js";
+import { type Checkpoint, linesOf, onlyGrew, readLineRuns, takeCheckpoint, withFile } from "../reading/lines.js";
 import { logKey } from "../reading/reader.js";
-import { readWholeLog } from "../reading/whole-log.js";
+import { decodeLines } from "../reading/records.js";
+import { readsInParts, readWholeLog } from "../reading/whole-log.js";
+import { sourceOf } from "../sources.js";
 
 /** Raise this when decoding or redaction changes between releases' version numbers. */
-const FORMAT = `1 ${version}`;
+const FORMAT = `2 ${version}`;
 
 /** The conversation of a log without its tool traffic: about 1% of the bytes, and already redacted. */
 export interface ExtractedText {
@@ -30,7 +33,7 @@ export async function extractText(
 ): Promise<ExtractedText> {
   const { stamp } = session;
   if (known?.stamp === stamp) return known;
-  if (session.storage !== "lines") {
+  if (!readsInParts(session)) {
     const { entries } = await (await readWholeLog(session, context)).read();
     return { stamp, entries: entries.filter(isConversation) };
   }
@@ -39,17 +42,17 @@ export async function extractText(
     const kept = known?.resume && (await onlyGrew(file, known.resume.checkpoint, checkpoint)) ? known : undefined;
     let { offset, last } = kept?.resume ?? { offset: 0, last: { line: 0, timeMs: 0 } };
     const entries = kept?.entries.filter((entry) => entry.line <= last.line) ?? [];
-    for await (const chunk of readChunks(file, offset, context.signal)) {
-      const decoded = decodeLines(linesOf(chunk.data), last);
-      for (const entry of decoded.entries) if (isConversation(entry)) entries.push(entry);
-      if (chunk.finished) [offset, last] = [chunk.offset + chunk.bytes, decoded.last];
+    for await (const run of readLineRuns(file, offset, context.signal)) {
+      const decoded = decodeLines(linesOf(run.data), last, await sourceOf(session.agent));
+      for (const entry of entriesOf(decoded.records, isConversation)) entries.push(entry);
+      if (run.finished) [offset, last] = [run.offset + run.bytes, decoded.last];
     }
     return { stamp, entries, resume: { checkpoint, offset, last } };
   });
 }
 
-function isConversation(entry: Entry): boolean {
-  return entry.role === "signal" ? entry.kind !== "tool_failed" : entry.role !== "tool";
+function isConversation(entry: Entry | Draft): boolean {
+  return entry.role === "signal" ? entry.kind !== "result" : entry.role !== "tool";
 }
 
 export function textFolder(context: Context): string {

@@ -1,13 +1,13 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { z } from "zod";
+import { parseRecord } from "../../agents/kit/fields.js";
 import type { Context } from "../../core/context.js";
 import { makePrivateFolder, readSmallText, unlessMissing, writePrivateFile } from "../../system/files.js";
 import { withLock } from "../../system/lock.js";
 import { describeError, WatchmateError } from "../../text/errors.js";
 import { sha256 } from "../../text/format.js";
-import { parseRecord } from "../json.js";
-import { AGENTS, type ShownMessage } from "../model.js";
+import type { ShownMessage } from "../model.js";
 
 const MAX_TOPIC_BYTES = 8 * 1024 * 1024;
 const MAX_TOPICS = 5000;
@@ -20,7 +20,8 @@ const message = z.looseObject({
 });
 const link = z.object({
   session: z.string(),
-  agent: z.enum(AGENTS).optional(),
+  /** Any name, since servers of different versions share these files. */
+  agent: z.string().optional(),
   path: z.string(),
   first_line: z.int(),
   last_line: z.int(),

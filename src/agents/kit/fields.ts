@@ -1,4 +1,4 @@
-import { isObject, parseJson } from "../text/json.js";
+import { isObject, parseJson } from "../../text/json.js";
 
 /** Tolerant access to other programs' JSON: a value of the wrong type reads as empty. */
 export type Fields = Readonly<Record<string, unknown>>;
@@ -22,4 +22,9 @@ export function parseRecord(json: string): Fields | undefined {
   const trimmed = json.trim();
   const value = trimmed.startsWith("{") && trimmed.endsWith("}") ? parseJson(trimmed) : undefined;
   return isObject(value) ? value : undefined;
+}
+
+/** The last text that `pick` finds in these records. */
+export function lastText(all: readonly Fields[], pick: (record: Fields) => unknown): string {
+  return all.map((record) => text(pick(record))).findLast(Boolean) ?? "";
 }

@@ -1,4 +1,4 @@
-import { ANSWER_ARROW } from "../formats/human-text.js";
+import { ANSWER_ARROW } from "../../agents/kit/human-text.js";
 import type { Message } from "../model.js";
 import { assistant, human } from "./cues.js";
 import { type Sentence, sentencesOf } from "./sentences.js";

@@ -1,9 +1,8 @@
 import fs from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 import { LRUCache } from "lru-cache";
-import { type Host, perHost } from "../../core/context.js";
-import { errorCode, errorMessage, WatchmateError } from "../../text/errors.js";
-import { type Fields, fields } from "../json.js";
+import { errorCode, errorMessage, WatchmateError } from "../text/errors.js";
+import { isObject } from "../text/json.js";
 
 const MAX_CONNECTIONS = 8;
 
@@ -23,23 +22,29 @@ interface Connection {
   statements: Map<string, Statement>;
 }
 
-export type Query = (sql: string, ...parameters: string[]) => Fields[];
+export type Query = (sql: string, ...parameters: string[]) => Record<string, unknown>[];
 
 /** Connections and statements are kept, because libsql 0.5 frees their files only when they are garbage collected. */
-const connectionsOf = perHost(({ shutdown }) => {
-  const connections = new LRUCache<string, Connection>({
-    max: MAX_CONNECTIONS,
-    dispose: ({ database }) => database.close(),
-  });
-  shutdown.addEventListener("abort", () => connections.clear());
-  return connections;
-});
+const pools = new WeakMap<AbortSignal, LRUCache<string, Connection>>();
+
+function connectionsUntil(shutdown: AbortSignal): LRUCache<string, Connection> {
+  const known = pools.get(shutdown);
+  if (known) return known;
+  const pool = new LRUCache<string, Connection>({ max: MAX_CONNECTIONS, dispose: ({ database }) => database.close() });
+  shutdown.addEventListener("abort", () => pool.clear());
+  pools.set(shutdown, pool);
+  return pool;
+}
 
 /** Queries one consistent view of a live database, its write-ahead log included, without being able to change it. */
-export async function readDatabase<T>(path: string, host: Host, work: (query: Query) => T): Promise<T> {
+export async function readDatabase<T>(
+  path: string,
+  host: { shutdown: AbortSignal },
+  work: (query: Query) => T,
+): Promise<T> {
   const open = await loadDriver();
   const { ino: inode } = await fs.stat(path);
-  const connections = connectionsOf(host);
+  const connections = connectionsUntil(host.shutdown);
   try {
     const known = connections.get(path);
     const connection = known?.inode === inode ? known : { database: open(path), inode, statements: new Map() };
@@ -50,8 +55,8 @@ export async function readDatabase<T>(path: string, host: Host, work: (query: Qu
     connections.delete(path);
     throw new WatchmateError(
       "bad_log",
-      `${path} cannot be read as OpenCode's database: ${errorMessage(error)}.`,
-      "Check that the file and its folder are yours; a newer OpenCode may need a newer watchmate.",
+      `${path} cannot be read as a database of sessions: ${errorMessage(error)}.`,
+      "Check that the file and its folder are yours; a newer agent may need a newer watchmate.",
     );
   }
 }
@@ -62,10 +67,10 @@ function inTransaction<T>({ database, statements }: Connection, work: (query: Qu
     return work((sql, ...parameters) => {
       const statement = statements.get(sql) ?? database.prepare(sql);
       statements.set(sql, statement);
-      return statement.all(...parameters).map(fields);
+      return statement.all(...parameters).filter(isObject);
     });
   } finally {
-    // A transaction left open would hold up OpenCode's checkpoints.
+    // A transaction left open would hold up the writer's checkpoints.
     database.exec("ROLLBACK");
   }
 }
@@ -82,7 +87,7 @@ async function loadDriver(): Promise<(path: string) => Database> {
   } catch (error) {
     throw new WatchmateError(
       "no_sqlite",
-      `OpenCode's sessions need SQLite, and the optional package libsql did not load (${errorCode(error) ?? errorMessage(error)}).`,
+      `Sessions that are kept in a database need SQLite, and the optional package libsql did not load (${errorCode(error) ?? errorMessage(error)}).`,
       "Use Node 22.13 or later, or install watchmate with its optional dependencies.",
     );
   }

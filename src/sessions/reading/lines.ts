@@ -1,14 +1,15 @@
 import fs, { type FileHandle } from "node:fs/promises";
 import { sha256 } from "../../text/format.js";
 
-export const CHUNK_BYTES = 256 * 1024;
+export const RUN_BYTES = 256 * 1024;
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 export const NEWLINE = 10;
 const FINGERPRINT_BYTES = 4096;
 
-export interface Chunk {
+/** Some consecutive lines of a file. */
+export interface LineRun {
   offset: number;
-  /** Whole lines, valid until the next chunk is asked for. Absent for one line that is too long to hold. */
+  /** Whole lines, valid until the next run is asked for. Absent for one line that is too long to hold. */
   data: Buffer | undefined;
   bytes: number;
   /** False for a last line that has no line end yet. */
@@ -16,9 +17,9 @@ export interface Chunk {
 }
 
 /** A file from `offset` on, cut at line ends. */
-export async function* readChunks(file: FileHandle, from: number, signal: AbortSignal): AsyncGenerator<Chunk> {
-  let buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-  let wanted = CHUNK_BYTES;
+export async function* readLineRuns(file: FileHandle, from: number, signal: AbortSignal): AsyncGenerator<LineRun> {
+  let buffer = Buffer.allocUnsafe(RUN_BYTES);
+  let wanted = RUN_BYTES;
   let offset = from;
   let passedOver = 0;
   while (true) {
@@ -37,14 +38,14 @@ export async function* readChunks(file: FileHandle, from: number, signal: AbortS
     if (end === 0) return;
     offset += bytes;
     passedOver = 0;
-    wanted = CHUNK_BYTES;
+    wanted = RUN_BYTES;
   }
 }
 
-/** The lines of a chunk. One that is too long stands as a line that is no record, to be counted as skipped. */
+/** The lines of a run. One that is too long stands as a line that is no record, to be counted as skipped. */
 export function linesOf(data: Buffer | undefined): string[] {
   if (!data) return ["too long"];
-  // Line by line, because one wide character would make the whole chunk a slower two-byte string.
+  // Line by line, because one wide character would make the whole run a slower two-byte string.
   const lines: string[] = [];
   for (let start = 0; start < data.length; ) {
     const newline = data.indexOf(NEWLINE, start);

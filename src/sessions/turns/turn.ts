@@ -1,0 +1,66 @@
+import { statSync } from "node:fs";
+import type { LogSource } from "../../agents/kit/log-source.js";
+import type { LoggedCall, LoggedTurn } from "../../agents/kit/logged-turn.js";
+import type { Context } from "../../core/context.js";
+import { subagentsOf } from "../discovery/subagents.js";
+import type { Session } from "../model.js";
+import { sourceOf } from "../sources.js";
+import { readTail } from "./tail.js";
+
+/** How far the start of a process, as it is measured, can be off. */
+const START_SLACK_MS = 2000;
+
+/**
+ * What the end of a session's log says of its last turn; undefined where it cannot tell. The calls are as the agent
+ * wrote them, unredacted, so that they can be compared with a screen and judged.
+ */
+export async function turnOf(session: Session, context: Context): Promise<LoggedTurn | undefined> {
+  const source = await sourceOf(session.agent);
+  const tracker = await readTail(session, context);
+  if (!source || !tracker || tracker.unsure) return undefined;
+  // The tracker goes on with the next reading, so all that is needed of it is taken at once.
+  const { lastMs, busySinceMs, error, plan, sawPending, contextPercent } = tracker;
+  const aliveSinceMs = (session.processStartedMs ?? 0) - START_SLACK_MS;
+  const killed = (tracker.running || tracker.ended === "background") && lastMs < aliveSinceMs;
+  const [running, ended] = killed ? [false, "interrupted" as const] : [tracker.running, tracker.ended];
+  const own = tracker.pendingSince(aliveSinceMs);
+  const doubtful =
+    source.turnOutlivesProcess && (killed || own.length < tracker.pendingSince(Number.NEGATIVE_INFINITY).length);
+  const below =
+    running || ended === "background"
+      ? await subagentWork(session, source, Math.max(busySinceMs, aliveSinceMs), context)
+      : { calls: [], updatedMs: 0 };
+  // A parent's log may hold copies of its subagents' calls.
+  const distinct = below.calls.filter(({ id }) => !own.some((call) => call.id === id));
+  const fileMs = session.storage === "database" ? session.updatedMs : statSync(session.path).mtimeMs;
+  return {
+    session: session.id,
+    running,
+    ended,
+    error: killed ? undefined : error,
+    pending: [...(await completed(own, session, source)), ...distinct],
+    plan: ended === "asked" ? plan : undefined,
+    logs_pending: !doubtful && (source.logsPending === "when_seen" ? sawPending : source.logsPending),
+    context_percent: contextPercent,
+    updated_ms: Math.round(Math.max(fileMs, lastMs, below.updatedMs)),
+  };
+}
+
+async function subagentWork(
+  session: Session,
+  source: LogSource,
+  sinceMs: number,
+  context: Context,
+): Promise<{ calls: LoggedCall[]; updatedMs: number }> {
+  const work = { calls: [] as LoggedCall[], updatedMs: 0 };
+  for (const subagent of await subagentsOf(session, sinceMs - START_SLACK_MS, context)) {
+    const calls = (await readTail(subagent, context))?.pendingSince(sinceMs) ?? [];
+    work.calls.push(...(await completed(calls, subagent, source)));
+    work.updatedMs = Math.max(work.updatedMs, subagent.updatedMs);
+  }
+  return work;
+}
+
+function completed(calls: LoggedCall[], session: Session, source: LogSource): Promise<LoggedCall[]> {
+  return Promise.all(calls.map((call) => source.completeCall?.(call, session) ?? call));
+}
