@@ -2,6 +2,7 @@ import type { Host } from "../core/context.js";
 import type { AgentBackend } from "./kit/backend.js";
 
 import type { LogSource } from "./kit/log-source.js";
+import type { RecordingLook } from "./kit/recording-look.js";
 import type { ScreenDriver } from "./kit/screen-driver.js";
 
 /** All that watchmate knows of one coding agent. The facts are plain data; code is loaded on first use. */
@@ -23,6 +24,7 @@ export interface Agent {
 
   registration?: Registration;
 
+  recording?(): Promise<RecordingLook>;
   /** Its CLI as a language model. */
   backend?(): Promise<AgentBackend>;
   screen?(): Promise<ScreenDriver>;

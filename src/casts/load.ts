@@ -8,6 +8,8 @@ import { revisionOf } from "./format/bytes.js";
 import type { Recording } from "./format/recording.js";
 import { type Replay, replay } from "./transcript/replay.js";
 
+/** Raise this when a recording would give another transcript than before. */
+const TRANSCRIPT_FORMAT = 2;
 const MAX_CACHED_CHARS = 64 * 2 ** 20;
 
 const memory = perHost((): { jobs: Jobs<Replay>; latest?: { key: string; replay: Replay } } => ({ jobs: new Jobs() }));
@@ -15,7 +17,7 @@ const memory = perHost((): { jobs: Jobs<Replay>; latest?: { key: string; replay:
 /** The recording's transcript and statistics. A file is replayed once for as long as it does not change. */
 export async function loadReplay(recording: Recording, context: Context): Promise<Replay> {
   const state = memory(context);
-  const key = sha256([version, recording.file, revisionOf(recording.stats)].join("\n"));
+  const key = sha256([version, TRANSCRIPT_FORMAT, recording.file, revisionOf(recording.stats)].join("\n"));
   if (state.latest?.key === key) return state.latest.replay;
   const outcome = await state.jobs.join(key, (job) => replayOrRecall(recording, key, job), context);
   if (!outcome.finished) throw new Error("A wait without a limit ended early");

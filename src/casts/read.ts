@@ -7,6 +7,7 @@ import { clip, oneLine } from "../text/format.js";
 import { playerTime, playerTimeField } from "./clock.js";
 import { openRecording, type Recording } from "./format/recording.js";
 import { loadReplay } from "./load.js";
+import { labelled } from "./transcript/numbered.js";
 import { type Replay, safeLabel, screenAt } from "./transcript/replay.js";
 import { type Line, type LineRange, linesOf, rangeBetween, type Transcript } from "./transcript/store.js";
 
@@ -79,7 +80,7 @@ async function readPage(
 ) {
   const all = linesOf(transcript, range);
   const found = search === undefined ? undefined : await matching(all, search, pageChars / LINE_OVERHEAD_CHARS, signal);
-  const taken = takeFitting(found?.first ?? all, pageChars, ({ text }) => text.length + LINE_OVERHEAD_CHARS);
+  const taken = takeFitting(found?.first ?? all, pageChars, (line) => labelled(line).length + LINE_OVERHEAD_CHARS);
   const lines = taken.map((line) => ({ ...line, text: clip(line.text, pageChars) }));
   const remaining = (found?.count ?? range.last - range.first + 1) - lines.length;
   const next = found ? found.first[lines.length]?.line : range.first + lines.length;

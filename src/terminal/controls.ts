@@ -74,6 +74,7 @@ export function setMode(screen: Screen, mode: number, on: boolean): void {
 
 export function setPrivateMode(screen: Screen, mode: number, on: boolean): void {
   if (mode === 2026) screen.synchronized = on;
+  else if (mode === 25) screen.cursorShown = on;
   else if (mode === 7) screen.autoWrap = on;
   else if (mode === 6) {
     screen.originMode = on;

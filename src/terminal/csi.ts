@@ -32,7 +32,7 @@ const BY_FINAL: Record<string, Command> = {
   P: (screen, n) => editRow(screen).delete(screen.x, n),
   L: (screen, n) => editRows(screen) && screen.grid.scrollDown(screen.y, n),
   M: (screen, n) => editRows(screen) && screen.grid.scrollUp(screen.y, n),
-  S: ({ grid, observer }, n) => grid.scrollUp(grid.top, n, observer.leaving),
+  S: scrollUp,
   T: ({ grid }, n) => grid.scrollDown(grid.top, n),
   b: repeatLast,
   g: (screen, _, first) => clearTabStops(screen, first),
@@ -54,6 +54,13 @@ export function csi(screen: Screen, final: number, modifier: number, params: Int
     const first = params[0] ?? 0;
     COMMANDS[final]?.(screen, first || 1, first, count > 1 ? (params[1] ?? 0) : 0);
   } else if (modifier === BANG && final === SOFT_RESET) screen.resetModes();
+}
+
+/** Scrolling a whole region away at once is how tmux clears a pane. */
+function scrollUp({ grid, observer }: Screen, count: number): void {
+  const clears = count > grid.bottom - grid.top;
+  if (clears) observer.beforeWipe("clear");
+  grid.scrollUp(grid.top, count, clears ? undefined : observer.leaving);
 }
 
 function toLineStart(screen: Screen, rows: number): void {

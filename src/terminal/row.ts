@@ -9,6 +9,7 @@ export class Row {
   wrapped = false;
   /** Set by whoever writes to `cells`. */
   dirty = false;
+  private plain = true;
   private cachedText = "";
   private cachedCells: number[] = [];
 
@@ -38,11 +39,21 @@ export class Row {
       bits |= cell;
     }
     this.cachedCells = shown;
-    this.cachedText =
-      bits <= 0xffff
-        ? String.fromCharCode.apply(null, shown)
-        : shown.map((cell) => this.clusters.textOf(cell)).join("");
+    this.plain = bits <= 0xffff;
+    this.cachedText = this.plain
+      ? String.fromCharCode.apply(null, shown)
+      : shown.map((cell) => this.clusters.textOf(cell)).join("");
     return this.cachedText;
+  }
+
+  /** The text of some columns, without the blanks at its end. */
+  textBetween(from: number, to: number): string {
+    const { text, used } = this;
+    // Unless a character is wide or has marks, each cell is one unit of the text.
+    if (this.plain) return text.slice(from, to).trimEnd();
+    return Array.from(this.cells.subarray(from, Math.min(to, used)), (cell) => this.clusters.textOf(cell))
+      .join("")
+      .trimEnd();
   }
 
   clear(): void {

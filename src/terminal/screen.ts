@@ -10,6 +10,8 @@ export interface Observer {
   /** The row is about to scroll out of the screen or of its region. It is reused afterwards. */
   leaving: (row: Row) => void;
   beforeWipe: (wipe: Wipe) => void;
+  /** The program tried to move the cursor this many rows above the screen, to rows that have scrolled out. */
+  reachesAbove?: (rows: number) => void;
 }
 
 /** The two grids, the cursor and the modes. Where terminals differ, it does as xterm.js 6 does. */
@@ -25,6 +27,7 @@ export class Screen {
   originMode = false;
   newlineMode = false;
   synchronized = false;
+  cursorShown = true;
   /** Which of the character sets G0 and G1 draw lines, which of them is chosen, and whether lines are drawn now. */
   charsets = { drawing: [false, false], chosen: 0, lineDrawing: false };
   private readonly main: Grid;
@@ -68,6 +71,7 @@ export class Screen {
   moveRows(count: number): void {
     const { top, bottom } = this.grid;
     const y = this.y + count;
+    if (y < top && this.y >= top) this.observer.reachesAbove?.(top - y);
     this.moveTo(this.x, this.y >= top && y < top ? top : this.y <= bottom && y > bottom ? bottom : y);
   }
 
@@ -116,7 +120,7 @@ export class Screen {
   }
 
   resetModes(): void {
-    this.autoWrap = true;
+    this.autoWrap = this.cursorShown = true;
     this.insertMode = this.originMode = this.synchronized = false;
     this.charsets = { drawing: [false, false], chosen: 0, lineDrawing: false };
     this.grid.resetRegion();

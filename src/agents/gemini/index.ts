@@ -20,6 +20,7 @@ export const gemini: Agent = {
     removeArguments: (name) => ["mcp", "remove", "--scope", "user", name],
   },
 
+  recording: async () => (await import("./recording.js")).recording,
   backend: async () => (await import("./backend.js")).backend,
   screen: async () => (await import("./screen/index.js")).screen,
 

@@ -23,6 +23,7 @@ export const opencode: Agent = {
     addArguments: (name, command) => ["mcp", "add", name, "--", ...command],
   },
 
+  recording: async () => (await import("./recording.js")).recording,
   backend: async () => (await import("./backend.js")).backend,
   screen: async () => (await import("./screen/index.js")).screen,
 

@@ -1,15 +1,14 @@
 import type { ShownPiece } from "./shown-piece.js";
 
+type OnLine = (seconds: number, text: string, place: string) => void;
+
 const MAX_INDENT = 24;
 const LINE_NUMBER = /^\d{1,6}(?: [+-])?$/;
 /** Nothing, or the number of a blank line in a listing. */
 const GUTTER = /^(?: +\d{1,6}(?: [+-])?)?$/;
 
 /** Puts the pieces that appeared together on a row back into one line. A side panel follows the text beside it. */
-export function assembleLines(
-  shownPieces: readonly ShownPiece[],
-  onLine: (seconds: number, text: string) => void,
-): void {
+export function assembleLines(shownPieces: readonly ShownPiece[], onLine: OnLine): void {
   for (let from = 0, to = 0; from < shownPieces.length; from = to) {
     const seconds = shownPieces[from]?.seconds ?? 0;
     while (shownPieces[to]?.seconds === seconds) to++;
@@ -24,7 +23,7 @@ export function assembleLines(
   }
 }
 
-function joinRows(shownPieces: readonly ShownPiece[], onLine: (seconds: number, text: string) => void): void {
+function joinRows(shownPieces: readonly ShownPiece[], onLine: OnLine): void {
   for (let from = 0, to = 0; from < shownPieces.length; from = to) {
     const first = shownPieces[from];
     if (!first) return;
@@ -33,7 +32,7 @@ function joinRows(shownPieces: readonly ShownPiece[], onLine: (seconds: number, 
       first.row.length === 1 && first.label === undefined
         ? indented(first)
         : joinRow(first, shownPieces.slice(from, to));
-    if (!GUTTER.test(text)) onLine(first.seconds, text);
+    if (!GUTTER.test(text)) onLine(first.seconds, text, first.place);
   }
 }
 
@@ -41,7 +40,9 @@ function joinRows(shownPieces: readonly ShownPiece[], onLine: (seconds: number, 
 function joinRow(first: ShownPiece, news: readonly ShownPiece[]): string {
   const label = first.farRight ? undefined : first.label;
   const fresh = new Set(news);
-  const pieces = first.farRight ? news : first.row.filter((piece) => fresh.has(piece) || !piece.farRight);
+  const pieces = first.farRight
+    ? news
+    : first.row.filter((piece) => fresh.has(piece) || (!piece.farRight && piece.role === "content"));
   // A new line number beside old text is no news.
   if (pieces.length > news.length && news.every(({ key }) => LINE_NUMBER.test(key))) return "";
   let previous: ShownPiece | undefined;

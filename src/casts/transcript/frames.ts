@@ -2,10 +2,16 @@ import type { Row } from "../../terminal/row.js";
 import type { Screen, Wipe } from "../../terminal/screen.js";
 import { Terminal } from "../../terminal/terminal.js";
 import type { Size } from "../format/header.js";
+import { joinRows, type RowText } from "./join-rows.js";
+import { placeOf, SplitPanes } from "./split-panes.js";
 import { WorkLimit } from "./work-limit.js";
 
-/** One look at the screen. */
+/** One look at the screen, or at one pane of a multiplexer on it. */
 export interface Frame {
+  /** Stays the same for a pane while its top left corner does. */
+  paneId: number;
+  /** Where the pane lies, such as "right". Empty while the screen is not split. */
+  place: string;
   seconds: number;
   /** The lines that scrolled out since the last look, then the screen's. A soft-wrapped line lies on its first row. */
   lines: string[];
@@ -13,10 +19,15 @@ export interface Frame {
   scrolledOut: number;
   cols: number;
   alternate: boolean;
-  /** The index in `lines` of the cursor's line. */
+  /** The index in `lines` of the cursor's line, or -1 when it is in another pane. */
   cursorLine: number;
+  cursorShown: boolean;
   /** What happened to the screen since the last look. */
   wipe: Wipe | undefined;
+  /** Panes were opened, closed or resized since the last look. */
+  rearranged: boolean;
+  /** The program is drawing rows again that have scrolled out: its live area is taller than the screen. */
+  redrawsAbove: boolean;
 }
 
 /** Output after a shorter pause belongs to the same drawing. */
@@ -32,7 +43,13 @@ export class FrameSampler {
   private readonly terminal: Terminal;
   private readonly screen: Screen;
   private readonly work = new WorkLimit();
-  private waiting: { text: string; wrapped: boolean }[] = [];
+  private readonly panes = new SplitPanes();
+  /** The size of each pane at the last look. */
+  private sizes = new Map<number, string>();
+  /** The rows that have scrolled out, each with the top of the region that it left. */
+  private waiting: (RowText & { top: number })[] = [];
+  private layout = "";
+  private redrawsAbove = false;
   private wipe: Wipe | undefined;
   private seconds = 0;
   private unseenSince = 0;
@@ -47,8 +64,14 @@ export class FrameSampler {
       leaving: (row) => this.catchRow(row),
       beforeWipe: (wipe) => {
         this.work.spend(this.screen, wipe);
+        if (this.screen.alternate) this.panes.noteScroll(this.screen.grid);
         this.look();
         if (this.wipe !== "resize") this.wipe = wipe;
+      },
+      reachesAbove: (rows) => {
+        // A program that erases upwards row by row means to erase these too.
+        if (rows === 1 && this.screen.row.used === 0) this.waiting.pop();
+        this.redrawsAbove = true;
       },
     });
     this.screen = this.terminal.screen;
@@ -91,35 +114,62 @@ export class FrameSampler {
   private catchRow({ text, wrapped }: Row): void {
     // The row is still on the screen, so a look now sees it there.
     if (this.waiting.length >= MAX_WAITING_ROWS) this.look();
-    this.waiting.push({ text, wrapped });
+    const { grid, alternate } = this.screen;
+    if (alternate) this.panes.noteScroll(grid);
+    this.waiting.push({ text, wrapped, top: grid.top });
   }
 
   private look(): void {
-    const { screen, waiting } = this;
-    const { rows, cols } = screen.grid;
+    const { screen, waiting, seconds, redrawsAbove } = this;
+    const { grid, alternate } = screen;
     this.work.spend(screen);
-    const lines: string[] = [];
-    let lineStart = 0;
-    const add = (text: string, wrapped: boolean): void => {
-      if (wrapped && lines.length > 0) {
-        lines[lineStart] += text;
-        lines.push("");
-      } else lineStart = lines.push(text) - 1;
-    };
-    for (const row of waiting) add(row.text, row.wrapped);
-    // A line that has only partly scrolled out stays whole until its last row has gone.
-    const straddles = rows[0]?.wrapped === true && waiting.length - lineStart < MAX_WAITING_ROWS / 2;
-    const scrolledOut = straddles ? lineStart : waiting.length;
-    let cursorLine = 0;
-    for (let y = 0; y < rows.length; y++) {
-      const row = screen.grid.row(y);
-      add(row.text, row.wrapped && (y > 0 || straddles));
-      if (y === screen.y) cursorLine = lineStart;
+    const whole = { left: 0, top: 0, right: grid.cols, bottom: grid.rows.length };
+    const areas = (alternate && this.panes.find(grid)) || [whole];
+    const sizes = new Map<number, string>();
+    const layout = areas.length === 1 ? "" : JSON.stringify(areas);
+    const rearranged = layout !== this.layout;
+    this.layout = layout;
+    this.waiting = [];
+    for (const area of areas) {
+      const { left, top, right, bottom } = area;
+      const cols = right - left;
+      const paneId = areas.length === 1 ? 0 : top * grid.cols + left;
+      const rows: RowText[] =
+        area === whole
+          ? grid.rows
+          : grid.rows
+              .slice(top, bottom)
+              .map((row) => (cols === grid.cols ? row : { text: row.textBetween(left, right), wrapped: false }));
+      const above =
+        areas.length === 1
+          ? waiting
+          : waiting.filter((row) => cols === grid.cols && row.top >= top && row.top < bottom);
+      const hasCursor = screen.column >= left && screen.column <= right && screen.y >= top && screen.y < bottom;
+      const { lines, scrolledOut, cursorLine } = joinRows(above, rows, hasCursor ? screen.y - top : -1);
+      this.waiting.push(...above.slice(scrolledOut));
+      const size = areas.length === 1 ? "whole" : `${cols}x${bottom - top}`;
+      sizes.set(paneId, size);
+      const wipe = (this.sizes.get(paneId) ?? size) === size ? this.wipe : "resize";
+      const place = areas.length === 1 ? "" : placeOf(area, areas);
+      const cursorShown = hasCursor && screen.cursorShown;
+      this.onFrame({
+        paneId,
+        place,
+        seconds,
+        lines,
+        scrolledOut,
+        cols,
+        alternate,
+        cursorLine,
+        cursorShown,
+        wipe,
+        rearranged,
+        redrawsAbove,
+      });
     }
-    if (scrolledOut > 0) this.waiting = waiting.slice(scrolledOut);
-    const { seconds, wipe } = this;
-    this.onFrame({ seconds, lines, scrolledOut, cols, alternate: screen.alternate, cursorLine, wipe });
+    this.sizes = sizes;
     this.wipe = undefined;
+    this.redrawsAbove = false;
     this.lookedAt = this.unseenSince = seconds;
     this.unseenChars = 0;
   }

@@ -1,4 +1,7 @@
+import { LRUCache } from "lru-cache";
+import type { Looks } from "../looks.js";
 import type { Frame } from "./frames.js";
+import { InterfaceText } from "./interface-text.js";
 import { isVerdict, shapeOf } from "./pieces.js";
 import { Repaints } from "./repaints.js";
 import { type Exit, RecentMap, type ShownPiece } from "./shown-piece.js";
@@ -13,26 +16,52 @@ const MAX_WAITING = 4000;
 const MAX_GUTTER_CHARS = 8;
 const MIN_PAGE_PIECES = 8;
 
+const MAX_PANES = 64;
+const MOVE_SECONDS = 0.1;
+
+interface PaneReader {
+  tracker: Tracker;
+  successions: Successions;
+  repaints: Repaints;
+}
+
 /** Decides from each piece's life on the screen whether it belongs in the transcript, and passes those on in order. */
 export class Lifetimes {
-  private readonly tracker = new Tracker();
-  private readonly successions = new Successions();
-  private readonly repaints = new Repaints();
+  private readonly panes = new LRUCache<number, PaneReader>({ max: MAX_PANES });
+  private readonly interfaceText: InterfaceText;
   /** Interface text: what was overwritten where it stood, and the shapes of what counted. */
   private readonly fixtures = new RecentMap<true>(8000);
   private readonly counters = new RecentMap<true>(8000);
+  /** What all panes showed when they were last rearranged. It may come back in another pane. */
+  private rearranged = { seconds: -1, keys: new Set<string>() };
   private waiting: ShownPiece[] = [];
   private seconds = 0;
 
-  constructor(private readonly onKept: (shownPieces: ShownPiece[]) => void) {}
+  constructor(
+    looks: Looks,
+    private readonly onKept: (shownPieces: ShownPiece[]) => void,
+  ) {
+    this.interfaceText = new InterfaceText(looks);
+  }
 
   see(frame: Frame): void {
     this.seconds = frame.seconds;
-    this.repaints.noteWipe(frame);
-    const change = this.tracker.follow(frame);
+    if (frame.rearranged && this.rearranged.seconds !== frame.seconds) {
+      const keys = new Set([...this.panes.values()].flatMap(({ tracker }) => tracker.keys()));
+      this.rearranged = { seconds: frame.seconds, keys };
+    }
+    let pane = this.panes.get(frame.paneId);
+    if (!pane) {
+      pane = { tracker: new Tracker(), successions: new Successions(), repaints: new Repaints() };
+      this.panes.set(frame.paneId, pane);
+    }
+    const { tracker, successions, repaints } = pane;
+    repaints.noteWipe(frame);
+    const change = tracker.follow(frame);
     if (!change) return;
     const { born, gone, scrolled, lines } = change;
-    const counted = this.repaints.isRewrapping(frame) ? new Set() : this.successions.settle(change, frame);
+    this.interfaceText.mark(born, frame);
+    const counted = repaints.isRewrapping(frame) ? new Set() : successions.settle(change, frame);
     // When nearly everything is replaced at once a page was turned, even if the new lines look like the old.
     const turned =
       gone.length >= MIN_PAGE_PIECES &&
@@ -40,9 +69,15 @@ export class Lifetimes {
     const exit = frame.wipe || turned ? "wiped" : "erased";
     // What a full-screen program pages away from is still in its history, as if it had scrolled off.
     const paged = frame.alternate && !frame.wipe && (turned || change.movedDown >= MIN_PAGE_PIECES);
-    for (const shown of gone) this.close(shown, exit, !turned && counted.has(shown), paged ? "scrolled" : exit);
-    this.repaints.mark(change, frame);
-    for (const shown of scrolled) this.close(shown, "scrolled", false);
+    for (const shown of gone) {
+      if (this.close(shown, exit, !turned && counted.has(shown)))
+        repaints.remember(shown, paged ? "scrolled" : exit, this.seconds);
+    }
+    if (frame.seconds - this.rearranged.seconds <= MOVE_SECONDS)
+      for (const shown of born) if (this.rearranged.keys.has(shown.key)) shown.fate = "repaint";
+    repaints.mark(change, frame);
+    for (const shown of scrolled)
+      if (this.close(shown, "scrolled", false)) repaints.remember(shown, "scrolled", this.seconds);
     for (const shown of born) if (shown.fate !== "repaint") this.waiting.push(shown);
     if (this.waiting.length > MAX_WAITING * 2) this.release(this.waiting.length - MAX_WAITING);
   }
@@ -51,14 +86,17 @@ export class Lifetimes {
     this.release(this.waiting.length);
   }
 
-  private close(shown: ShownPiece, exit: Exit, counted: boolean, remembered = exit): void {
+  /** Settles the fate of a piece that has gone, and tells whether the transcript holds its text. */
+  private close(shown: ShownPiece, exit: Exit, counted: boolean): boolean {
+    if (shown.role === "footer" && exit === "scrolled") shown.role = "content";
+    if (shown.role !== "content") shown.fate = "dropped";
     if (shown.fate === "open") {
       const kept = exit === "scrolled" || (counted ? this.keepsCount(shown) : this.keeps(shown, exit));
       shown.fate = kept ? "kept" : "dropped";
     }
     if (exit === "scrolled") shown.movedUp = true;
     else if ((shown.label?.length ?? 0) > MAX_GUTTER_CHARS) shown.label = undefined;
-    if (shown.fate !== "dropped") this.repaints.remember(shown, remembered, this.seconds);
+    return shown.fate !== "dropped";
   }
 
   /** Of a counter's states before its last, only the first that lasted is kept, and each lasting verdict. */
@@ -86,7 +124,8 @@ export class Lifetimes {
       end++;
     const released = this.waiting.splice(0, end);
     for (const shown of released) {
-      if (shown.fate === "open") shown.fate = this.keeps(shown, "wiped") ? "kept" : "dropped";
+      if (shown.fate === "open")
+        shown.fate = shown.role === "content" && this.keeps(shown, "wiped") ? "kept" : "dropped";
     }
     this.onKept(released.filter(({ fate }) => fate === "kept"));
   }

@@ -48,11 +48,13 @@ export class LoosePieces {
   }
 
   /** Takes the shown piece that a piece on this line continues: the topmost that has not left. Call from top to bottom. */
-  claim(key: string, line: number): ShownPiece | undefined {
+  claim({ key, text, offset }: Piece, line: number): ShownPiece | undefined {
     const alike = this.byKey.get(key);
     while (alike && alike.next < alike.shownPieces.length) {
       const shown = alike.shownPieces[alike.next++];
       if (shown && shown.line < line && this.hasLeft(shown)) continue;
+      // A command that was picked from a list of completions is new where it is typed.
+      if (shown && shown.role !== "content" && (shown.offset !== offset || shown.text !== text)) continue;
       alike.shownPieces[alike.next - 1] = undefined;
       return shown;
     }

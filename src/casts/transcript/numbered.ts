@@ -7,10 +7,16 @@ export const STAMP_SECONDS = 2;
 export function numberLines(lines: readonly Line[], stampSeconds = STAMP_SECONDS, startSeconds = 0): string {
   let stamped = Number.NEGATIVE_INFINITY;
   return lines
-    .map(({ line, time, text }) => {
+    .map(({ line, time, ...rest }) => {
+      const text = labelled(rest);
       if (time - stamped < stampSeconds) return `${line}|${text}`;
       stamped = time;
       return `@${formatClock(time - startSeconds)}\n${line}|${text}`;
     })
     .join("\n");
+}
+
+/** A line's text, after the place of its pane if it has one. */
+export function labelled({ text, pane }: Pick<Line, "text" | "pane">): string {
+  return pane ? `[${pane}] ${text}` : text;
 }

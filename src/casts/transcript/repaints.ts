@@ -13,8 +13,13 @@ const HEADER_LINES = 2;
 /** A program that erased something this recently is one that redraws, not one that only prints. */
 const REDRAWING_SECONDS = 3;
 
+/** The start of a prompt, a message or a tool call. */
+const HEADING = /^[●⏺•✦◆>❯›] .{15}/;
+
 interface Past {
+  /** The order of its latest appearance in the transcript, and of its first. */
   order: number;
+  firstOrder: number;
   exit: Exit;
   goneAt: number;
 }
@@ -30,11 +35,13 @@ export class Repaints {
 
   /** Notes that a piece which the transcript holds has gone. */
   remember(shown: ShownPiece, exit: Exit, seconds: number): void {
-    const order = shown.fate === "repaint" ? (this.past.get(shown.key)?.order ?? shown.order) : shown.order;
-    this.past.set(shown.key, { order, exit, goneAt: seconds });
+    const past = this.past.get(shown.key);
+    const order = shown.fate === "repaint" ? (past?.order ?? shown.order) : shown.order;
+    this.past.set(shown.key, { order, firstOrder: past?.firstOrder ?? order, exit, goneAt: seconds });
   }
 
-  noteWipe({ wipe, seconds }: Frame): void {
+  noteWipe({ wipe, seconds, redrawsAbove }: Frame): void {
+    if (redrawsAbove) this.redrawUntil = Math.max(this.redrawUntil, seconds + REDRAW_SECONDS.clear);
     if (!wipe) return;
     this.redrawUntil = Math.max(this.redrawUntil, seconds + REDRAW_SECONDS[wipe]);
     if (wipe !== "resize") return;
@@ -50,6 +57,7 @@ export class Repaints {
   /** Marks the newborn pieces that only show again what was shown before. */
   mark({ born, gone, lines }: Change, frame: Frame): void {
     if (gone.some(({ typed }) => !typed)) this.erasedAt = frame.seconds;
+    this.recent.noteGone(gone, frame.seconds);
     // Erasing many rows one by one is a clear by other means.
     if (gone.length >= MIN_REDRAW_PIECES && !frame.alternate) this.erasedManyAt = frame.seconds;
     const firstBorn = born[0]?.order;
@@ -57,10 +65,17 @@ export class Repaints {
     let above: ShownPiece | undefined;
     let previous: ShownPiece | undefined;
     let forgiven = 0;
+    const redrawing = frame.seconds <= this.redrawUntil && !this.isRewrapping(frame);
+    let newestHeading = -1;
     for (let line = 0; line < lines.length; line++) {
       for (const shown of lines[line] ?? []) {
         const isNew = shown.order >= firstBorn;
-        if (isNew && this.isRepaint(shown, above, previous, frame)) shown.fate = "repaint";
+        const past = redrawing ? this.past.get(shown.key) : undefined;
+        // Even in a redraw, text that stands below a message which came after it has happened again.
+        const recurs = past?.exit === "scrolled" && past.order < newestHeading;
+        if (isNew && !recurs && this.isRepaint(shown, above, previous, frame)) shown.fate = "repaint";
+        if (redrawing && shown.offset <= 1 && HEADING.test(shown.text) && (past || shown.fate !== "repaint"))
+          newestHeading = Math.max(newestHeading, past?.firstOrder ?? shown.order);
         if (!shown.farRight) previous = shown;
         if (shown.farRight || (frame.alternate && line < HEADER_LINES)) continue;
         // A changed line or two do not end a page that is being restored.
@@ -87,9 +102,7 @@ export class Repaints {
       // What grew out of new text is new.
       const redraws = shown.since === seconds && (alternate || seconds - this.erasedAt <= REDRAWING_SECONDS);
       return (
-        redraws &&
-        frame.scrolledOut < 100 &&
-        this.recent.holdsRewrapped(shown, previous?.fate === "repaint", frame.cols)
+        redraws && frame.scrolledOut < 100 && this.recent.holdsRewrapped(shown, previous?.fate === "repaint", frame)
       );
     }
     // The main screen comes back as it was left.

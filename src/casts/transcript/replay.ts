@@ -5,6 +5,7 @@ import type { ReadOptions } from "../format/bytes.js";
 import { readEvents } from "../format/events.js";
 import { parseResize } from "../format/header.js";
 import type { Recording } from "../format/recording.js";
+import { loadLooks } from "../looks.js";
 import { assembleLines } from "./assemble.js";
 import { FrameSampler } from "./frames.js";
 import { Lifetimes } from "./lifetimes.js";
@@ -28,7 +29,7 @@ const MAX_LABEL_CHARS = 200;
 
 export async function replay(recording: Recording, options: ReadOptions): Promise<Replay> {
   const writer = new TranscriptWriter();
-  const lifetimes = new Lifetimes((kept) => assembleLines(kept, (seconds, text) => writer.add(seconds, text)));
+  const lifetimes = new Lifetimes(await loadLooks(), (kept) => assembleLines(kept, writer.add.bind(writer)));
   const sampler = new FrameSampler(recording.header, (frame) => lifetimes.see(frame));
   const clock = new PlayerClock(recording.header.idleLimit);
   const totals = { seconds: 0, events: 0, outputChars: 0 };

@@ -7,6 +7,10 @@ export interface ShownPiece extends Piece {
   readonly seconds: number;
   /** When it, or the text that grew into it, appeared. */
   since: number;
+  /** Where its pane lay on the screen. Empty when the screen was not split. */
+  readonly place: string;
+  /** A `footer` lies below an agent's input, and is taken for interface unless it scrolls off or rises above it. */
+  role: "content" | "interface" | "footer";
   /** The pieces that arrived on its line along with it, itself among them. */
   readonly row: ShownPiece[];
   /** It lies in the right part of the screen, where side panels are. */

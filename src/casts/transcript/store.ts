@@ -8,11 +8,13 @@ export interface Line {
   /** Seconds from the start of the recording until the text appeared. */
   time: number;
   text: string;
+  /** Where its pane lay, such as "right", when a multiplexer had split the screen. */
+  pane?: string;
 }
 
 /** Redacted lines, packed as UTF-8 in blocks: millions of strings and objects would take several times the memory. */
 export interface Transcript {
-  blocks: { text: Uint8Array; times: Float64Array }[];
+  blocks: { text: Uint8Array; times: Float64Array; panes?: string[] }[];
   lineCount: number;
   chars: number;
   /** How many lines had a secret masked. */
@@ -30,7 +32,10 @@ export class TranscriptWriter {
   private readonly texts: string[] = [];
   private readonly times: number[] = [];
 
-  add(seconds: number, text: string): void {
+  private readonly panes: string[] = [];
+
+  add(seconds: number, text: string, pane: string): void {
+    this.panes.push(pane);
     this.texts.push(text);
     this.times.push(Math.round(seconds * 1000) / 1000);
     this.transcript.chars += text.length + 1;
@@ -54,7 +59,9 @@ export class TranscriptWriter {
     const masked = redactLines([...before, ...this.texts]);
     const raw = this.texts.splice(0, BLOCK_LINES);
     const lines = masked.slice(before.length, before.length + raw.length);
+    const panes = this.panes.splice(0, BLOCK_LINES);
     transcript.blocks.push({
+      ...(panes.some(Boolean) && { panes }),
       text: Buffer.from(lines.join("\n")),
       times: Float64Array.from(this.times.splice(0, BLOCK_LINES)),
     });
@@ -77,7 +84,8 @@ export function* linesOf({ blocks }: Transcript, { first, last }: LineRange): Ge
     const texts = Buffer.from(block.text.buffer, block.text.byteOffset, block.text.length).toString().split("\n");
     const base = index * BLOCK_LINES + 1;
     for (let at = Math.max(0, first - base); at < texts.length && base + at <= last; at++) {
-      yield { line: base + at, time: block.times[at] ?? 0, text: texts[at] ?? "" };
+      const pane = block.panes?.[at];
+      yield { line: base + at, time: block.times[at] ?? 0, text: texts[at] ?? "", ...(pane && { pane }) };
     }
   }
 }

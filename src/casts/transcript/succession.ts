@@ -32,7 +32,7 @@ export class Successions {
       // A prompt that is submitted is wrapped anew elsewhere, and was complete when it was typed.
       const submitted =
         old.typed && heir?.line !== cursor && heir?.line !== old.line && seconds - old.seconds > GAP_SECONDS;
-      if (!heir || submitted) return true;
+      if (!heir || submitted || tookFromBelow(old, heir, gone)) return true;
       if (old.fate !== "repaint") heir.since = Math.min(heir.since, old.since);
       heir.typed = heir.line === cursor;
       heir.counts = old.counts;
@@ -57,6 +57,13 @@ function grewInto(old: ShownPiece, young: ShownPiece): boolean {
   return (
     young.key.length > old.key.length && young.key.startsWith(old.key) && (old.key.length > 3 || young.line <= old.line)
   );
+}
+
+/** The line grew only by words that stood at the start of the next one, so its paragraph was wrapped anew. */
+function tookFromBelow(old: ShownPiece, heir: ShownPiece, gone: readonly ShownPiece[]): boolean {
+  const below = gone.find(({ line }) => line === old.line + 1);
+  const added = below && heir.key.startsWith(old.key) ? essenceOf(heir.key.slice(old.key.length)) : "";
+  return added.length > 1 && essenceOf(below?.key ?? "").startsWith(added);
 }
 
 /** Backspace, a correction within the line, or a shell's suggestion giving way to what is typed. */

@@ -4,8 +4,6 @@ import { cutIntoPieces, type Piece } from "./pieces.js";
 import type { Change, ShownPiece } from "./shown-piece.js";
 
 const NONE: ShownPiece[] = [];
-/** OpenCode 1.19 has no prompt sign. What marks its input is this bar, with the cursor behind it. */
-const INPUT_BAR = /^ *┃ {1,2}\S/;
 const SIDE_PANEL_SHARE = 0.55;
 
 /** Follows each piece from frame to frame by its text, wherever it moves. */
@@ -16,6 +14,11 @@ export class Tracker {
   private cuts: (readonly Piece[])[] = [];
   private cursorLine = 0;
   private order = 0;
+
+  /** The keys of the pieces that are on the screen. */
+  keys(): string[] {
+    return this.lines.flat().map(({ key }) => key);
+  }
 
   /** Undefined when no piece came, went or moved. */
   follow(frame: Frame): Change | undefined {
@@ -70,20 +73,20 @@ export class Tracker {
     const row: ShownPiece[] = [];
     let label: string | undefined;
     return pieces.map((piece, at) => {
-      const found = loose.claim(piece.key, line);
+      const found = loose.claim(piece, line);
       const shown = found ?? create(piece, this.order++, line, row, frame);
       if (found?.line !== line) row.push(shown);
       else if (at === 0) label = found.key;
       if (found) {
         if (line > found.line) change.movedDown++;
         // A status bar under the input box moves up too, when a dialog closes.
-        if (line < found.line && line < frame.cursorLine) found.movedUp = true;
+        if (line < found.line && (line < frame.cursorLine || frame.cursorLine < 0)) found.movedUp = true;
+        if (found.role === "footer" && line < found.line && frame.cursorShown && line < frame.cursorLine)
+          found.role = "content";
         found.line = line;
         restyle(found, piece);
       } else {
         shown.label = label;
-        if (line === frame.cursorLine && at === 0 && INPUT_BAR.test(frame.lines[line] ?? ""))
-          shown.text = `> ${piece.text}`;
         change.born.push(shown);
       }
       return shown;
@@ -91,7 +94,11 @@ export class Tracker {
   }
 
   private dropScrolled(count: number, change: Change): void {
-    for (let line = 0; line < count; line++) for (const shown of this.lines[line] ?? NONE) change.scrolled.push(shown);
+    for (let line = 0; line < count; line++)
+      for (const shown of this.lines[line] ?? NONE) {
+        shown.line -= count;
+        change.scrolled.push(shown);
+      }
     this.texts = this.texts.slice(count);
     this.lines = this.lines.slice(count);
     this.cuts = this.cuts.slice(count);
@@ -116,7 +123,7 @@ function create(
   order: number,
   line: number,
   row: ShownPiece[],
-  { seconds, cols }: Frame,
+  { seconds, cols, place }: Frame,
 ): ShownPiece {
   const farRight = offset % cols > cols * SIDE_PANEL_SHARE;
   return {
@@ -126,6 +133,8 @@ function create(
     order,
     seconds,
     since: seconds,
+    place,
+    role: "content",
     row,
     farRight,
     label: undefined,

@@ -40,3 +40,71 @@ test("a burst of errors is one marker", async () => {
     "failure: Tests fail: 1 failed, 6 passed",
   ]);
 });
+
+const outcomesOf = async (...lines) =>
+  (await markersOf(...lines)).filter((marker) => /^(?:success|failure)/.test(marker));
+const FAILING = ["● Bash(npm test)", "  ⎿  Tests: 1 failed, 6 passed"];
+
+test.each([
+  [
+    "a claim of success",
+    ["● Update(a.js)", "● Done. The cart takes coupons."],
+    ["success: Done. The cart takes coupons"],
+  ],
+  [
+    "a plain report after work",
+    ["✔  Edit a.js", "✦ The cart takes coupons."],
+    ["success: Finished: The cart takes coupons"],
+  ],
+  [
+    "an admission",
+    ["• Ran curl x", "• I couldn’t reach the registry.", "  Try again later."],
+    ["failure: I couldn’t reach the registry"],
+  ],
+  [
+    "a claim that a failing check belies",
+    [...FAILING, "● Done. Everything works."],
+    ["failure: Tests fail: 1 failed, 6 passed", "failure: Ended with a failing check: Tests fail: 1 failed, 6 passed"],
+  ],
+  ["an intention", ["● Read(a.js)", "● Now let me look at the tests."], []],
+  ["a question", ["● Read(a.js)", "● Which currency do you mean?"], []],
+  ["small talk", ["● Hello!"], []],
+  [
+    "an agent without bullets",
+    ["$ make", "The module is in place and documented.", "▣  Build · Coder · 4.9s"],
+    ["success: Finished: The module is in place and documented"],
+  ],
+  [
+    "an agent without a look",
+    ["✓ Shell make", "◆︎ The module is in place."],
+    ["success: Finished: The module is in place"],
+  ],
+])("a turn that ends with %s", async (_, lines, expected) => {
+  expect(await outcomesOf("❯ Add coupon codes to the cart", ...lines)).toEqual(expected);
+});
+
+test.each([
+  ["[ERROR] Tests run: 7, Failures: 1, Errors: 0", "failure"],
+  ["[INFO] Tests run: 7, Failures: 0, Errors: 0", "success"],
+  ["> Task :app:test FAILED", "failure"],
+  ["BUILD SUCCESSFUL in 4s", "success"],
+  ["2026-01-02T03:04:05.678Z ##[error]Process completed with exit code 1.", "failure"],
+  ["#12 3.456 === 9 passed in 0.3s ===", "success"],
+  ["web-1  | TypeError: x is undefined", "failure"],
+  ["shop:test: Tests  2 failed | 3 passed (5)", "failure"],
+])("%s is a %s", async (line, category) => {
+  expect((await markersOf(line)).map((marker) => marker.split(":")[0])).toEqual([category]);
+});
+
+test("a failing run gives no success, and a passing one no failure", async () => {
+  const built = "Finished `test` profile target(s) in 2s";
+  const parts = ["test result: FAILED. 3 passed; 1 failed", "test result: ok. 2 passed; 0 failed"];
+  expect(await outcomesOf("$ cargo test", built, ...parts)).toEqual(["failure: Tests fail: 3 passed; 1 failed"]);
+  expect(await outcomesOf("$ jest", "Error: expected by the test", "Tests: 4 passed")).toEqual([
+    "success: Tests pass: 4 passed",
+  ]);
+});
+
+test("a short input is a prompt when an agent answers it", async () => {
+  expect(await markersOf("❯ continue", "● Hello!")).toEqual(["planning: Asked: continue"]);
+});

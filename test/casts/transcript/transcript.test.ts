@@ -166,14 +166,14 @@ describe("a repaint adds nothing", () => {
 test("a side panel is told once, and its counter is not followed", async () => {
   const talk = Array.from({ length: 40 }, (_, n) => sentence(n));
   const frame = (n) => {
-    const panel = ["Context", `${n * 137} tokens`, "LSPs are disabled"];
+    const panel = ["Context", `${n * 137} bytes`, "Two servers"];
     const rows = talk.slice(0, n + 1).slice(-10);
     return page(Array.from({ length: 10 }, (_, y) => (rows[y] ?? "").padEnd(58) + (panel[y] ?? "")));
   };
   const texts = await (await workbench()).texts([[0, ALTERNATE], ...talk.map((_, n) => [1 + n * 3, frame(n)])]);
   expect(texts.filter((text) => text.startsWith("message"))).toEqual(talk);
-  expect(texts.filter((text) => text.includes("LSPs"))).toHaveLength(1);
-  expect(texts.filter((text) => text.includes("tokens")).length).toBeLessThanOrEqual(2);
+  expect(texts.filter((text) => text.includes("servers"))).toHaveLength(1);
+  expect(texts.filter((text) => text.includes("bytes")).length).toBeLessThanOrEqual(2);
 });
 
 test("a secret is masked though the terminal wrapped it, and stays out of the cache", async () => {

@@ -1,51 +1,86 @@
 import type { Category } from "../../markers.js";
 import { type Finding, finding } from "./rule.js";
 
-/** What an agent's own sentences say of its work, in English. */
+const CHECKS = "(?:tests?|specs?|suite|checks?|build|lint|command|install|deploy(?:ment)?)";
+const SUCCEEDED = new RegExp(
+  `\\b${CHECKS} (?:now |all |still |are |is )*(?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|green)\\b|\\b(?:successfully|now works|works now|is (?:now )?(?:fixed|working|complete|ready))\\b|^(?:Done|Passed|Fixed|Finished|Implemented|All (?:set|done))\\b`,
+  "i",
+);
+const FAILED = new RegExp(
+  `\\b${CHECKS} (?:still |now |are |is )*fail(?:s|ed|ing)?\\b|\\b(?:still (?:fails?|failing|broken)|(?:did|does|is)(?: not|n['’]t) (?:work|compil|build|pass))|\\bI (?:could(?: not|n['’]t)|can(?:not|['’]t)|was(?: not|n['’]t) able|(?:was|am) unable|failed to)\\b|\\bI['’]m (?:unable|blocked|stuck)|^(?:Failed|Unfortunately|Unable to|Blocked)\\b`,
+  "i",
+);
+
+/** What an agent's own sentences say of its work while it is under way, in English. */
 const CUES: readonly (readonly [Category, weight: number, RegExp])[] = [
+  ["failure", 7, FAILED],
   [
     "success",
-    8,
-    /\b(?:(?:tests?|suite|checks?|build) (?:now |all |still )?(?:pass(?:es|ed)?|succeed(?:s|ed)?|(?:is|are) (?:passing|green))|is (?:now )?(?:fixed|committed|deployed|merged))\b|^(?:Committed|Fixed|Implemented|Deployed) \w/i,
+    7,
+    /\b(?:tests?|specs?|suite|checks|build) (?:now |all |are |is )*(?:pass(?:es|ed|ing)?|succeed(?:s|ed)|green)\b/i,
   ],
   [
     "failure",
-    7,
-    /\b(?:(?:tests?|build|suite|command) (?:still |now )?(?:fail(?:s|ed)?|(?:is|are) failing)|(?:one|two|three|a|\d+) failures?|(?:did not|didn't|does not|doesn't) (?:work|compile)|root cause|dead end)\b/i,
+    6,
+    /\bI (?:noticed|hit|ran into|made|encountered) (?:an?|another) (?:issue|error|problem|mistake)|\bthat (?:failed|broke)\b/i,
   ],
   [
     "design",
     7,
-    /\b(?:I(?: am|'m) choosing|I (?:chose|considered|decided|opted)|(?:I(?:'ll| will)|let's) (?:go with|use|keep|store)|trade-?offs?)\b/i,
+    /\bI(?:['’]ve| have)? (?:chose|chosen|decided|opted)\b|\b(?:I(?:['’]ll| will)|let['’]s) go with\b|\btrade-?offs?\b|\b(?:better|simplest|cleanest|best) (?:approach|design|option)\b|\b(?:I(?:['’]ll| will)|let me) .{3,80}\b(?:instead|rather than)\b/i,
   ],
-  [
-    "planning",
-    6,
-    /\b(?:(?:here is|here's) (?:the|my) plan|the plan is|I(?:'ll| will) (?:start|begin|first)|let me (?:start|first))\b/i,
-  ],
-  ["design", 4, /\b(?:instead|rather than|architecture|data model|schema)\b/i],
+  ["planning", 6, /\b(?:here is|here['’]s) (?:the|my|a) (?:\w+ )?plan\b|\b(?:the|my) plan is\b/i],
 ];
 /** A sentence with one of these hopes for an outcome, or denies it. */
 const UNREAL =
-  /\b(?:if|whether|until|once|should|would|make sure|ensure|verify|confirm|check that|to see|no|not all|none)\b/i;
+  /\b(?:if|whether|until|once|should|would|will|make sure|ensure|verify|confirm|check that|to see|no|not all|none|no longer|before|previously)\b/i;
+/** The agent is about to do something, so its turn has not ended. */
+const INTENT =
+  /\b(?:let me(?! know)|let['’]s|I(?:['’]ll| will| am going to|['’]m going to| need to| would start)|I(?:['’]m| am) (?:now )?\w+ing)\b|^(?:Now |Next,? )?\p{Lu}\p{Ll}+ing\b/iu;
 
-/** The most telling sentence of a paragraph, among those that start within its first `firstLineChars` characters. */
-export function findInProse(paragraph: string, firstLineChars: number): Finding | undefined {
-  const sentences = [...paragraph.matchAll(/\S.*?(?:[.!?](?= |$)|$)/g)].filter(({ index }) => index < firstLineChars);
+const sentencesOf = (text: string): string[] =>
+  text.match(/\S.*?(?:(?<! \d)[.!?](?= |$)|:(?= (?:\d\.|[-*]) )|$)/g) ?? [];
+const plain = (sentence: string): string => sentence.replace(/[.:]$/, "");
+const stated = (sentences: readonly string[], cue: RegExp): string | undefined =>
+  sentences.find((sentence) => cue.test(sentence) && !UNREAL.test(sentence));
+
+/** The most telling sentence of a message in the middle of a turn. */
+export function findInProse(message: string): Finding | undefined {
+  const sentences = sentencesOf(message);
   for (const [category, weight, cue] of CUES) {
-    const isOutcome = category === "success" || category === "failure";
-    const sentence = sentences.find(([text]) => cue.test(text) && !(isOutcome && UNREAL.test(text)))?.[0];
-    if (sentence) return finding(category, weight, sentence.replace(/[.:]$/, ""));
+    const sentence =
+      category === "failure" || category === "success"
+        ? stated(sentences, cue)
+        : sentences.find((each) => cue.test(each));
+    if (sentence) return finding(category, weight, plain(sentence));
   }
   return undefined;
 }
 
-const ANY_CUE = new RegExp(CUES.map(([, , cue]) => cue.source).join("|"), "i");
-/** Starts as a sentence does, after an agent's bullet if there is one, and has no syntax in it. */
-const SENTENCE = /^(?:[●⏺•✦] )?(\p{Lu}[\p{Ll}' ][^{}=|]*)$/u;
+export interface ClosingWords {
+  /** `reports` is an account that claims neither outcome, and `unfinished` an intention or a question. */
+  verdict: "success" | "failure" | "reports" | "unfinished";
+  sentence: string;
+}
 
-/** The line without its bullet, when it is prose that may hold a cue. */
-export function proseOf(text: string, next: string): string | undefined {
-  const prose = SENTENCE.exec(text)?.[1];
-  return prose !== undefined && ANY_CUE.test(`${prose} ${next.slice(0, 30)}`) ? prose : undefined;
+/** What the last message of a turn says of how it went. Its opening decides, since caveats come later. */
+export function readClosingWords(message: string): ClosingWords {
+  const sentences = sentencesOf(message);
+  const opening = sentences.slice(0, 3);
+  const failure = stated(opening, FAILED);
+  if (failure) return { verdict: "failure", sentence: plain(failure) };
+  const [first = "", second = ""] = sentences;
+  const sentence = plain(
+    first.length < 20 && !second.endsWith(":") && !first.endsWith(":") ? `${first} ${second}`.trim() : first,
+  );
+  const goesOn = message.length < 400 && (opening.some((each) => INTENT.test(each)) || first.endsWith("?"));
+  if (goesOn) return { verdict: "unfinished", sentence };
+  return { verdict: stated(opening, SUCCEEDED) ? "success" : "reports", sentence };
+}
+
+/** Whether a line without a bullet starts as a sentence does, and has no syntax in it. */
+export function isSentence(text: string): boolean {
+  return (
+    /^\p{Lu}[\p{Ll}'’ ][^{}=|\\]*$/u.test(text) && !text.includes("  ") && (/[.!:]$/.test(text) || text.length > 50)
+  );
 }

@@ -1,0 +1,53 @@
+import { command, edit, type Step, type StepRule, tool } from "../../../agents/kit/recording-look.js";
+
+/** A step of an agent's conversation, a command at a shell's prompt, or `input` that may be for either. */
+export type LineStep = Step | { kind: "shell"; text: string } | { kind: "input"; text: string; mayBeCommand: boolean };
+
+const SHELL_PROMPT =
+  /^(?:\([\w.-]+\) )?(?:\[?[\w.-]+@[\w.-]+[: ][^$#%]{0,120}[$#%]|(?:[~/]\S*|(?:ba|z)?sh-[\d.]+|\S+ (?:\(\S+\)|[~/]\S*))? ?\$|➜ +\S+(?: git:\(\S+\))?(?: ✗)?|PS [A-Z]:\\\S*>) +(\S.*)/;
+const FAILED_SIGN = /[x✗✘✕]/;
+
+/** The looks that most agents share. They serve for one that has no look of its own. */
+const COMMON_STEPS: readonly StepRule[] = [
+  [
+    /^(?:([✓✔x✗✘✕●⏺⊷o])\ufe0e? +Shell +|Shell |([✓✔x✗*]) (?:run_commands?|execute_command|bash)\()(.+?)\)?$/,
+    ([, sign = "", other = "", text = ""]) => ({ kind: "command", text, failed: FAILED_SIGN.test(sign + other) }),
+  ],
+  [/^[✓✔●⏺]\ufe0e? +(WriteFile|Write|Edit|Create|Replace) +(?:Writing to )?([^\s:]*[./][^\s:]+)/, edit],
+  [/^[✓✔*] (write|edit|editor|apply_patch|write_to_file|replace_in_file)\(([^\s,)]+)/, edit],
+  [/^(write|edit) (\S+\.\w+)$/, edit],
+  [/^[●⏺•] (?:Run|Execute)\((.+?)\)?$/, command],
+  [/^[●⏺•✓✔x✗*] +((?:[A-Z][\w:-]*|[a-z]+_\w+)\(.*)/, tool],
+  [/^[✓✔] +((?:[A-Z][a-z]+){2,}\b.*)/, tool],
+  [/^[●⏺■] (?:Operation|Request) (?:cancelled|aborted)|^Operation aborted$/, () => ({ kind: "interrupted" })],
+  [/^[●○◯] +(?:\d+\. |Yes\b|No\b|Allow\b)/, () => ({ kind: "notice" })],
+  [/^[●⏺•✦◆]\ufe0e? +(\S.*)/, ([, text = ""]) => ({ kind: "message", text })],
+];
+
+/** What a line of the transcript stands for, if it is more than output. */
+export function readStep(text: string, agentSteps: readonly StepRule[]): LineStep | undefined {
+  for (const rules of [agentSteps, COMMON_STEPS]) {
+    for (const [pattern, read] of rules) {
+      const match = pattern.exec(text);
+      if (match) return read(match);
+    }
+  }
+  const typed = SHELL_PROMPT.exec(text)?.[1];
+  if (typed) return { kind: "shell", text: typed };
+  const [, input] = /^(?:(?:\S+ ){0,3}(?=❯))?[❯›>] +(.+)/.exec(text) ?? [];
+  return input ? readInput(input) : undefined;
+}
+
+/** `❯` is also the prompt of many shells and the pointer of menus, and `>` starts quotations and npm's echo. */
+function readInput(text: string): LineStep | undefined {
+  if (/^(?:\d+\. |[/#]|(?:Yes|No)\b(?:,|$)|Task :|\S+@\d)/.test(text)) return undefined;
+  const words = text.split(" ");
+  const isProse =
+    /[\u3040-\u9fff\uac00-\ud7af]{2}/.test(text) ||
+    (words.length >= 2 && /^\p{Lu}\p{Ll}|^I /u.test(text)) ||
+    (words.length >= 3 &&
+      !/^\S+ .*(?:--?\w|["|&])/.test(text) &&
+      /\b(?:the|a|an|to|my|me|it|is|and|for|please|you|this|that|what|how|why)\b(?![./-])/.test(text));
+  if (isProse) return { kind: "prompt", text };
+  return { kind: "input", text, mayBeCommand: /^[a-z./]/.test(text) };
+}

@@ -1,0 +1,61 @@
+import type { Frame } from "./frames.js";
+
+/** The place where the user types to an agent. Lines are indexes in the frame's `lines`. */
+export interface InputBox {
+  /** The first line of the text. */
+  first: number;
+  /** The first line below the box. */
+  below: number;
+  /** What is below the box is the agent's own status bar or list, and no other program's output. */
+  hasFooter: boolean;
+}
+
+const MAX_BOX_LINES = 20;
+const MAX_FOOTER_LINES = 30;
+const RULE = /^ *[╭╰╹]?(?:[─▀▄]{20}|─{2,} .{1,60} ─{20})/;
+const PROMPT_SIGN = /^[│ ]{0,3}[>❯›!*](?:\s|$)/;
+/** The start of an agent's message, or of a shell's command line. */
+const CONVERSATION = /^ ?[●⏺•✦◆]\S? |^\S+@\S+.{0,80}[$%#] |^\$ /;
+
+/** Finds the box by its shape: the last two rules with a prompt sign or the cursor between them, or an `inputRow`. */
+export function findInputBox(frame: Frame, inputRow: RegExp): InputBox | undefined {
+  const { lines, cursorLine, cursorShown } = frame;
+  let end = lines.length;
+  while (end > 0 && !lines[end - 1]?.trim()) end--;
+  const box = betweenRules(frame, end) ?? aroundCursor(frame, inputRow);
+  if (!box) return undefined;
+  // An agent that has exited leaves its box on the screen, and the shell goes on below it.
+  const abandoned = cursorShown && cursorLine >= box.below;
+  return { ...box, hasFooter: !abandoned && !lines.slice(box.below, end).some((line) => CONVERSATION.test(line)) };
+}
+
+function betweenRules({ lines, cursorLine, scrolledOut }: Frame, end: number) {
+  const ruleAbove = (line: number, reach: number): number => {
+    for (let at = line - 1; at >= Math.max(scrolledOut, line - reach); at--) if (RULE.test(lines[at] ?? "")) return at;
+    return -1;
+  };
+  const bottom = ruleAbove(end, MAX_FOOTER_LINES);
+  // This corner closes a bar at the left of the input, which has no rule above it.
+  if (lines[bottom]?.includes("╹")) return { first: Math.min(cursorLine, bottom), below: bottom + 1 };
+  const top = ruleAbove(bottom, MAX_BOX_LINES);
+  const isInput = PROMPT_SIGN.test(lines[top + 1] ?? "") || (cursorLine > top && cursorLine < bottom);
+  // An earlier prompt may be shown again in a box, but that one is only as wide as its text.
+  const isEcho = lines[top]?.includes("╭") && (lines[top]?.trimEnd().length ?? 0) < 40;
+  return top >= 0 && isInput && !isEcho ? { first: top + 1, below: bottom + 1 } : undefined;
+}
+
+function aroundCursor({ lines, cursorLine, cursorShown }: Frame, inputRow: RegExp) {
+  if (!cursorShown) return undefined;
+  let first = cursorLine;
+  while (
+    first > 0 &&
+    cursorLine - first < MAX_BOX_LINES &&
+    lines[first]?.startsWith("  ") &&
+    !inputRow.test(lines[first] ?? "")
+  )
+    first--;
+  if (!inputRow.test(lines[first] ?? "")) return undefined;
+  let below = cursorLine + 1;
+  while (lines[below]?.trim()) below++;
+  return { first, below };
+}
