@@ -9,6 +9,8 @@ export interface Place {
   home: string;
   /** The real paths of the project and its worktrees, the one that holds `cwd` first. Empty outside a project. */
   roots: readonly string[];
+  /** The git branch that is checked out there. */
+  branch?: string | undefined;
   /** watchmate's own config and state. */
   ownPaths: readonly string[];
   /** An absolute path with its links followed, as far as it exists. */
@@ -26,10 +28,12 @@ const MAX_LINKS = 40;
 export function placeOf(cwd: string | undefined, { home, configFile, stateDir }: Surroundings): Place {
   const known = cwd !== undefined && path.isAbsolute(cwd);
   const [folder, realHome] = [known ? realPath(cwd) : UNKNOWN_FOLDER, realPath(home)];
+  const roots = known ? rootsOf(folder, realHome).filter((root) => isProject(root, realHome)) : [];
   return {
     cwd: folder,
     home: realHome,
-    roots: known ? rootsOf(folder, realHome).filter((root) => isProject(root, realHome)) : [],
+    roots,
+    branch: roots[0] && branchOf(roots[0]),
     ownPaths: [configFile, stateDir ?? path.join(home, ".local", "state", "watchmate")].map((own) => realPath(own)),
     realPath,
     namesIn,
@@ -61,10 +65,21 @@ function workTreesOf(root: string): string[] {
   return path.basename(common) === ".git" ? [path.dirname(common), ...linked] : linked;
 }
 
+function branchOf(root: string): string | undefined {
+  const folder = pointerIn(path.join(root, ".git")) ?? path.join(root, ".git");
+  return /^ref: refs\/heads\/(.+)/.exec(lineIn(path.join(folder, "HEAD")) ?? "")?.[1];
+}
+
 function pointerIn(file: string): string | undefined {
-  const stats = unlessUnreadable(() => fs.statSync(file, { throwIfNoEntry: false }));
-  const text = stats?.isFile() && stats.size < 8192 ? unlessUnreadable(() => fs.readFileSync(file, "utf8")) : undefined;
-  return text && realPath(path.resolve(path.dirname(file), text.replace(/^gitdir: /, "").trim()));
+  const line = lineIn(file);
+  return line && realPath(path.resolve(path.dirname(file), line.replace(/^gitdir: /, "")));
+}
+
+function lineIn(file: string): string | undefined {
+  return unlessUnreadable(() => {
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size < 8192 ? fs.readFileSync(file, "utf8").trim() : undefined;
+  });
 }
 
 /** It goes name by name, as the kernel does: `..` after a link leaves the link's target, and a write follows a dangling link. */

@@ -1,30 +1,57 @@
 import type { Place } from "../core/place.js";
-import type { Action, Assessment } from "./action.js";
-import { commandRisk, fileRisk } from "./risk.js";
+import type { Action, Assessment, FileUse } from "./action.js";
+import { judgeUrl } from "./fetch.js";
+import { judgeFile } from "./files/judge.js";
+import { apart, type Finding, high, type Step, strictest, unknown } from "./finding.js";
+import { stepsOfLine } from "./shell/walk.js";
+import { commandsIn, judgeToolCall } from "./tool-call.js";
 
-/** A guide for the policy, not a sandbox. */
-export function assess(action: Action, _place: Place): Assessment {
-  const { level, reason = level === "low" ? "only reads" : "is not known to be everyday work" } = riskOf(action);
-  return { level, reason, routine: level === "low" && action.kind !== "other" };
+/** About how many commands and files one reading of a line may hold. */
+const MAX_WORK = 3000;
+const LEVELS = { read: "low", routine: "medium", unknown: "medium", high: "high" } as const;
+
+/** What an action amounts to, before the owner's rules. It is a guide for the policy, not a sandbox. */
+export function assess(action: Action, place: Place): Assessment {
+  if (action.kind === "other") return { level: "low", reason: "only answers a question", routine: false };
+  const { grade, reason } = strictest(stepsOf(action, place).flatMap(({ findings }) => findings));
+  return { level: LEVELS[grade], reason, routine: grade === "read" || grade === "routine" };
 }
 
-function riskOf(action: Action): { level: Assessment["level"]; reason?: string } {
+export function stepsOf(action: Action, place: Place): Step[] {
+  const one = (...findings: Finding[]): Step[] => [{ commands: [], spellings: [], folders: [place.cwd], findings }];
+  const lines = (all: readonly string[]): Step[] => all.flatMap((line) => stepsOfLine(line, place, { left: MAX_WORK }));
+  const unread = one(apart(unknown("cannot be read with certainty")));
   switch (action.kind) {
     case "command": {
-      const risks = action.readings.map(commandRisk);
-      const worst = risks.find(({ level }) => level === "high") ?? risks.find(({ level }) => level === "medium");
-      return worst ?? { level: action.moreReadings ? "medium" : "low" };
-    }
-    case "tool": {
-      const risk = commandRisk(`${action.name}\n${action.arguments ?? ""}`);
-      return risk.level === "high" ? risk : { level: "medium" };
+      const steps = lines(action.readings);
+      return action.moreReadings || steps.length === 0 ? [...steps, ...unread] : steps;
     }
     case "edit":
-    case "read":
-      return fileRisk(action.kind, action.files.map(({ path }) => path).join("\n"));
+    case "read": {
+      const findings = action.files.flatMap((file) => judgeFileUse(action.kind, file, place));
+      return findings.length > 0 ? one(...findings) : unread;
+    }
+    case "fetch":
+      return action.urls.length > 0 ? one(...action.urls.map(judgeUrl)) : unread;
+    case "tool": {
+      const inside = lines(commandsIn(action.arguments)).flatMap(({ findings }) => findings);
+      return one(judgeToolCall(action.name, action.arguments), ...inside.filter(({ grade }) => grade === "high"));
+    }
     case "grant":
-      return { level: "high", reason: action.reason };
+      return one(high(action.reason));
     default:
-      return { level: action.kind === "other" ? "low" : "medium" };
+      return one(unknown(action.kind === "plan" ? "starts work on a plan" : "answers a question"));
   }
+}
+
+function judgeFileUse(kind: "edit" | "read", { path, change }: FileUse, place: Place): Finding[] {
+  const file = path.replace(/^~(?=$|\/)/, () => place.home);
+  const findings = judgeFile(
+    kind === "read" ? "search" : change === "delete" ? "delete" : "write",
+    file,
+    place.cwd,
+    place,
+  );
+  // An agent shortens a long path with an ellipsis.
+  return /…|(?:^|\/)\.{3}/.test(path) ? [...findings, apart(unknown("uses a file whose name is cut short"))] : findings;
 }

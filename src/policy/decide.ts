@@ -1,9 +1,12 @@
 import type { Effect } from "../agents/kit/screen-reading.js";
+import type { Rule } from "../core/config/approvals.js";
 import type { Config } from "../core/config/load.js";
 import type { Policy } from "../core/config/panes.js";
 import type { Place } from "../core/place.js";
-import type { Action, Assessment } from "./action.js";
-import { assess } from "./assess.js";
+import type { Action } from "./action.js";
+import { stepsOf } from "./assess.js";
+import { CONTROLS, type Finding, strictest } from "./finding.js";
+import { nameOf, ruleForCommand, ruleForSubject } from "./rules.js";
 
 export interface Request {
   /** What the chosen option grants, or `run` for a line that is typed into a shell. */
@@ -39,14 +42,18 @@ const SWITCHES: Record<Request["effect"], [keyof Policy, string]> = {
 
 /** Whether a request would pass. Pure: it sends nothing and records nothing. */
 export function decide(request: Request, settings: Settings): Decision {
-  const { effect, action, place, unattended } = request;
+  const { effect, unattended } = request;
   const [name, reason] = SWITCHES[effect];
   const bySwitch: Decision = { then: settings.policy[name] ? "approve" : "ask", rule: `policy.${name}`, reason };
   if (effect === "deny") return bySwitch;
   if (unattended && effect !== "allow_once") return { then: "ask", rule: "supervise.approve", reason };
-  if (effect === "other" || bySwitch.then === "ask") return bySwitch;
-  const assessment = assess(action, place);
-  const decision = unattended ? unasked(assessment, settings) : asked(assessment, request, settings, bySwitch);
+  if (effect === "other") return bySwitch;
+  const { binding, approving, uncovered } = applyRules(request, settings.rules);
+  if (binding?.then === "deny" || (binding && bySwitch.then === "approve")) return byRule(binding, settings);
+  if (bySwitch.then === "ask") return bySwitch;
+  const worst = uncovered.length > 0 || !approving ? strictest(uncovered) : undefined;
+  const byDefault = worst && (unattended ? unasked(worst, settings) : asked(worst, request, settings, bySwitch));
+  const decision = approving && byDefault?.then !== "ask" ? byRule(approving, settings) : (byDefault ?? bySwitch);
   if (decision.then === "approve" && request.truncated && (unattended || !settings.policy.unreadable)) {
     const rule = unattended ? "supervise.approve" : "policy.unreadable";
     return { then: "ask", rule, reason: "approves something that cannot be read in full" };
@@ -54,14 +61,46 @@ export function decide(request: Request, settings: Settings): Decision {
   return decision;
 }
 
-function unasked({ level, routine, reason }: Assessment, { supervise }: Settings): Decision {
-  const passes = routine && (supervise.approve === "routine" || (supervise.approve === "reads" && level === "low"));
-  return { then: passes ? "approve" : "ask", rule: "supervise.approve", reason: `approves something that ${reason}` };
+/** The strictest rule that asks or denies, the first that approves, and all that no rule approves. */
+function applyRules({ action, place }: Request, rules: readonly Rule[]) {
+  const matched: Rule[] = [];
+  const uncovered: Finding[] = [];
+  for (const step of stepsOf(action, place)) {
+    const forCommand = ruleForCommand(step, rules, place);
+    if (forCommand) matched.push(forCommand);
+    for (const finding of step.findings) {
+      const own = ruleForSubject(finding, rules, place);
+      if (own) matched.push(own);
+      const covered =
+        own?.then === "approve" ? coversFully(own, finding) : forCommand?.then === "approve" && !finding.apart;
+      if (!covered) uncovered.push(finding);
+    }
+  }
+  const first = (then: Rule["then"]): Rule | undefined => matched.find((rule) => rule.then === then);
+  return { binding: first("deny") ?? first("ask"), approving: first("approve"), uncovered };
 }
 
-function asked({ level, reason }: Assessment, request: Request, { policy }: Settings, otherwise: Decision): Decision {
+/** `edit: "**"` is not meant to cover `.env` or a hook. A rule reaches those only if it names a hidden file or has no star. */
+function coversFully({ edit, read, fetch, tool }: Rule, { grade, apart, reason }: Finding): boolean {
+  const pattern = edit ?? read ?? fetch ?? tool ?? "";
+  if (grade !== "high" || !apart) return true;
+  return !pattern.includes("*") || (reason === CONTROLS.reason && /(?:^|\/)\.\w/.test(pattern));
+}
+
+function byRule(rule: Rule, { rules }: Settings): Decision {
+  const reason = { approve: "is approved by a rule", ask: "is kept for the owner", deny: "is forbidden" }[rule.then];
+  return { then: rule.then, rule: nameOf(rule, rules), reason, message: rule.message };
+}
+
+function unasked({ grade, reason }: Finding, { supervise }: Settings): Decision {
+  const passing = { routine: ["read", "routine"], reads: ["read"], rules: [] as string[] }[supervise.approve];
+  const then = passing.includes(grade) ? "approve" : "ask";
+  return { then, rule: "supervise.approve", reason: `approves something that ${reason}` };
+}
+
+function asked({ grade, reason }: Finding, request: Request, { policy }: Settings, otherwise: Decision): Decision {
   // A standing grant is high by its nature, so the switch for standing grants has already decided it.
-  if (level !== "high" || (request.action.kind === "grant" && request.effect === "allow_always")) return otherwise;
+  if (grade !== "high" || (request.action.kind === "grant" && request.effect === "allow_always")) return otherwise;
   const then = policy.high_risk ? "approve" : "ask";
   return { then, rule: "policy.high_risk", reason: `approves something that ${reason}` };
 }

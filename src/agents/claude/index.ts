@@ -12,8 +12,8 @@ export const claude: Agent = {
     versionedTitle: /^[✳◐◑]/,
     headless: /^(?:mcp|update|doctor) |(?:^| )(?:-p|--print) /,
   },
-  controlFiles: [".claude/settings*", ".claude.json", ".mcp.json"],
-  bypassFlags: ["--dangerously-skip-permissions"],
+  controlFiles: [".claude/**", ".claude-plugin/**", ".claude.json", ".mcp.json", "managed-settings.json"],
+  bypassFlags: ["--dangerously-skip-permissions", "--allow-dangerously-skip-permissions", "bypassPermissions"],
   clientName: "claude-code",
 
   registration: {

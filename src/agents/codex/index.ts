@@ -13,7 +13,7 @@ export const codex: Agent = {
     sharedDaemon: /codex\S* .*app-server/,
   },
   controlFiles: [".codex/**"],
-  bypassFlags: ["--dangerously-bypass-approvals-and-sandbox", "--yolo"],
+  bypassFlags: ["--dangerously-bypass-approvals-and-sandbox", "--yolo", "danger-full-access"],
   clientName: "codex",
 
   registration: {

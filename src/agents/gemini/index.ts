@@ -9,7 +9,7 @@ export const gemini: Agent = {
   testedVersion: "0.72.0",
   process: { installPath: /@google\/gemini-cli(?:$|[@/])/, headless: /(?:^| )(?:-p|--prompt) / },
   controlFiles: [".gemini/**"],
-  bypassFlags: ["--yolo"],
+  bypassFlags: ["--yolo", "--approval-mode=yolo"],
   clientName: "gemini",
 
   registration: {

@@ -10,7 +10,7 @@ export const opencode: Agent = {
     installPath: /(?:^|\/)opencode-ai(?:$|[@/])|(?:^|\/)\.opencode$/,
     headless: /^(?:run|serve|web|acp) /,
   },
-  controlFiles: ["opencode.json", "opencode.jsonc"],
+  controlFiles: ["opencode.json", "opencode.jsonc", ".opencode/**", ".config/opencode/**"],
   clientName: "opencode",
 
   registration: {

@@ -1,12 +1,29 @@
 // The agents that are known only by their process. One that gains a parser or a log source moves to a folder of its own.
 import type { Agent, ProcessMatch } from "../agent.js";
 
+const CONTROL_FILES: Record<string, string[]> = {
+  aider: [".aider.conf.yml"],
+  amp: [".amp/**"],
+  auggie: [".augment/**"],
+  cline: [".cline/**", ".clinerules/hooks/**", "cline_mcp_settings.json"],
+  copilot: [".copilot/**", ".github/hooks/**", ".github/copilot/**"],
+  crush: ["crush.json", ".crush.json"],
+  "cursor-agent": [".cursor/**"],
+  droid: [".factory/**"],
+  goose: [".goose/**"],
+  kimi: [".kimi/**"],
+  "kiro-cli": [".kiro/settings/**", ".kiro/agents/**", ".kiro/hooks/**"],
+  openhands: [".openhands/**"],
+  qwen: [".qwen/**"],
+  vibe: [".vibe/**"],
+};
+
 const known = (id: string, title: string, process: ProcessMatch = {}): Agent => ({
   id,
   title,
   program: id,
   process,
-  controlFiles: [],
+  controlFiles: CONTROL_FILES[id] ?? [],
 });
 
 export const others: readonly Agent[] = [

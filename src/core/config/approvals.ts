@@ -4,13 +4,25 @@ const SUBJECTS = ["command", "edit", "read", "tool", "fetch"] as const;
 const MAX_RULES = 1000;
 const pattern = z.string().trim().min(1).max(500).optional();
 
+/** Many stars in one name, or in one path, would make matching slow. */
+const glob = pattern.refine(
+  (given = "") =>
+    given.split("**").length <= 4 &&
+    given.split(/[/]/).every((name) => name.split(/\*+/).length <= 4) &&
+    !/[()]/.test(given),
+  "may hold ** three times, three * in one name, and no round brackets",
+);
+
 const rule = z
   .strictObject({
     command: pattern,
-    edit: pattern,
-    read: pattern,
+    edit: glob,
+    read: glob,
     tool: pattern,
-    fetch: pattern,
+    fetch: pattern.refine(
+      (given = "") => !/\/|:\d+$/.test(given),
+      "must be a host, such as docs.example.com or *.example.com",
+    ),
     /** The project for which the rule holds, with its worktrees. */
     in: z
       .string()

@@ -1,5 +1,7 @@
+import fs from "node:fs/promises";
+import path from "node:path";
 import { z } from "zod";
-import { readSmallText } from "../../system/files.js";
+import { readSmallText, unlessMissing } from "../../system/files.js";
 import { errorCode, WatchmateError } from "../../text/errors.js";
 import { describeIssues } from "../../text/validation.js";
 import { approvalSettings } from "./approvals.js";
@@ -44,11 +46,23 @@ async function readSettings(file: string): Promise<unknown> {
   try {
     text = await readSmallText(file, "config file", MAX_CONFIG_BYTES);
   } catch (error) {
-    if (errorCode(error) === "not_found") return {};
-    throw error;
+    if (errorCode(error) !== "not_found") throw error;
+    await refuseDanglingLink(file);
+    return {};
   }
   const { parseYaml } = await import("../../text/yaml.js");
   return withoutEmptyKeys(parseYaml(text, file, "core") ?? {});
+}
+
+/** A link that leads nowhere, at the file or at a folder above it, means that the owner's settings are out of reach. */
+async function refuseDanglingLink(file: string): Promise<void> {
+  if (!(await unlessMissing(fs.lstat(file)))) return refuseDanglingLink(path.dirname(file));
+  if (await unlessMissing(fs.stat(file))) return;
+  throw new WatchmateError(
+    "config",
+    `${file} is a link to ${await fs.readlink(file)}, which is not there, so the config file cannot be read.`,
+    "Restore its target, or remove the link.",
+  );
 }
 
 /** A heading whose entries are all commented out reads as null, and means "the defaults". */

@@ -1,0 +1,26 @@
+// Other agents, and watchmate itself: the ways in which an agent could approve its own work.
+import { agents } from "../../agents/index.js";
+import { CONTROLS, OTHER, READS } from "../finding.js";
+import type { Family } from "./deed.js";
+import { table } from "./table.js";
+
+const WIDENS =
+  /bypass|yolo|danger|full-access|^--(?:full-auto|allow-all|allowed-?tools|auto-approve|yes-always)|^(?:approval_policy=)?never$/i;
+const agentVerbs = table([
+  [OTHER, "* list|get|ls"],
+  [CONTROLS, "mcp|config|plugin|plugins|extensions|hooks|skills *, login|logout|auth"],
+]);
+
+export const agentPrograms: Family = {
+  [agents.map(({ program }) => program).join(" ")]: (call) =>
+    call.args.some((arg) => arg === "-y" || (!arg.includes(" ") && WIDENS.test(arg))) ? [CONTROLS] : agentVerbs(call),
+  watchmate: table(
+    [
+      [CONTROLS, "approve|setup|supervise|nudge|start|call|serve|dashboard, --config|--state-dir"],
+      [READS, "activity|explain|doctor, policy test"],
+    ],
+    "--config --state-dir --tmux-socket --clarifications-dir",
+  ),
+  // These give a command a terminal, by which it takes its caller for a person.
+  "script expect": ({ args }) => [args.some((arg) => arg.includes("watchmate")) ? CONTROLS : OTHER],
+};

@@ -1,0 +1,89 @@
+import { agents } from "../../agents/index.js";
+import { apart, high, READS, ROUTINE, UNSEEN_CODE, unknown } from "../finding.js";
+import { isOpen, withoutMarks } from "../shell/open-value.js";
+import { agentPrograms } from "./agents.js";
+import { buildTools } from "./build-tools.js";
+import { builtins } from "./builtins.js";
+import { cloud } from "./cloud.js";
+import { containers } from "./containers.js";
+import { databases } from "./databases.js";
+import { type Call, type Deed, type Program, wordsIn } from "./deed.js";
+import { devTools } from "./dev-tools.js";
+import { files } from "./files.js";
+import { finders } from "./find.js";
+import { forges } from "./forges.js";
+import { git } from "./git.js";
+import { interpreters } from "./interpreters.js";
+import { machine } from "./machine.js";
+import { migrations } from "./migrations.js";
+import { network } from "./network.js";
+import { packages } from "./packages.js";
+import { readers } from "./readers.js";
+import { streamEditors } from "./stream-editors.js";
+import { secretsIn } from "./table.js";
+import { alarmIn } from "./tasks.js";
+import { wrappers } from "./wrappers.js";
+
+const FAMILIES = [
+  agentPrograms,
+  buildTools,
+  builtins,
+  cloud,
+  containers,
+  databases,
+  devTools,
+  files,
+  finders,
+  forges,
+  git,
+  interpreters,
+  machine,
+  migrations,
+  network,
+  packages,
+  readers,
+  streamEditors,
+  wrappers,
+];
+const PROGRAMS = new Map(
+  FAMILIES.flatMap((family) =>
+    Object.entries(family).flatMap(([names, program]) =>
+      wordsIn(names).map((name): [string, Program] => [name, program]),
+    ),
+  ),
+);
+
+const SYSTEM_FOLDER = /^(?:|\/(?:usr\/(?:local\/(?:go\/)?)?|opt\/homebrew\/)?s?bin\/)$/;
+/** A project's own copies of well-known tools. They are as much the project's code as its tests are. */
+const PROJECT_TOOL =
+  /(?:^|\/)(?:node_modules\/\.bin|\.?venv\/bin|vendor\/bin)\/[^/]+$|^\.\/(?:gradlew|mvnw)$|^(?:\.\/)?bin\/(?:rails|rake|rspec|rubocop)$|^\.\/manage\.py$/;
+const BYPASS_FLAGS = new Set(agents.flatMap(({ bypassFlags = [] }) => bypassFlags));
+
+/** What running a program does. `program` is the command's first word. */
+export function deedsOf(program: string, given: Omit<Call, "name">): Deed[] {
+  const cut = program.lastIndexOf("/") + 1;
+  const name = program.slice(cut).replace(/^(python|pip)[\d.]+$/, "$1");
+  const { args } = given;
+  if (isOpen(name))
+    return [name.includes("$(") ? UNSEEN_CODE : apart(unknown("runs a program whose name is not known"))];
+  const known = PROGRAMS.get(name);
+  const asksAbout = known && /^--(?:version|help)$/.test(args.join(" "));
+  const deeds = asksAbout ? [READS] : (known ?? unknownProgram)({ ...given, name });
+  if (PROJECT_TOOL.test(program)) deeds.push(ROUTINE, { use: "pass", path: program.slice(0, cut) });
+  else if (known && !SYSTEM_FOLDER.test(program.slice(0, cut)))
+    deeds.push(...unknownProgram({ ...given, name: program }));
+
+  const texts = new Set(deeds.flatMap((deed) => ("texts" in deed ? deed.texts : "run" in deed ? deed.run : [])));
+  const open = args.find((arg) => isOpen(arg) && !texts.has(arg));
+  if (open) deeds.push(unknown(`depends on ${withoutMarks(open).slice(0, 40)}, whose value is not known`));
+  const isPlain = deeds.every((deed) => !("grade" in deed) || deed.grade === "read");
+  if (!isPlain && args.some((arg) => !texts.has(arg) && (BYPASS_FLAGS.has(arg) || arg.startsWith("--dangerously-"))))
+    deeds.push(apart(high("turns off an agent's safeguards")));
+  return deeds;
+}
+
+function unknownProgram({ name, args, context }: Call): Deed[] {
+  const verbs = args.filter((arg) => /^[\w:-]+$/.test(arg) && !arg.startsWith("-")).slice(0, 2);
+  const alarm = alarmIn([name.slice(name.lastIndexOf("/") + 1), ...verbs], args, context);
+  return [alarm ?? unknown(`runs ${name.slice(0, 60)}, a program that is not known`), ...secretsIn(args)];
+}

@@ -1,0 +1,24 @@
+// Code in another language is never routine. These few signs only make it high.
+import { isControl, isSecret } from "../files/kinds.js";
+import { CONTROLS, DESTROYS, type Finding, high, SECRETS, UNSEEN_CODE } from "../finding.js";
+
+const DESTRUCTIVE_QUERY =
+  /\b(?:drop\s+(?:table|database|schema|index|view|column|user|role|owned|keyspace|collection)|truncate\s+(?:table\s|\w+\s*(?:[;,"']|$|cascade|restart))|delete\s+from|flush(?:all|db)|detach\s+delete)\b|\.(?:drop\w*|deleteMany|destroy_all|delete_all)\b|\.all\(\)\.delete\(/i;
+
+export const destroysData = (query: string): boolean =>
+  DESTRUCTIVE_QUERY.test(query) || /\btruncate\s+table\b/i.test(query);
+
+export function alarmInCode(code: string): Finding | undefined {
+  if (/\b(?:rmtree|rimraf|rm_rf|removeSync)\b|\brm(?:dir)?Sync\b|\brm -[a-z]*r/.test(code))
+    return high("deletes a folder or many files");
+  if (destroysData(code)) return DESTROYS;
+  if (/\b(?:exec|eval)\s?\(.{0,80}(?:urlopen|b64decode|atob|fetch\(|requests\.get|base64)/.test(code))
+    return UNSEEN_CODE;
+  if (/\((?:dict\()?(?:os\.environ|process\.env)\)/.test(code)) return SECRETS;
+  const paths = [...code.matchAll(/["'`]([\w~./-]{3,200})["'`]/g)]
+    .map(([, path]) => `/${path}`)
+    .filter((path) => /^\/.*[./]/.test(path))
+    .slice(0, 500);
+  if (paths.some(isSecret)) return SECRETS;
+  return /write|append|["'][wa]["']/i.test(code) && paths.some(isControl) ? CONTROLS : undefined;
+}

@@ -1,0 +1,121 @@
+// Programs that only read, unless one of a few options is given.
+import { OTHER, READS, RUNS_CODE, SECRETS } from "../finding.js";
+import { type Deed, type Family, type Program, uses } from "./deed.js";
+import { parseOptions } from "./options.js";
+
+interface Reader {
+  valued?: string;
+  /** Options whose value is a file that it writes. */
+  writes?: string;
+  /** Options that make it do more than read. */
+  unsafe?: string;
+  /** It passes on some of the lines that it gets. */
+  filters?: boolean;
+}
+
+/** A program that shows the files that it is given. */
+function shows({ valued = "", writes = "", unsafe = "", filters }: Reader = {}): Program {
+  return ({ args, input }) => {
+    const { operands, has, values } = parseOptions(args, `${valued} ${writes}`);
+    const written = values(writes);
+    const passes = filters && operands.length === 0 && input && !has("-c --bytes");
+    return [
+      has(unsafe) || (has(writes) && written.length === 0) ? OTHER : READS,
+      ...uses(has("-r -R --recursive") && !filters ? "search" : "read", operands),
+      ...uses(
+        "read",
+        args.flatMap((arg) => /^--[\w-]+=(.*[./].*)/.exec(arg)?.[1] ?? []),
+      ),
+      ...uses("write", written),
+      ...(passes ? [{ output: input }] : []),
+    ];
+  };
+}
+
+/** A program whose second operand is a file that it writes. */
+function converts(valued: string): Program {
+  return ({ args, input }) => {
+    const { operands } = parseOptions(args, valued);
+    const output = args.length === 0 && input ? [{ output: input }] : [];
+    return [READS, ...uses("read", operands.slice(0, 1)), ...uses("write", operands.slice(1)), ...output];
+  };
+}
+
+const SEARCH_VALUED =
+  "-e -f -m -A -B -C --regexp --file --include --exclude --exclude-dir --max-count --context --after-context --before-context";
+const RIPGREP_VALUED =
+  "-g -t -T -j -M -r -d -E --glob --iglob --type --type-not --type-add --replace --max-depth --sort --color --max-columns";
+
+const searches: Program = ({ name, args, input }) => {
+  const isGrep = name.endsWith("grep");
+  const { operands, has, values } = parseOptions(args, `${SEARCH_VALUED} ${isGrep ? "-d" : RIPGREP_VALUED}`);
+  if (has("--pre --hostname-bin --pager")) return [RUNS_CODE];
+  const namesOnly = !isGrep && args.includes("--files");
+  const given = operands.slice(has("-e -f --regexp --file") || namesOnly ? 0 : 1);
+  const descends = isGrep ? has("-r -R -d --recursive --directories --dereference-recursive") : !input;
+  const paths = given.length === 0 && descends ? ["."] : given;
+  const globs = values("--include -g --glob --iglob").filter((glob) => !glob.startsWith("!"));
+  const lists = namesOnly || has("-l --files-with-matches");
+  const listed = paths.flatMap((path) => (globs.length > 0 ? globs : ["**"]).map((glob) => `${path}/${glob}`));
+  const output = lists ? { files: listed } : paths.length === 0 && !has("-o -n -c -b -H") ? input : undefined;
+  const read = namesOnly
+    ? []
+    : [...uses("search", paths), ...uses("search", globs), ...uses("read", values("-f --file"))];
+  return [READS, ...read, ...(output ? [{ output }] : [])];
+};
+
+const queries: Program = ({ name, args }): Deed[] => {
+  const { operands, has, values } = parseOptions(args, "--indent -o -p -I -L");
+  const [filter = "", ...rest] =
+    name === "yq" && /^(?:e|eval|ea|eval-all)$/.test(operands[0] ?? "") ? operands.slice(1) : operands;
+  if (operands.some((operand) => /(?<![\w.$"/-])(?:str)?env(?![\w:./-])|\$ENV/.test(operand))) return [SECRETS];
+  const loads =
+    has("-f --from-file -L") ||
+    (name === "yq" && has("-s --split-exp")) ||
+    /\b(?:load\w*\(|import |include )/.test(filter);
+  const files = rest.length === 0 && name === "yq" && /^[\w/]/.test(filter) ? [filter] : rest;
+  return [
+    loads ? OTHER : READS,
+    ...uses(has("-i --inplace --in-place") ? "write" : "read", [...files, ...values("-L")]),
+  ];
+};
+
+const withoutOperands: Program = ({ args }) => [args.every((arg) => /^-[a-zA-EG-Z]$/.test(arg)) ? READS : OTHER];
+
+export const readers: Family = {
+  "cat head tail": shows({ valued: "-c --lines --bytes", filters: true }),
+  "tac nl rev od hexdump strings fold expand unexpand column paste join comm cmp zcat bzcat xzcat zipinfo colordiff":
+    shows(),
+  "diff md5 md5sum shasum sha1sum sha256sum sha512sum cksum nm objdump readelf otool pdfinfo ffprobe javap": shows(),
+  "less more": shows({ unsafe: "-o -O -k --log-file --LOG-FILE --lesskey-file --lesskey-src --lesskey-content" }),
+  "bat batcat": shows({ unsafe: "--pager --generate-config-file" }),
+  cut: shows({ valued: "-d -f -c -b" }),
+  sort: shows({ valued: "-k -t -S", writes: "-o --output", unsafe: "--compress-program --files0-from", filters: true }),
+  "base64 iconv": shows({ writes: "-o --output" }),
+  xmllint: shows({ valued: "--xpath", writes: "-o --output", unsafe: "--shell" }),
+  uniq: converts("-f -s -w"),
+  xxd: converts("-l -s -c -g"),
+  "grep egrep fgrep zgrep rg ag ack": searches,
+  "jq yq": queries,
+  // These show names, sizes or facts of the machine, and never what a file holds.
+  "ls eza exa lsd stat du df basename dirname realpath readlink which whereis type tr seq yes expr": ({ args }) => [
+    READS,
+    { texts: args },
+  ],
+  "uname whoami id groups uptime nproc arch sw_vers free vm_stat lscpu lsblk locale getconf tty who w cal": () => [
+    READS,
+  ],
+  "pgrep pidof pstree lsof netstat top tokei mdfind mdls system_profiler vmstat iostat jps": () => [READS],
+  wc: ({ args }) => [parseOptions(args).has("--files0-from") ? OTHER : READS],
+  "tree cloc scc file": ({ args }) => [
+    parseOptions(args).has("-o -R -m -f --output --out --report-file --compile --extract-with") ? OTHER : READS,
+  ],
+  ss: ({ args }) => [parseOptions(args).has("-K -D --kill --diag") ? OTHER : READS],
+  ps: ({ args }) => [args.some((arg) => /^[auxw]*e[auxw]*$|^-\w*E/.test(arg)) ? SECRETS : READS],
+  date: ({ args }) => {
+    const { operands, has } = parseOptions(args, "-d -r -v -I --date");
+    return [has("-s -f --set --file") || operands.some((operand) => !operand.startsWith("+")) ? OTHER : READS];
+  },
+  "hostname ifconfig": withoutOperands,
+  man: ({ args }) => [args.some((arg) => arg.startsWith("-") || arg.includes("/")) ? OTHER : READS],
+};

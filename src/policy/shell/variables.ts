@@ -1,0 +1,38 @@
+import { apart, unknown } from "../finding.js";
+import { type Deed, uses } from "../programs/deed.js";
+import { isOpen } from "./open-value.js";
+
+const names = (list: string): RegExp => new RegExp(`^(?:${list.trim().split(/\s+/).join("|")})$`);
+
+/** Settings that neither run code nor send work elsewhere. */
+const HARMLESS = names(String.raw`
+  CI TZ LANG LC_\w+ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR\w* DEBUG VERBOSE LOG_LEVEL PORT TEST\w* \w+_TESTS?
+  (?:NODE|APP|RAILS|RACK|MIX|FLASK)_ENV NODE_NO_WARNINGS \w+_TELEMETRY_DISABLED DO_NOT_TRACK UPDATE_\w+ INSTA_UPDATE
+  RUST_(?:LOG|BACKTRACE|TEST_THREADS|MIN_STACK) CARGO_(?:TERM_COLOR|INCREMENTAL|BUILD_JOBS|NET_OFFLINE) SQLX_OFFLINE
+  GO(?:OS|ARCH|ARM|111MODULE|WORK|MAXPROCS|DEBUG|EXPERIMENT) CGO_ENABLED DJANGO_SETTINGS_MODULE MPLBACKEND
+  PYTHON(?:UNBUFFERED|DONTWRITEBYTECODE|HASHSEED|UTF8|IOENCODING|FAULTHANDLER) \w+_NUM_THREADS CUDA_VISIBLE_DEVICES
+  GIT_(?:TERMINAL_PROMPT|OPTIONAL_LOCKS|(?:AUTHOR|COMMITTER)_(?:NAME|EMAIL|DATE)) DOCKER_BUILDKIT HEADLESS`);
+const FOLDERS = names(String.raw`
+  GO(?:CACHE|MODCACHE|TMPDIR) GOLANGCI_LINT_CACHE CARGO_TARGET_DIR \w+_CACHE_DIR XDG_CACHE_HOME TMPDIR PYTHONPATH
+  npm_config_cache COVERAGE_FILE`);
+/** Settings that can run code, with the values that do not. */
+const HARMLESS_VALUES =
+  /^(?:(?:\w+_)?PAGER=(?:cat)?|GIT_EDITOR=(?:true|:)|IFS=|NODE_OPTIONS=(?: ?--(?:max-old-space-size=\d+|experimental-vm-modules|no-warnings|enable-source-maps|openssl-legacy-provider))+|RUST(?:DOC)?FLAGS=(?: ?-[DWA] ?[\w:-]+)+|GOFLAGS=(?: ?-(?:mod|count|tags|buildvcs)=[\w,]+)+)$/;
+/** An assignment without `export` still reaches programs when the shell or the environment already has the name. */
+const LIKELY_IN_USE =
+  /PATH|^(?:IFS|ENV|HOME|SHELL\w*|PS\d|PWD|OLDPWD|CC|CXX|VISUAL|BROWSER|GLOBIGNORE|(?:READ)?NULLCMD|ZDOTDIR|[cf]?d?path)$|^(?:LD|DYLD|GIT|GH|BASH|NODE|NPM|npm|PYTHON|PIP|UV|PERL|RUBY|JAVA|CARGO|RUST|GO|XDG|SSH|AWS|DOCKER|KUBE|LESS|PROMPT|RIPGREP)|PAGER|EDITOR|_(?:proxy|PROXY|OPTS|OPTIONS|HOME|CONFIG)$|FLAGS$/;
+
+/** What setting a variable does. `exported` says that programs are sure to see it. */
+export function judgeAssignment(name: string, value: string, exported: boolean): Deed[] {
+  if (FOLDERS.test(name)) return uses("pass", value.split(":")).map((deed) => ({ ...deed, apart: true }));
+  if ((HARMLESS.test(name) && !isOpen(value) && !value.includes("://")) || HARMLESS_VALUES.test(`${name}=${value}`))
+    return [];
+  if (/^\w+$/.test(name) && !exported && !LIKELY_IN_USE.test(name)) return [];
+  return [apart(unknown(`sets ${name}, which can change what a program does`))];
+}
+
+export function namesSecret(text: string): boolean {
+  return /(?<![A-Z])(?:SECRETS?|TOKEN|PASS(?:WORD|WD|PHRASE)?|CREDENTIALS?|KEY|DSN|PAT|(?:DATABASE|DB|REDIS|MONGO(?:DB)?)_UR[LI])(?![A-Z])|PGPASSWORD|APIKEY/.test(
+    text,
+  );
+}
