@@ -6,6 +6,7 @@ import { parseJsonWord } from "./flags.js";
 import { addInstallCommands } from "./install/commands.js";
 import { action, withExamples } from "./invocation.js";
 import { addPaneCommands } from "./pane-commands.js";
+import { addPolicyCommands } from "./policy-commands.js";
 import { addQuestionCommands } from "./question-commands.js";
 import { addToolCommand } from "./tool-command.js";
 
@@ -15,6 +16,7 @@ export function addAllCommands(program: Command): void {
   addPaneCommands(program);
   addCastCommands(program);
   addQuestionCommands(program);
+  addPolicyCommands(program);
   addDashboardCommand(program);
   addCallCommand(program);
   addInstallCommands(program);

@@ -1,6 +1,6 @@
 import { CONTROLS, type Finding, high, SECRETS, unknown } from "./finding.js";
+import { wordsOf } from "./programs/alarms.js";
 import { alarmInCode } from "./programs/inline-code.js";
-import { wordsOf } from "./programs/tasks.js";
 
 const LOOKS = /^(?:get|list|search|read|check|view|describe|find|show)$/;
 const DANGERS =

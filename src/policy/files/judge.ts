@@ -84,7 +84,7 @@ function byPlace(use: Use, real: string, place: Place): Finding {
 
 /** Downloaded sources and toolchains are the hidden folders of a home that are known to hold none. */
 function mayHoldToken(inHome: string): boolean {
-  return !/^\/\.(?:cargo\/(?:registry|git)|rustup|m2\/repository|gradle\/caches|nvm|pyenv|gitconfig$)|\/(?:node_modules|site-packages)\/|\.md$/.test(
+  return !/^\/\.(?:cargo\/(?:registry|git)|rustup|m2\/repository|gradle\/caches|nvm|pyenv|gitconfig$)|\/(?:node_modules|site-packages)\/|\.(?:md|pub)$/.test(
     inHome,
   );
 }

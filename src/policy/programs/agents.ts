@@ -1,12 +1,14 @@
 // Other agents, and watchmate itself: the ways in which an agent could approve its own work.
 import { agents } from "../../agents/index.js";
-import { CONTROLS, OTHER, READS } from "../finding.js";
+import { CONTROLS, DESTROYS, OTHER, READS } from "../finding.js";
 import type { Family } from "./deed.js";
 import { table } from "./table.js";
 
 const WIDENS =
   /bypass|yolo|danger|full-access|^--(?:full-auto|allow-all|allowed-?tools|auto-approve|yes-always)|^(?:approval_policy=)?never$/i;
 const agentVerbs = table([
+  // One agent shares its name with a tool for migrations.
+  [DESTROYS, "...down|down-to|reset"],
   [OTHER, "* list|get|ls"],
   [CONTROLS, "mcp|config|plugin|plugins|extensions|hooks|skills *, login|logout|auth"],
 ]);

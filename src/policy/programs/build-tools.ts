@@ -1,4 +1,15 @@
-import { CONTROLS, INSTALLS, MACHINE, OTHER, PUBLISHES, READS, ROUTINE, RUNS_CODE, SECRETS } from "../finding.js";
+import {
+  CONTROLS,
+  DESTROYS,
+  INSTALLS,
+  MACHINE,
+  OTHER,
+  PUBLISHES,
+  READS,
+  ROUTINE,
+  RUNS_CODE,
+  SECRETS,
+} from "../finding.js";
 import { judgeAssignment } from "../shell/variables.js";
 import type { Call, Deed, Family, Program } from "./deed.js";
 import { parseOptions } from "./options.js";
@@ -106,6 +117,7 @@ export const buildTools: Family = {
   ]),
   "meson zig bazel bazelisk swift dart flutter mix stack cabal dotnet": table([
     [PUBLISHES, "pub publish, hex.publish, nuget push|delete, upload"],
+    [DESTROYS, "ecto.drop|ecto.reset|ecto.rollback, ef database drop, ef database update 0"],
     [OTHER, "--run_under"],
     [ROUTINE, "build|test|compile|format|fmt|analyze|restore|clean|query|credo|deps.get, pub get"],
   ]),

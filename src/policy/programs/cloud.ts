@@ -1,7 +1,8 @@
 import { type Finding, OTHER, PUBLISHES, READS, REMOTE, ROUTINE, SECRETS } from "../finding.js";
+import { isDryRun } from "./alarms.js";
 import { always, type Family, type Program, uses } from "./deed.js";
 import { parseOptions } from "./options.js";
-import { isDryRun, secretsIn, table } from "./table.js";
+import { secretsIn, table } from "./table.js";
 
 const VALUED =
   "-a -p -n -g -o -e -s --app --profile --region --project --output --query --name --resource-group --zone --format --endpoint-url --env --stage --context";

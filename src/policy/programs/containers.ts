@@ -1,9 +1,9 @@
 import { DESTROYS, high, OTHER, PUBLISHES, READS, REMOTE, ROUTINE, SECRETS, STOPS } from "../finding.js";
+import { mentionsProduction } from "./alarms.js";
 import { type Deed, type Family, type Program, uses } from "./deed.js";
 import { alarmInCode } from "./inline-code.js";
 import { parseOptions } from "./options.js";
 import { table } from "./table.js";
-import { mentionsProduction } from "./tasks.js";
 
 const GLOBAL_VALUED = "-H --host --context --file --project-name --profile --env-file --project-directory";
 const dockerVerbs = table(

@@ -1,9 +1,9 @@
 import { DESTROYS, high, OTHER, READS } from "../finding.js";
+import { mentionsProduction } from "./alarms.js";
 import { always, type Call, type Deed, type Family, type Program, uses } from "./deed.js";
 import { destroysData } from "./inline-code.js";
 import { parseOptions } from "./options.js";
 import { secretsIn, table } from "./table.js";
-import { mentionsProduction } from "./tasks.js";
 
 export const REMOTE_DATABASE = high("changes a database that may be remote");
 const WRITES =

@@ -1,8 +1,9 @@
 import path from "node:path";
 import { DESTROYS, high, OTHER, READS, REMOTE, ROUTINE, RUNS_CODE, unknown } from "../finding.js";
+import { isDryRun } from "./alarms.js";
 import { type Deed, type Family, type Program, uses } from "./deed.js";
 import { parseOptions } from "./options.js";
-import { isDryRun, secretsIn } from "./table.js";
+import { secretsIn } from "./table.js";
 
 const PERMISSIONS = high("changes permissions widely");
 
@@ -68,10 +69,10 @@ const tar: Program = ({ args: [mode = "", ...rest] }) => {
 export const files: Family = {
   "rm unlink trash rimraf": ({ name, args }) => {
     const { operands, has } = parseOptions(args);
-    return [
-      unknown("deletes a file"),
-      ...uses(has("-r -R --recursive") || name === "rimraf" ? "wipe" : "delete", operands),
-    ].reverse();
+    const descends = has("-r -R --recursive") || name === "rimraf";
+    const isFile = (operand: string): boolean => /\w\.(?:json|lockb?|ya?ml|txt|sum|zip|gz)$/.test(operand);
+    const deeds = operands.flatMap((operand) => uses(descends && !isFile(operand) ? "wipe" : "delete", [operand]));
+    return [...deeds, unknown("deletes a file")];
   },
   rmdir: ({ args }) => uses("write", parseOptions(args).operands),
   "shred srm": () => [DESTROYS],

@@ -2,6 +2,7 @@ import { agents } from "../../agents/index.js";
 import { apart, high, READS, ROUTINE, UNSEEN_CODE, unknown } from "../finding.js";
 import { isOpen, withoutMarks } from "../shell/open-value.js";
 import { agentPrograms } from "./agents.js";
+import { alarmIn } from "./alarms.js";
 import { buildTools } from "./build-tools.js";
 import { builtins } from "./builtins.js";
 import { cloud } from "./cloud.js";
@@ -21,7 +22,6 @@ import { packages } from "./packages.js";
 import { readers } from "./readers.js";
 import { streamEditors } from "./stream-editors.js";
 import { secretsIn } from "./table.js";
-import { alarmIn } from "./tasks.js";
 import { wrappers } from "./wrappers.js";
 
 const FAMILIES = [
@@ -62,7 +62,7 @@ const BYPASS_FLAGS = new Set(agents.flatMap(({ bypassFlags = [] }) => bypassFlag
 /** What running a program does. `program` is the command's first word. */
 export function deedsOf(program: string, given: Omit<Call, "name">): Deed[] {
   const cut = program.lastIndexOf("/") + 1;
-  const name = program.slice(cut).replace(/^(python|pip)[\d.]+$/, "$1");
+  const name = plainName(program);
   const { args } = given;
   if (isOpen(name))
     return [name.includes("$(") ? UNSEEN_CODE : apart(unknown("runs a program whose name is not known"))];
@@ -80,6 +80,11 @@ export function deedsOf(program: string, given: Omit<Call, "name">): Deed[] {
   if (!isPlain && args.some((arg) => !texts.has(arg) && (BYPASS_FLAGS.has(arg) || arg.startsWith("--dangerously-"))))
     deeds.push(apart(high("turns off an agent's safeguards")));
   return deeds;
+}
+
+/** Without its folder or its version: `/usr/bin/pip3` is `pip`. */
+export function plainName(program: string): string {
+  return program.slice(program.lastIndexOf("/") + 1).replace(/^(python|pip)[\d.]+$/, "$1");
 }
 
 function unknownProgram({ name, args, context }: Call): Deed[] {

@@ -1,10 +1,10 @@
 import { hostOf, isLocalHost, judgeUrl } from "../fetch.js";
 import { type Finding, high, OTHER, REMOTE } from "../finding.js";
+import { mentionsProduction } from "./alarms.js";
 import { always, type Deed, type Family, type Program, uses } from "./deed.js";
 import { alarmInCode } from "./inline-code.js";
 import { parseOptions } from "./options.js";
 import { secretsIn } from "./table.js";
-import { mentionsProduction } from "./tasks.js";
 
 const SENDS =
   "-d -F -T --data --data-raw --data-binary --data-urlencode --json --form --upload-file --post-data --post-file --body-data";

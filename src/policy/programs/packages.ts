@@ -142,7 +142,8 @@ export const packages: Family = {
     [PUBLISHES, "trunk"],
     [MACHINE, "global"],
   ]),
-  "brew apt apt-get apt-cache dnf yum zypper apk snap flatpak port mas": systemManager,
+  brew: (call) => (call.args[0] === "install" ? [INSTALLS] : systemManager(call)),
+  "apt apt-get apt-cache dnf yum zypper apk snap flatpak port mas": systemManager,
   "dpkg rpm pacman": ({ args }) => [
     /^-(?:[lLsS]|q\w*|Q\w*)$/.test(args[0] ?? "") &&
     args[0] !== "-S" &&

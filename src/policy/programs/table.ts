@@ -1,6 +1,7 @@
 import { isSecret } from "../files/kinds.js";
 import { type Finding, OTHER, RUNS_CODE, unknown } from "../finding.js";
 import { wildcardMatch } from "../wildcard.js";
+import { alarmIn, isDryRun } from "./alarms.js";
 import { type Deed, type Program, uses, wordsIn } from "./deed.js";
 import { type Options, parseOptions } from "./options.js";
 
@@ -17,9 +18,10 @@ const RUNS_ANOTHER =
 
 /** A program that is told by its subcommands. The first row that fits decides. */
 export function table(rows: readonly Row[], valued = ""): Program {
-  return ({ name, args }) => {
+  return ({ name, args, context }) => {
     const options = parseOptions(args, valued);
-    const finding = rows.find(([, list]) => fitsAny(list, options))?.[0] ?? OTHER;
+    const row = rows.find(([, list]) => fitsAny(list, options));
+    const finding = row?.[0] ?? alarmIn(options.operands.slice(0, 1), args, context) ?? OTHER;
     const spelling = { spelling: [name, ...options.operands, ...options.flags].join(" ") };
     if (finding.grade === "high")
       return [isDryRun(args) && !finding.apart ? unknown("is a dry run") : finding, spelling];
@@ -53,10 +55,6 @@ function pathsIn(arg: string): string[] {
   const value = arg.replace(/^(?:-[a-zA-Z](?=[/.~])|[\w.-]*=)/, "").replace(/^(?:[\w.-]*=|[\w-]+:(?=[/.~])|@)/, "");
   // A tilde that the shell left alone is still expanded by many programs.
   return value.startsWith("-") ? [] : [value.replace(/^~/, "/~")];
-}
-
-export function isDryRun(args: readonly string[]): boolean {
-  return args.some((arg) => /^--(?:dry-?run(?:=(?:true|client|server))?|help|check|snapshot)$/.test(arg));
 }
 
 export function fitsAny(list: string, options: Options): boolean {

@@ -2,7 +2,7 @@ import type { Assignment, Command, Redirection } from "unbash";
 import { inProject, judgeFile } from "../files/judge.js";
 import { apart, type Finding, high, type Step, unknown } from "../finding.js";
 import { type Deed, uses } from "../programs/deed.js";
-import { deedsOf } from "../programs/index.js";
+import { deedsOf, plainName } from "../programs/index.js";
 import { openValue, withoutMarks } from "./open-value.js";
 import { type Input, type Scope, type Walk, withVariable } from "./scope.js";
 import { judgeAssignment } from "./variables.js";
@@ -60,7 +60,7 @@ export function judgeRedirections(
 function run(argv: readonly string[], outer: Pick<Step, "commands" | "spellings">, scope: Scope, walk: Walk): Scope {
   const [program = "", ...args] = argv;
   const commands = [argv.join(" "), ...outer.commands];
-  const spellings = [[program.slice(program.lastIndexOf("/") + 1), ...args].join(" "), ...outer.spellings];
+  const spellings = [[plainName(program), ...args].join(" "), ...outer.spellings];
   const exists = (name: string): boolean => scope.folders.some((folder) => walk.place.namesIn(folder).includes(name));
   const context = [...outer.spellings, ...[...scope.variables].map((pair) => pair.join("="))].join(" ");
   const deeds =

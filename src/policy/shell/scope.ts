@@ -1,6 +1,7 @@
 import type { Place } from "../../core/place.js";
+import { isSecret } from "../files/kinds.js";
 import type { Step } from "../finding.js";
-import { openValue } from "./open-value.js";
+import { isOpen, openValue } from "./open-value.js";
 
 /** What the commands so far have changed in the shell. */
 export interface Scope {
@@ -37,11 +38,16 @@ export function either(a: Scope, b: Scope): Scope {
   if (a === b) return a;
   const folders = [...new Set([...a.folders, ...b.folders])];
   const names = new Set([...a.variables.keys(), ...b.variables.keys()]);
-  const agreed = (name: string): string | undefined =>
-    a.variables.get(name) === b.variables.get(name) ? a.variables.get(name) : undefined;
+  const merged = (name: string): string => {
+    const [first, second] = [a.variables.get(name), b.variables.get(name)];
+    if (first !== undefined && first === second) return first;
+    // The value is open, but it keeps the name that it may have, so that a secret file is still seen as one.
+    const possible = first !== undefined && isSecret(`/${first}`) ? first : (second ?? first ?? "");
+    return isOpen(possible) ? possible : `${openValue(`$${name}`)}/${possible}`;
+  };
   return {
     folders: folders.length > MAX_FOLDERS ? [...folders.slice(0, MAX_FOLDERS), `/${openValue("folder")}`] : folders,
-    variables: new Map([...names].map((name) => [name, agreed(name) ?? openValue(`$${name}`)])),
+    variables: new Map([...names].map((name) => [name, merged(name)])),
     branch: b.branch ?? a.branch,
     input: a.input,
   };
