@@ -13,6 +13,7 @@ const MAX_PARTS_SHOWN = 30;
 
 export function addPolicyCommands(program: Command): void {
   const policy = program.command("policy").description("Try the rules for approvals, and get suggestions for more.");
+  withExamples(policy, ["policy test 'npm test'", "policy suggest"]);
   addTest(policy);
   addSuggest(policy);
 }

@@ -180,18 +180,18 @@ describe("a config that cannot be trusted", () => {
     ["{ command: a, then: aks }", /aks/],
     ["{ command: a, edit: b, then: ask }", /exactly one/],
     ["{ command: a, in: shop, then: ask }", /starts with/],
-    ["{ command: a, in: , then: approve }", /in/],
+    ["{ command: a, in: , then: approve }", /rules.*\bin\b/],
     ["{ fetch: 'https://a.test/', then: ask }", /host/],
     ["{ edit: '*a*a*a*a*b', then: ask }", /three/],
   ])("%s is an error", async (rule, message) => {
     fs.writeFileSync(at("broken.yaml"), `rules:\n  - ${rule}\n`);
-    await expect(loadConfig(at("broken.yaml"))).rejects.toThrow(message);
+    await expect(loadConfig(at("broken.yaml"), [])).rejects.toThrow(message);
   });
 
   test("a dangling link is an error, and an absent file is not", async () => {
     fs.symlinkSync("gone", at("link"));
-    await expect(loadConfig(at("link"))).rejects.toThrow(/is a link to gone/);
-    await expect(loadConfig(at("link/config.yaml"))).rejects.toThrow(/is a link to gone/);
-    expect((await loadConfig(at("absent/config.yaml"))).rules).toEqual([]);
+    await expect(loadConfig(at("link"), [])).rejects.toThrow(/is a link to gone/);
+    await expect(loadConfig(at("link/config.yaml"), [])).rejects.toThrow(/is a link to gone/);
+    expect((await loadConfig(at("absent/config.yaml"), [])).rules).toEqual([]);
   });
 });

@@ -20,7 +20,6 @@ describe.concurrent("option", () => {
     ["claude/question-single-80x24", "sqlite", "2"],
     ["claude/perm-bash-tall-80x24", "No", "4"],
     ["codex/perm-exec-long-80x24", "deny", "2"],
-    ["codex/perm-mcp-80x24", "allow_once", "1"],
     ["gemini/perm-edit-80x24", "no", "4"],
     ["gemini/perm-shell-cursor2-80x24", "approve", "1"],
     ["opencode/perm-bash-80x24", "allow_once", "\r"],
@@ -28,6 +27,15 @@ describe.concurrent("option", () => {
     const { answer, received } = await supervise(t, scene, [keys, doneFor(scene)]);
     t.expect(await answer({ option })).toMatchObject({ outcome: "answered", verdict: { state: "working" } });
     t.expect(received()).toBe(keys);
+  });
+
+  test("approves a tool, unless its name tells of something that is hard to undo", async (t) => {
+    const lookup = screen("codex/perm-mcp-80x24", [/refund_order/g, "lookup_order"]);
+    const { answer, received } = await supervise(t, lookup, ["1", DONE.codex]);
+    t.expect(await answer({ option: "allow_once" })).toMatchObject({ outcome: "answered" });
+    t.expect(received()).toBe("1");
+    const refund = await supervise(t, "codex/perm-mcp-80x24");
+    await t.expect(refund.answer({ option: "allow_once" })).rejects.toThrow(/"refund"/);
   });
 
   test("moves one key at a time, and goes through a second stage", async (t) => {
