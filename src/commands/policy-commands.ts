@@ -24,7 +24,7 @@ function addTest(policy: Command): void {
     .description("Say whether a command would be approved, and why. The command is not run.")
     .argument("<command...>", "the command, in quotes or after --")
     .option("--cwd <folder>", "the folder in which it would run", ".");
-  withExamples(command, ["policy test 'npm test && git push'", "policy test --cwd ~/shop './e2e.sh --headless'"]);
+  withExamples(command, ["policy test 'npm test && git push'", "policy test --cwd ~/shop ./e2e.sh"]);
   action(command, async ({ host, context, print }) => {
     const { testCommand } = await import("../workflows/policy-test.js");
     const quoted = (word: string): string =>
