@@ -101,7 +101,13 @@ export interface Marker {
 export function analyzeCast(
   path: string,
   options?: AnalyzeOptions,
-): Promise<{ status: "done" | "partial" | "running"; backend: string; markers: Marker[] }>;
+): Promise<{
+  status: "done" | "partial" | "running";
+  backend: string;
+  markers: Marker[];
+  summary?: string;
+  outcome?: "success" | "failure" | "partial" | "unknown";
+}>;
 
 export interface ContextOptions extends Settings {
   pane?: string;

@@ -4,17 +4,23 @@ import { WatchmateError } from "../text/errors.js";
 import { openRecording } from "./format/recording.js";
 import { loadReplay } from "./load.js";
 import { type Category, type Marker, toLabel } from "./markers.js";
+import type { Unwanted } from "./marking/remove.js";
 import { writeMarkers } from "./marking/write.js";
 import { timeOfLine } from "./transcript/store.js";
 
 export interface MarkRequest {
   path: string;
-  markers: readonly { timestamp?: number | undefined; line?: number | undefined; label: string; category: Category }[];
+  remove?: readonly Unwanted[] | undefined;
+  markers?:
+    | readonly { timestamp?: number | undefined; line?: number | undefined; label: string; category: Category }[]
+    | undefined;
   output?: string | undefined;
 }
 
 /** Writes a caller's own markers. A line is looked up in the transcript, and wins over a timestamp. */
-export async function markCast({ path, markers, output }: MarkRequest, context: Context) {
+export async function markCast({ path, markers = [], remove = [], output }: MarkRequest, context: Context) {
+  if (markers.length + remove.length === 0)
+    throw new WatchmateError("usage", "There is nothing to add or remove.", "Give markers, remove or both.");
   const recording = await openRecording(resolvePath(path, context), context.signal);
   const needsLines = markers.some(({ line }) => line !== undefined);
   const transcript = needsLines ? (await loadReplay(recording, context)).transcript : undefined;
@@ -29,5 +35,5 @@ export async function markCast({ path, markers, output }: MarkRequest, context: 
       "Give seconds from the start, or a line as read_cast numbers it.",
     );
   });
-  return writeMarkers(recording, { markers: timed, output }, context);
+  return writeMarkers(recording, { markers: timed, remove, output }, context);
 }

@@ -7,7 +7,7 @@ export interface PromptChunk {
   tokens: number;
 }
 
-const PROMPT_RESERVE_TOKENS = 800;
+const PROMPT_RESERVE_TOKENS = 1000;
 const OUTPUT_SHARE = 0.1;
 const MARGIN = 0.1;
 const OVERLAP_SHARE = 0.1;

@@ -132,3 +132,16 @@ test("a backend that was asked for fails aloud; one that was detected gives way 
     markers: { length: 1 },
   });
 });
+
+test("each chunk is told the first request and its part, and the last one gives the outcome", async () => {
+  const { call, model, path } = await withModel(["❯ Please speed up the build", ...STEPS]);
+  model.otherwise(({ prompts }) => {
+    const [, part, parts] = /part (\d+) of (\d+)/.exec(prompts[0]);
+    return {
+      text: JSON.stringify({ markers: [], summary: `Part ${part}.`, outcome: part === parts ? "failure" : "success" }),
+    };
+  });
+  const { summary, outcome, chunks } = await call("analyze_cast", { path });
+  expect([summary, outcome]).toEqual([expect.stringMatching(`^Part 1\\..*Part ${chunks}\\.$`), "failure"]);
+  for (const { raw } of model.requests) expect(raw).toMatch(/claim of success is not proof.*Please speed up the build/);
+});

@@ -10,6 +10,7 @@ import { fence, fillTemplate, sha256 } from "../../text/format.js";
 import { numberLines } from "../transcript/numbered.js";
 import type { Replay } from "../transcript/replay.js";
 import { linesOf, timeOfLine } from "../transcript/store.js";
+import { firstRequest } from "./by-rules.js";
 import type { Plan } from "./plan.js";
 import { acceptReply, type Excerpt, type Findings, replySchema } from "./reply.js";
 
@@ -24,9 +25,11 @@ export async function findByModel(model: Model, replay: Replay, plan: Plan, cont
   const finished: { chunk: PromptChunk; findings: Findings }[] = [];
   let usage: Usage = {};
   let cached = 0;
+  const request = fence((await firstRequest(replay.transcript)) ?? "(none was found)", "request");
   const analyze = async (chunk: PromptChunk): Promise<void> => {
     const excerpt = excerptOf(replay, chunk, contentBudget(model.tokenBudget));
-    const prompt = promptFor(excerpt);
+    const part = plan.chunks.findIndex(({ last }) => last >= chunk.last) + 1;
+    const prompt = promptFor(excerpt, { request, part, parts: plan.chunks.length });
     const times = excerpt.lines.map(({ time }) => time);
     const key = sha256(JSON.stringify([model.backend, model.name, instructions, prompt, times]));
     let findings = await cache.get(key);
@@ -62,8 +65,9 @@ function excerptOf({ transcript, seconds }: Replay, chunk: PromptChunk, budget: 
 }
 
 /** The prompt does not depend on `max_markers`, so that changing it costs nothing. */
-function promptFor({ lines, start }: Excerpt): string {
+function promptFor({ lines, start }: Excerpt, place: { request: string; part: number; parts: number }): string {
   return fillTemplate(excerptTemplate, {
+    ...place,
     most: Math.max(5, Math.min(60, Math.ceil(lines.length / 10))),
     transcript: fence(numberLines(lines, undefined, start), "transcript"),
   });

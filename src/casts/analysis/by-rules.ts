@@ -1,7 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { clip } from "../../text/format.js";
 import { loadLooks } from "../looks.js";
 import { type LineRange, linesOf, slicesOf, type Transcript } from "../transcript/store.js";
 import type { Candidate } from "./curate.js";
+import { readStep } from "./rules/steps.js";
 import { Storyline } from "./rules/storyline.js";
 
 /** Finds markers with no model: prompts, plans, edits, commands, results, errors, commits, and how each turn ended. */
@@ -19,4 +21,21 @@ export async function findByRules(transcript: Transcript, range: LineRange, sign
     await nextTurn(undefined, { signal });
   }
   return [...storylines.values()].flatMap((storyline) => storyline.finish()).sort((a, b) => a.line - b.line);
+}
+
+const REQUEST_SEARCH_LINES = 2000;
+const MAX_REQUEST_CHARS = 400;
+
+/** The first prompt of the recording, with its further rows. */
+export async function firstRequest(transcript: Transcript): Promise<string | undefined> {
+  const { steps } = await loadLooks();
+  let request: string | undefined;
+  for (const { text } of linesOf(transcript, { first: 1, last: REQUEST_SEARCH_LINES })) {
+    const row = text.trim().slice(0, MAX_REQUEST_CHARS);
+    const step = readStep(row, steps);
+    if (request === undefined) request = step?.kind === "prompt" ? step.text : undefined;
+    else if (step || !text.startsWith(" ") || request.length > MAX_REQUEST_CHARS) break;
+    else request += ` ${row}`;
+  }
+  return request && clip(request, MAX_REQUEST_CHARS);
 }

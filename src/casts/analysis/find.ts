@@ -7,6 +7,7 @@ import { type LineRange, type Transcript, timeOfLine } from "../transcript/store
 import { findByRules } from "./by-rules.js";
 import type { Candidate } from "./curate.js";
 import { type Limits, makePlan, overLimits } from "./plan.js";
+import type { Outcome } from "./reply.js";
 
 export interface Found {
   candidates: Candidate[];
@@ -17,6 +18,8 @@ export interface Found {
     backend: string;
     model?: string;
     note?: string;
+    summary?: string;
+    outcome?: Outcome;
     chunks?: number;
     cached_chunks?: number;
     rejected_markers?: number;
@@ -72,6 +75,10 @@ async function askModel(
     return { ...timesOf(replay.transcript, gap), reason: describeError(cause) };
   });
   const rejected = finished.reduce((sum, { findings }) => sum + findings.rejected, 0);
+  const summaries = finished.flatMap(({ findings }) => findings.summary ?? []);
+  // Of a long recording, the beginning and the end say most.
+  const summary = (summaries.length > 3 ? [summaries[0], "…", ...summaries.slice(-2)] : summaries).join(" ");
+  const outcome = finished.find(({ chunk }) => chunk.last === range.last)?.findings.outcome;
   return {
     candidates: finished.flatMap(({ findings }) => findings.markers),
     title: finished[0]?.findings.title,
@@ -79,6 +86,8 @@ async function askModel(
       status: uncovered.length > 0 ? "partial" : "done",
       backend: model.backend,
       ...(model.name && { model: model.name }),
+      ...(summary && { summary }),
+      ...(outcome && { outcome }),
       chunks: finished.length + failures.length,
       ...(cached > 0 && { cached_chunks: cached }),
       ...(rejected > 0 && { rejected_markers: rejected }),

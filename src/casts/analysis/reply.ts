@@ -1,4 +1,6 @@
+import { printable } from "../../text/format.js";
 import { isObject } from "../../text/json.js";
+import { redactedLine } from "../../text/redact.js";
 import { CATEGORIES, type Category, PREFIXES, toLabel } from "../markers.js";
 import { essenceOf } from "../transcript/pieces.js";
 import type { Line } from "../transcript/store.js";
@@ -11,19 +13,25 @@ export interface Excerpt {
   end: number;
 }
 
+const OUTCOMES = ["success", "failure", "partial", "unknown"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
 export interface Findings {
   markers: Candidate[];
   /** Markers that were malformed, out of range, or quoted what is not there. */
   rejected: number;
   title?: string;
+  summary?: string;
+  outcome?: Outcome;
 }
 
 const MAX_MARKERS = 500;
+const MAX_SUMMARY_CHARS = 400;
 
 export const replySchema = {
   type: "object",
   additionalProperties: false,
-  required: ["markers", "title"],
+  required: ["markers", "title", "summary", "outcome"],
   properties: {
     markers: {
       type: "array",
@@ -41,6 +49,8 @@ export const replySchema = {
       },
     },
     title: { type: "string" },
+    summary: { type: "string" },
+    outcome: { type: "string", enum: OUTCOMES },
   },
 };
 
@@ -51,8 +61,17 @@ export function acceptReply(json: unknown, excerpt: Excerpt): Findings | undefin
   const essences = excerpt.lines.map(({ text }) => essenceOf(text).toLowerCase());
   const markers = items.slice(0, MAX_MARKERS).flatMap((item) => toCandidate(item, excerpt, essences) ?? []);
   if (markers.length === 0 && items.length > 0) return undefined;
-  const title = isObject(json) && typeof json.title === "string" ? toLabel(json.title) : "";
-  return { markers, rejected: items.length - markers.length, ...(title && { title }) };
+  const textOf = (key: string): string => (isObject(json) && typeof json[key] === "string" ? json[key] : "");
+  const title = toLabel(textOf("title"));
+  const summary = redactedLine(printable(textOf("summary")), MAX_SUMMARY_CHARS);
+  const outcome = OUTCOMES.find((each) => each === textOf("outcome").trim().toLowerCase());
+  return {
+    markers,
+    rejected: items.length - markers.length,
+    ...(title && { title }),
+    ...(summary && { summary }),
+    ...(outcome && { outcome }),
+  };
 }
 
 function toCandidate(item: unknown, excerpt: Excerpt, essences: readonly string[]): Candidate | undefined {

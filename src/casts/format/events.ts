@@ -13,6 +13,8 @@ export interface CastEvent {
   /** Where its line lies in the decompressed file, newline included. */
   start: number;
   end: number;
+  /** Its line as it stands in the file. */
+  text: string;
   /** Its line ends in a newline. */
   terminated: boolean;
 }
@@ -63,7 +65,7 @@ export async function readEvents(
       const given: unknown = event[header.version === 1 ? 1 : 2];
       const data = typeof given === "string" ? given : "";
       if (code === "o" && data !== given) damage.malformed++;
-      onEvent({ micros: advance(event[0]), code, data, start, end, terminated: !atEnd });
+      onEvent({ micros: advance(event[0]), code, data, text, start, end, terminated: !atEnd });
     } else if (atEnd) damage.cutOff = true;
     else if (++damage.malformed > MAX_MALFORMED + events) throw mostlyMalformed(file);
   };

@@ -23,8 +23,10 @@ export interface Existing extends MarkerEvent {
   start: number;
   end: number;
   terminated: boolean;
-  /** Taking it out would move the events after it. */
-  carriesTime: boolean;
+  /** In v3, the time since the event before it. When it is taken out, the next event must take that over. */
+  carriedMicros: number;
+  /** In v3, the next event: where its line starts, where the number in it ends, and its time. */
+  next?: { start: number; numberEnd: number; micros: number };
 }
 
 export interface Survey {
@@ -65,6 +67,9 @@ export async function survey(
   await readEvents(recording, options, (event) => {
     const { micros, code, data, start, end, terminated } = event;
     placeBefore(micros);
+    const last = existing.at(-1);
+    if (header.version === 3 && last?.end === anchor.end)
+      last.next = { start, numberEnd: start + event.text.indexOf(","), micros };
     if (code === "m") {
       existing.push({
         micros,
@@ -72,7 +77,7 @@ export async function survey(
         start,
         end,
         terminated,
-        carriesTime: header.version === 3 && micros > anchor.micros,
+        carriedMicros: header.version === 3 ? micros - anchor.micros : 0,
       });
     } else if (code === "o") hash.update(`${micros} ${data}`);
     anchor = event;
@@ -94,16 +99,24 @@ export interface Edit {
   remove: Existing[];
 }
 
-/** Adds what is not there yet, and removes each `replaceable` marker that is not wanted again. */
-export function planEdit({ placed, existing }: Survey, replaceable: readonly MarkerEvent[]): Edit {
+/** Adds what is not there yet, and removes the `unwanted` markers and each `replaceable` marker that is not wanted again. */
+export function planEdit(
+  { placed, existing }: Survey,
+  replaceable: readonly MarkerEvent[],
+  unwanted: readonly Existing[],
+): Edit {
   const unclaimed = new Set(replaceable.map(eventKey));
   const remove = existing.filter(
     (marker) =>
-      !marker.carriesTime && !placed.some((other) => isSame(marker, other)) && unclaimed.delete(eventKey(marker)),
+      unwanted.includes(marker) ||
+      (marker.carriedMicros === 0 &&
+        !placed.some((other) => isSame(marker, other)) &&
+        unclaimed.delete(eventKey(marker))),
   );
+  const staying = existing.filter((marker) => !unwanted.includes(marker));
   const add: Placed[] = [];
   for (const marker of placed) {
-    if (![existing, add].some((others) => others.some((other) => isSame(marker, other)))) add.push(marker);
+    if (![staying, add].some((others) => others.some((other) => isSame(marker, other)))) add.push(marker);
   }
   return { add, remove };
 }

@@ -2,7 +2,7 @@ import { type ReadOptions, readBytes } from "../format/bytes.js";
 import { readEvents } from "../format/events.js";
 import type { Write } from "../format/gzip.js";
 import type { Recording } from "../format/recording.js";
-import type { Edit } from "./plan.js";
+import type { Edit, Existing } from "./plan.js";
 
 /** Writes the recording with the edit applied. In v2 and v3 every other byte is copied; v1 becomes v2. */
 export function rewrite(recording: Recording, edit: Edit, options: ReadOptions, write: Write): Promise<void> {
@@ -18,6 +18,7 @@ async function splice(recording: Recording, { add, remove }: Edit, options: Read
       return { start: offset, end: offset, text: opensLine ? line + newline : newline + line };
     }),
     ...remove.map(({ start, end }) => ({ start, end, text: "" })),
+    ...passOnTime(remove),
   ].sort((a, b) => a.start - b.start || a.end - b.end);
   let [next, chunkStart, copied] = [0, 0, 0];
   for await (const chunk of readBytes(recording, options)) {
@@ -31,6 +32,18 @@ async function splice(recording: Recording, { add, remove }: Edit, options: Read
     copied = Math.max(copied, chunkEnd);
     chunkStart = chunkEnd;
   }
+}
+
+/** Gives the time that removed v3 markers carried to the event after them, so that nothing moves. */
+function passOnTime(remove: readonly Existing[]): { start: number; end: number; text: string }[] {
+  let carried = 0;
+  return remove.flatMap(({ carriedMicros, micros, next }, at) => {
+    carried += carriedMicros;
+    if (!next || carried === 0 || remove[at + 1]?.start === next.start) return [];
+    const interval = (next.micros - micros + carried) / 1e6;
+    carried = 0;
+    return [{ start: next.start, end: next.numberEnd, text: `[${interval}` }];
+  });
 }
 
 async function convert(recording: Recording, { add }: Edit, options: ReadOptions, write: Write): Promise<void> {

@@ -8,8 +8,10 @@ import { sha256 } from "../../text/format.js";
 import { revisionOf } from "../format/bytes.js";
 import { openRecording, type Recording } from "../format/recording.js";
 import { type Marker, markerText } from "../markers.js";
-import { type MarkerEvent, planEdit, survey } from "./plan.js";
+import { safeLabel } from "../transcript/replay.js";
+import { isSame, type MarkerEvent, planEdit, survey } from "./plan.js";
 import { readRecord, writeRecord } from "./record.js";
+import { findUnwanted, type Unwanted } from "./remove.js";
 import { replaceFile } from "./replace-file.js";
 import { rewrite } from "./rewrite.js";
 import { chooseTarget, occupied, type Target } from "./target.js";
@@ -17,6 +19,7 @@ import { refuseIfBeingRecorded, stillRecording } from "./writers.js";
 
 export interface WriteRequest {
   markers: readonly Marker[];
+  remove?: readonly Unwanted[];
   output: string | undefined;
   /** Given by an analysis: whether it covered a moment, and so replaces an earlier analysis's markers there. */
   covers?: (seconds: number) => boolean;
@@ -25,7 +28,7 @@ export interface WriteRequest {
 /** A time that is rounded up for display may lie this far past the end. */
 const END_TOLERANCE_SECONDS = 1;
 
-/** Adds markers to a recording, or to a copy of it, and changes nothing else. */
+/** Adds and removes markers in a recording, or in a copy of it, and changes nothing else. */
 export async function writeMarkers(recording: Recording, request: WriteRequest, context: Context) {
   const { file } = await chooseTarget(recording, request.output, context);
   const lock = path.join(context.stateDir, "locks", `cast-${sha256(file).slice(0, 32)}`);
@@ -36,7 +39,12 @@ export async function writeMarkers(recording: Recording, request: WriteRequest, 
   });
 }
 
-async function writeLocked(source: Recording, target: Target, { markers, covers }: WriteRequest, context: Context) {
+async function writeLocked(
+  source: Recording,
+  target: Target,
+  { markers, remove = [], covers }: WriteRequest,
+  context: Context,
+) {
   const options = { signal: context.signal };
   const wanted = markers.map((marker) => ({ micros: Math.round(marker.timestamp * 1e6), text: markerText(marker) }));
   // The copy that an earlier call made keeps its markers.
@@ -47,11 +55,14 @@ async function writeLocked(source: Recording, target: Target, { markers, covers 
   }
   refuseLate(wanted, found.seconds);
   const recorded = covers ? await readRecord(found.identity, context) : [];
+  const unwanted = findUnwanted(found.existing, remove);
   const edit = planEdit(
     found,
     recorded.filter(({ micros }) => covers?.(micros / 1e6)),
+    unwanted,
   );
   const isCopy = target.kind !== "in_place" && base === source;
+  const before = isCopy && target.present ? await survey(target.present, [], options) : undefined;
   if (isCopy || edit.add.length + edit.remove.length > 0) {
     await replaceFile(target.file, {
       like: (target.present ?? source).stats,
@@ -63,12 +74,25 @@ async function writeLocked(source: Recording, target: Target, { markers, covers 
       },
     });
   }
+  const overwrote = before !== undefined && before.identity !== found.identity;
+  // An earlier copy of the same recording may have had markers that the new one lacks.
+  const lost = (overwrote ? [] : (before?.existing ?? [])).filter(
+    (old) => ![...found.existing, ...edit.add].some((kept) => isSame(old, kept)),
+  );
+  const replaced = [...edit.remove.filter((marker) => !unwanted.includes(marker)), ...lost];
   return {
     path: target.file,
-    added: edit.add.map(({ micros, text }) => ({ timestamp: micros / 1e6, label: text })),
+    added: listed(edit.add),
     already_present: markers.length - edit.add.length,
-    replaced: edit.remove.length,
+    replaced: replaced.length,
+    ...(replaced.length > 0 && { replaced_markers: listed(replaced) }),
+    ...(unwanted.length > 0 && { removed: listed(unwanted) }),
+    ...(overwrote && { overwrote_other_recording: true }),
   };
+}
+
+function listed(markers: readonly MarkerEvent[]): { timestamp: number; label: string }[] {
+  return markers.map(({ micros, text }) => ({ timestamp: micros / 1e6, label: safeLabel(text) }));
 }
 
 function refuseLate(wanted: readonly MarkerEvent[], seconds: number): void {

@@ -46,6 +46,8 @@ function renderMarkers(data: Analysis, rows: string, request: Request, view: Vie
       `${data.status === "partial" ? "Partial result: " : ""}${plural(markers.length, "marker")} by ${by}${chosen}.`,
     ),
     data.note,
+    data.outcome && `Outcome, as the model judges it: ${data.outcome}.`,
+    data.summary && fence(data.summary, "summary"),
     ...uncovered
       .slice(0, MAX_GAPS)
       .map(({ from, to, reason }) => `Not covered: ${formatClock(from)} to ${formatClock(to)}. ${clip(reason, 300)}`),
@@ -105,15 +107,28 @@ function renderPlan({ backend, plan, stats }: DryRun, { dry_run: _, ...request }
   ];
 }
 
-export function describeWriting({
-  path,
-  added,
-  already_present: present,
-  replaced,
-}: NonNullable<Analysis["written"]>): string {
-  const notes = [
-    present > 0 && `${present} already there`,
-    replaced > 0 && `${replaced} from an earlier analysis removed`,
-  ].filter(Boolean);
-  return `Added ${plural(added.length, "marker")} to ${path}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}.`;
+const MAX_LISTED = 20;
+
+export function describeWriting(written: NonNullable<Analysis["written"]>): string {
+  const { path, added, already_present: present, replaced_markers: replaced = [], removed = [] } = written;
+  const list = (verb: string, markers: typeof added): string[] =>
+    markers.length === 0 ? [] : [`${verb} ${plural(markers.length, "marker")}:`, listMarkers(markers)];
+  return [
+    (added.length > 0 || present > 0 || removed.length === 0) &&
+      `Added ${plural(added.length, "marker")} to ${path}${present > 0 ? ` (${present} already there)` : ""}.`,
+    written.overwrote_other_recording && `${path} held another recording, which was overwritten.`,
+    ...list(`From ${path}, removed`, removed),
+    ...list("This replaced", replaced),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function listMarkers(markers: readonly { timestamp: number; label: string }[]): string {
+  const rows = markers
+    .slice(0, MAX_LISTED)
+    .map(({ timestamp, label }) => `${formatClock(timestamp)} ${clip(label, 90)}`);
+  return fence(
+    [...rows, ...(markers.length > MAX_LISTED ? [`and ${markers.length - MAX_LISTED} more`] : [])].join("\n"),
+  );
 }
