@@ -4,6 +4,7 @@ import { maxChars } from "../src/core/arguments.js";
 import { defineTool } from "../src/core/tool.js";
 import { paneTarget } from "../src/panes/arguments.js";
 import { inspectPane } from "../src/panes/inspect.js";
+import { maskedScreen, ROWS_FOR_MASKING } from "../src/panes/masked.js";
 import { headline } from "../src/panes/render.js";
 import { WatchmateError } from "../src/text/errors.js";
 import { fence, plural } from "../src/text/format.js";
@@ -24,9 +25,10 @@ export const capturePane = defineTool({
     examples: ["capture %3 --scrollback 200", "capture %3 --snapshot > screen.json"],
   },
   async run({ pane: target, scrollback: lines }, context) {
-    const { pane, snapshot, scrollback, verdict } = await inspectPane(target, paneContext(context), lines);
+    const seen = await inspectPane(target, paneContext(context), lines + ROWS_FOR_MASKING);
+    const { pane, snapshot, verdict } = seen;
     if (pane.unreadable) throw new WatchmateError("unreadable_pane", `${pane.id} cannot be read.`, pane.unreadable);
-    const text = plainText(scrollback === undefined ? snapshot.screen : `${scrollback}\n${snapshot.screen}`).trimEnd();
+    const text = plainText(maskedScreen(seen, lines)).trimEnd();
     const note =
       lines > 0 && snapshot.alternate_screen
         ? "The program fills the screen, so what it showed earlier is not in the history."

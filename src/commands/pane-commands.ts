@@ -3,6 +3,7 @@ import { capturePane } from "../../tools/capture-pane.js";
 import { watchPanes } from "../../tools/watch-panes.js";
 import { forDisplay, runTool } from "../core/tool.js";
 import { inspectPane } from "../panes/inspect.js";
+import { maskedSnapshot, ROWS_FOR_MASKING } from "../panes/masked.js";
 import { renderVerdict } from "../panes/render.js";
 import { readSnapshot } from "../panes/snapshot-file.js";
 import { evaluate } from "../panes/verdict.js";
@@ -43,7 +44,9 @@ function addSnapshotFlag(command: Command): void {
   command.option("--snapshot", "print all that a verdict depends on, as JSON for `explain`");
   action(command, async ({ call, print, context }) => {
     if (!command.opts().snapshot) return print(await call(capturePane, argumentsOf(command, capturePane)));
-    const data = mapStrings((await inspectPane(command.args[0] ?? "", paneContext(await context()))).snapshot, redact);
+    const data = maskedSnapshot(
+      await inspectPane(command.args[0] ?? "", paneContext(await context()), ROWS_FOR_MASKING),
+    );
     print({ data, text: () => JSON.stringify(data).replace(/[\x7f-\x9f]/g, "") });
   });
 }

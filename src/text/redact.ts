@@ -1,5 +1,6 @@
 import { clip, oneLine } from "./format.js";
-import { findPrivateKeys, findSecrets, MASK } from "./secrets/patterns.js";
+import { findSecrets, MASK } from "./secrets/patterns.js";
+import { findPrivateKeys } from "./secrets/private-keys.js";
 import { joinPieces, onPieces, type Span } from "./secrets/spans.js";
 import { findWrapped } from "./secrets/wrapped.js";
 
@@ -19,9 +20,35 @@ export function redactLines(lines: readonly string[]): string[] {
   return lines.length === 0 ? [] : redact(lines.join("\n")).split("\n");
 }
 
-/** Whether a mask would cover shell syntax. What looks like a quoted secret can be a command between two strings. */
-export function masksShellSyntax(text: string): boolean {
-  return secretSpans(text).some((span) => /[;&|`]|\$\(/.test(text.slice(...span)));
+/** Masks a process's arguments together, so that the value after `--password` is found. */
+export function redactArguments(argv: readonly string[]): string[] {
+  const words = argv.map((arg) => (/\s/.test(arg) && !/['=]|^-/.test(arg) ? `'${arg}'` : arg));
+  const spans = findSecrets(words.join(" "));
+  let next = 0;
+  return argv.map((arg, at) => {
+    const word = words[at] ?? arg;
+    const start = next + (word === arg ? 0 : 1);
+    next += word.length + 1;
+    const own = spans.map(([from, to]): Span => [Math.max(from - start, 0), Math.min(to - start, arg.length)]);
+    return redact(
+      applyMasks(
+        arg,
+        own.filter(([from, to]) => from < to),
+      ),
+    );
+  });
+}
+
+/**
+ * Whether the masks in a command hide anything but plain values. What looks like a quoted secret can be a command
+ * between two strings, and what looks like the rest of a wrapped secret can be the next command.
+ */
+export function masksShellSyntax(command: string): boolean {
+  return secretSpans(command).some(
+    ([start, end]) =>
+      /[\s;&|`<>*'"]|\$[({A-Za-z_]|\.\.|^[~/]/.test(command.slice(start, end)) ||
+      /(?:^|[\n;&|(`])[ \t]*$/.test(command.slice(Math.max(0, start - 200), start)),
+  );
 }
 
 /** A copy of plain data with `change` applied to every string value. */

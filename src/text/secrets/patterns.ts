@@ -1,103 +1,90 @@
+import { BARE, PLACES, QUOTED } from "./places.js";
 import type { Span } from "./spans.js";
-
-/** Every pattern below needs one of these, so most text is passed over after a single scan. */
-export const SECRET_HINT =
-  /sk-|[sr]k_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|xai-|gsk_|hf_|npm_|pypi-|whsec_|dop_v1|SG\.|AKIA|ASIA|AIza|ya29\.|GOCSPX|eyJ|bearer|authorization|cookie|pass(?:w|ph|\b)|pwd|secret|token|key|credential|:\/\/|\s-u |--user/i;
-
-const TOKENS = new RegExp(
-  `(?<![A-Za-z0-9])(?:${[
-    /sk-(?:ant|proj|svcacct|admin|or)-[\w-]{12,}/,
-    /sk-(?=[\w-]{0,200}(?:\d|[A-Z]))(?=[\w-]{0,200}[A-Za-z0-9]{16})[\w-]{20,}/,
-    /[sr]k_(?:live|test)_\w{12,}/,
-    /gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}/,
-    /(?:xox[a-z]|xapp)-[\w-]{10,}/,
-    /(?:xai-|gsk_|hf_|npm_|whsec_|dop_v1_)[A-Za-z0-9]{24,}|pypi-[\w-]{40,}/,
-    /SG\.[\w-]{16,64}\.[\w-]{16,}/,
-    /(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])/,
-    /AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}/,
-    /(?<![_-])eyJ[\w-]{8,2000}\.[\w-]{8,}(?:\.[\w-]*)?/,
-  ]
-    .map(({ source }) => source)
-    .join("|")})`,
-  "g",
-);
-
-const NAME = String.raw`(?:pass(?:word|wd|phrase)|[_.-]pass|[_.-]pwd|secret|token|credentials?|(?:api|access|secret|private|account|auth|signing|encryption|master|license)[_.-]?key(?:[_.-]?base)?)`;
-/** It stops at shell syntax, so that the command after a secret stays readable. */
-const BARE = String.raw`(?![$<{([%=])[^\s"'\x60;&|<>()\\]+`;
-/** Not a placeholder, and not what lies between two strings, as in `grep "token=" app.js && echo "found"`. */
-const OPENS_VALUE = String.raw`(?![$<{]|[;,)]{0,3}\s)`;
-const QUOTED = String.raw`\\?"${OPENS_VALUE}(?<double>(?:[^"\x60$\\\n]|\$(?!\()|\\[^"\n]){1,4096})\\?"|'${OPENS_VALUE}(?<single>[^'\n]{1,4096})'`;
-
-/** The named groups of these are the secrets; what surrounds them stays readable. */
-const IN_CONTEXT = [
-  String.raw`${NAME}=(?:${QUOTED}|["']?(?<bare>${BARE}))`,
-  String.raw`${NAME}(?:\\?["'])?[ \t]{0,8}(?::|=>?|:=)[ \t]{0,8}(?:${QUOTED}|(?<loose>${BARE})(?!\())`,
-  String.raw`--(?:password|token|api-key|secret)[ \t]{1,8}(?!-)(?:${QUOTED}|(?<loose>${BARE}))`,
-  String.raw`\bbearer[ \t]{1,8}(?<loose>[\w.~+/=-]{8,})`,
-  String.raw`\bauthorization["']?[ \t]{0,8}[:=][ \t]{0,8}["']?(?:bearer|basic|token|digest)[ \t]{1,8}(?<bare>[\w.~+/=-]{4,})`,
-  String.raw`\bcookie:[ \t]{0,8}[\w.-]{1,64}=(?<bare>${BARE})`,
-  String.raw`:\/\/[^\s:/@]{0,256}:(?<bare>[^\s/\x60$;|]{1,256})@(?=[\w[])`,
-  String.raw`:\/\/(?<loose>[\w-]{20,256})@(?=[\w[])`,
-  String.raw`\bcurl\b[^\n]{0,200}?\s(?:-u|--user)[ =]["']?[\w.@-]{1,64}:(?<bare>${BARE})`,
-].map((source) => new RegExp(source, "dgi"));
-
-/** Any upper-case variable that ends in `_KEY`, when its value looks generated. */
-const KEY_VARIABLE = /[A-Z0-9]_KEY=["']?(?<loose>[\w+/=.-]{16,})/dg;
+import { TOKEN_HINT, TOKENS } from "./tokens.js";
+import { type Form, isGenerated, isPlaceholder, isSecretValue } from "./values.js";
 
 export const MASK = "[REDACTED]";
 
+/** The end of a name that may stand for a secret, and the sign after it. */
+const NAME =
+  /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth|key(?:[_.-]?(?:base|data))?|signature|[?&]sig)(?=(?:\\?["'])?\]?[ \t]{0,8}[:=])/gi;
+const AFTER_NAME = new RegExp(
+  String.raw`(?:\\?["'])?\]?(?<sign>:[ \t]\w{1,12}[ \t]=[ \t]|[ \t]{0,8}(?::=|=>?|:(?!:))[ \t]{0,8})(?:b?(?:${QUOTED})|["']?(?<bare>${BARE}))`,
+  "dy",
+);
+/** A `key` is a secret only with one of these before it, or as a variable with a long value. */
+const KEY_KINDS =
+  /(?:api|access|secret|private|account|auth|sign(?:ing)?|encrypt(?:ion)?|master|licen[sc]e|client|app|admin|service(?:_role)?|subscription|shared|tls|session|hmac|consumer)[_.-]?key(?:[_.-]?(?:base|data))?$/i;
+
+const WORD_HINT =
+  /pass|pwd|secret|token|credential|auth(?!or\b)|key|sig(?:=|nat)|bearer|cookie:|:\/\/|curl |mysql|mariadb|mongo|redis-cli|login |identified by|hooks\.|:5432:/i;
+/** No token is shorter, and this is quicker to look for than all their prefixes. */
+const LONG_WORD = new RegExp("[\\w.+/=-]".repeat(15));
+const PLACE_HINT = new RegExp(PLACES.map(({ hint }) => hint.source).join("|"), "i");
+
+/** Most text holds nothing that any pattern needs, and is passed over after these scans. */
+export function mayHoldSecret(text: string): boolean {
+  return WORD_HINT.test(text) || (LONG_WORD.test(text) && TOKEN_HINT.test(text));
+}
+
 /** The secrets that lie within single lines of a text. */
 export function findSecrets(text: string): Span[] {
-  if (!SECRET_HINT.test(text)) return [];
   const spans: Span[] = [];
-  for (const match of text.matchAll(TOKENS)) spans.push([match.index, match.index + match[0].length]);
-  for (const pattern of [...IN_CONTEXT, KEY_VARIABLE]) {
+  if (LONG_WORD.test(text) && TOKEN_HINT.test(text))
+    for (const match of text.matchAll(TOKENS)) spans.push([match.index, match.index + match[0].length]);
+  if (!WORD_HINT.test(text)) return spans;
+  findNamed(text, spans);
+  if (!PLACE_HINT.test(text)) return spans;
+  for (const { hint, pattern } of PLACES) {
+    if (!hint.test(text)) continue;
     for (const match of text.matchAll(pattern)) {
       for (const [group, span] of Object.entries(match.indices?.groups ?? {})) {
-        if (span && isSecretValue(text.slice(...span), group === "loose", match[0])) spans.push(span);
+        const value = span ? text.slice(...span) : "";
+        const plausible = group !== "loose" || isGenerated(value) || (/^--\S*pass/.test(match[0]) && /\d/.test(value));
+        if (span && plausible && !isPlaceholder(value)) spans.push(span);
       }
     }
   }
   return spans;
 }
 
-/** A loose value follows a colon or a space, as in prose and code, so it must not read as a word, a number or a name. */
-function isSecretValue(value: string, loose: boolean, whole: string): boolean {
-  if (value.startsWith(MASK) || /^(?:true|false|null|none|undefined|\*+|\.{3}|…)[,.]?$/i.test(value)) return false;
-  if (!loose) return true;
-  if (value.length < 6 || /^[~./]/.test(value)) return false;
-  if (/^[\d.,]+[km]?$/i.test(value)) return /^[_.-]{0,2}pass/i.test(whole);
-  return /\d|[!@#^*+].|[A-Za-z]{24}/.test(value);
-}
-
-const KEY_START = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
-const KEY_END = /-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
-const MAX_KEY_CHARS = 16_384;
-
-/** The bodies of private keys, line by line, also when the first or last line has scrolled out of view. */
-export function findPrivateKeys(text: string): Span[] {
-  if (!text.includes("PRIVATE KEY")) return [];
-  const starts = [...text.matchAll(KEY_START)].map((match) => ({ at: match.index + match[0].length, opens: true }));
-  const ends = [...text.matchAll(KEY_END)].map((match) => ({ at: match.index, opens: false }));
-  const marks = [...starts, ...ends].sort((a, b) => a.at - b.at);
-  return marks.flatMap(({ at, opens }, index) => {
-    const before = marks[index - 1];
-    const after = marks[index + 1];
-    if (opens)
-      return base64Runs(text, at, Math.min(after?.at ?? text.length, at + MAX_KEY_CHARS), after?.opens === false);
-    return before?.opens ? [] : base64Runs(text, Math.max(before?.at ?? 0, at - MAX_KEY_CHARS), at, false);
-  });
-}
-
-/** Long runs of base64; between both ends of a key, also the short rest of a line that follows such a run. */
-function base64Runs(text: string, from: number, to: number, closed: boolean): Span[] {
-  const spans: Span[] = [];
-  for (const { 0: run, index } of text.slice(from, to).matchAll(/(?<!\\)[A-Za-z0-9+/=]+/g)) {
-    const start = from + index;
-    const long = run.length >= (closed ? 16 : 32) && /[A-Z]/.test(run);
-    const follows = closed && start - (spans.at(-1)?.[1] ?? Number.NEGATIVE_INFINITY) < 200 && run !== "REDACTED";
-    if (long || (follows && /[A-Za-z=]/.test(run))) spans.push([start, start + run.length]);
+function findNamed(text: string, spans: Span[]): void {
+  NAME.lastIndex = 0;
+  for (let ending = NAME.exec(text); ending; ending = NAME.exec(text)) {
+    const end = NAME.lastIndex;
+    AFTER_NAME.lastIndex = end;
+    const match = AFTER_NAME.exec(text);
+    const { double, single, bare } = match?.indices?.groups ?? {};
+    const span = double ?? single ?? bare;
+    if (!span) continue;
+    let start = ending.index;
+    while (end - start < 60 && /[\w.-]/.test(text.charAt(start - 1))) start--;
+    const [name, value, sign = ""] = [text.slice(start, end), text.slice(...span), match?.groups?.sign];
+    const form: Form = span !== bare ? "quoted" : sign === "=" ? "tight" : sign.includes("=") ? "spaced" : "colon";
+    const isSecret = namesSecret(name, value) && isSecretValue(name, value, form, text.slice(span[1], span[1] + 8));
+    if (isSecret) spans.push(span);
+    // A long value is not searched again from each name inside it.
+    if (isSecret || value.length > 200) NAME.lastIndex = span[1];
   }
-  return spans;
+}
+
+/** The vaguer names count only with a long generated value. */
+function namesSecret(name: string, value: string): boolean {
+  if (/pass$/i.test(name))
+    return (
+      /[_.-]pass$|[a-z]Pass$|^(?:SSH|DB)PASS$/i.test(name) &&
+      !/(?:by|com|sur|proxy_|first_|second_|render_?)pass$/i.test(name)
+    );
+  if (/(?:page|next|continuation|cursor|sync|idempotency|pad|eos|bos)[_.-]?token$/i.test(name)) return false;
+  if (KEY_KINDS.test(name) || !/(?:key|key[_.-]?(?:base|data)|auth|signature|sig)$/i.test(name)) return true;
+  const vague = /key$/i.test(name)
+    ? /^[A-Z0-9_]+_KEY$|^key$/.test(name) && !/PUB|CACHE|IDEMPOTENCY|GPG/.test(name)
+    : /auth$|[-&?]sig(?:nature)?$/i.test(name);
+  return (
+    vague &&
+    value.length >= (name === "key" ? 32 : 12) &&
+    !/[ ${]/.test(value) &&
+    isGenerated(value, true) &&
+    (name !== "key" || /^[A-Za-z0-9]+$/.test(value))
+  );
 }

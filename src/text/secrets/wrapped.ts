@@ -1,4 +1,4 @@
-import { findSecrets, SECRET_HINT } from "./patterns.js";
+import { findSecrets, mayHoldSecret } from "./patterns.js";
 import { joinPieces, onPieces, type Span } from "./spans.js";
 
 const MARGIN = new Set(" \t\r│┃║▌▏⎿");
@@ -16,21 +16,27 @@ interface Row {
 /** Secrets that run over the end of a line, whether the terminal or a program broke it. */
 export function findWrapped(text: string): Span[] {
   const rows = rowsOf(text);
-  return rows.flatMap((row, index) => {
+  const spans: Span[] = [];
+  for (const [index, row] of rows.entries()) {
     const next = rows[index + 1];
-    if (!next || !mayWrapInto(row, next)) return [];
+    if (!next || !mayWrapInto(row, next)) continue;
     const head = text.slice(...row.body);
-    if (!SECRET_HINT.test(head + text.slice(next.body[0], Math.min(next.body[1], next.body[0] + 16)))) return [];
+    const start = text.slice(next.body[0], Math.min(next.body[1], next.body[0] + 16));
+    // Outside quotes, no secret holds these characters, and most rows of code end in one.
+    if (/[;{}()]$/.test(head) && !/["']/.test(head)) continue;
+    if (!mayHoldSecret(head + start)) continue;
     const rest = continuation(text, rows, index);
-    return onPieces([row.body, ...rest], secretsAcross(head, joinPieces(text, rest)));
-  });
+    spans.push(...onPieces([row.body, ...rest], secretsAcross(head, joinPieces(text, rest))));
+  }
+  return spans;
 }
 
 /** The secrets of `head + tail` that reach into the tail. */
 function secretsAcross(head: string, tail: string): Span[] {
-  if (startsAfresh(tail) && (/[=:]$/.test(head) || findSecrets(head).some(([, end]) => end === head.length))) return [];
+  const afresh = startsAfresh(tail);
+  if (afresh && /[=:]$/.test(head)) return [];
   const joined = findSecrets(head + tail).filter(([, end]) => end > head.length);
-  if (startsAfresh(tail)) return joined;
+  if (afresh) return joined.length > 0 && findSecrets(head).some(([, end]) => end === head.length) ? [] : joined;
   // The break may have swallowed the space before a value.
   const spaced = findSecrets(`${head} ${tail}`).filter(([start]) => start > head.length);
   return [...joined, ...spaced.map(([start, end]): Span => [start - 1, end - 1])];
@@ -60,6 +66,7 @@ const FRESH_STARTS = [
   /^(?![Bb]asic |[Tt]oken )[A-Za-z][a-z]{0,11}[.,:]?(?:\s|$)/, // a word, but not a header's scheme
   /^[\w.-]{1,64}(?:=[^=\s]|:\s|:$)|^[A-Z_]{4,64}=$/, // an assignment
   /^(?:\.{0,2}|~)\/[a-z]{2}/, // a path
+  /^[a-z][a-z\d_-]{0,40}(?:\/[\w-]{1,40}){0,8}\.(?:sh|py|[cm]?[jt]s|rb)(?:\s|$)/, // a script
   /^(?:--?[a-z]+|[+-]|\d{1,4}[.):]?)\s/, // a flag, a bullet or a line number
   /^[^\w+/=.-]/, // a prompt, a quote or a mask
 ];

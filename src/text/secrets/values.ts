@@ -1,0 +1,90 @@
+// A name such as `token` stands in code far more often than before a secret, so the value is judged too.
+
+/** How a value is given: `NAME=value` as in a shell, in quotes, or after a colon or a spaced `=` as in code and prose. */
+export type Form = "tight" | "quoted" | "colon" | "spaced";
+
+const PLACEHOLDER =
+  /^(?:true|false|null|nil|none|undefined|yes|no|[*x.…•_-]+|your[_ -].*|.*[_-]here|\[REDACTED\].*|%\(?\w+\)?s?|@\w+@|env:\w+)[,.]?$/i;
+const PASSWORD_NAME = /pass(?:word|wd|phrase)?$|pwd$/i;
+/** Names that stand for nothing but a secret, unlike a bare `token`, `secret` or `key`. */
+const SURE_NAME =
+  /(?:(?:api|secret|private|secret_?access)[_.-]?key|client[_.-]?secret|(?:access|auth|api|refresh)[_.-]?token)$/i;
+const NAME_WORD = /pass(?:w|ph)|pwd|secret|token|key|credential/i;
+const COMMON_WORD =
+  /^(?:string|str|text|required|optional|password|hidden|secret|boolean|number|unknown|incorrect|invalid|missing|expired|changed|accepted|redacted|encrypted|disabled|enabled|provided|something|undefined|authentication|varchar|nullable|include|omit)$/i;
+
+/** Whether `value` is a secret, given that it follows `name`. `after` is the text that follows it. */
+export function isSecretValue(name: string, value: string, form: Form, after: string): boolean {
+  if (isPlaceholder(value) || value.toLowerCase() === name.toLowerCase()) return false;
+  const isPassword = PASSWORD_NAME.test(name) && !/^(?:old)?pwd$/i.test(value.startsWith("/") ? name : "");
+  const isVariable = !/[a-z]/.test(name);
+  if (/^(?:~|\.{1,2})?\/[\w.-]*(?:\/|$)/.test(value) && !isGenerated(value.replaceAll("/", "-"), true)) return false;
+  if (/^\w+:\/\/|^arn:|^[~^>=]*v?\d+\.\d+\.[\dx]+\S*$/.test(value)) return false;
+  const isSure = isPassword || SURE_NAME.test(name) || (isVariable && /(?:SECRET|TOKEN)$/.test(name));
+  if (form === "quoted") {
+    if (isProse(value) || /^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;
+    if (!isVariable && NAME_WORD.test(value) && /^[A-Za-z]+(?:[ _.-][A-Za-z]+)*:?$/.test(value)) return false;
+    return isSure ? value.length > 2 : !value.includes(" ") && isGenerated(value);
+  }
+  if (/^[([]/.test(after) || isReference(value, isVariable && form === "tight")) return false;
+  if (form === "tight") {
+    const inCall = /^[A-Za-z_]+,?$/.test(value) && (after.startsWith(")") || value.endsWith(","));
+    if (inCall) return false;
+    return isPassword || (isSure && isVariable) || isGenerated(value) || (isSure && /\d/.test(value));
+  }
+  const bare = value.replace(/[,.]$/, "");
+  if (bare.length < 6) return false;
+  if (/^[\d.,]+[a-z]{0,2}$/i.test(bare)) return isPassword && /^\d+$/.test(bare);
+  if (isGenerated(bare) || (isPassword && /\d|[!@#^*+]./.test(bare) && !isType(bare))) return true;
+  // A plain word counts only as the whole value of a line of YAML.
+  const endsLine = form === "colon" && bare === value && /^ *(?:$|\r?\n|#)/.test(after);
+  return endsLine && (isPassword || (isSure && isVariable)) && /^[a-z-]+$/.test(bare) && !COMMON_WORD.test(bare);
+}
+
+export function isPlaceholder(value: string): boolean {
+  return PLACEHOLDER.test(value.slice(0, 200));
+}
+
+/** It does not read as words, with perhaps a short number or a version after some of them. */
+export function isGenerated(value: string, longOnly = false): boolean {
+  if (value.length < 6 || isType(value)) return false;
+  if (/^[\da-f]{8}-[\da-f]{4}-/i.test(value)) return true;
+  return value
+    .slice(0, 500)
+    .split(/[_.:,-]/)
+    .some((piece) => {
+      if (piece.length < (longOnly ? 12 : 6) || /^\d{1,15}$/.test(piece)) return false;
+      if (/\d/.test(piece))
+        return (
+          piece.length > 24 ||
+          !/^[A-Z]?[A-Za-z][a-z]+(?:[A-Z][a-z]+)*(?:V?\d{1,2}|256|512)(?:[A-Z][a-z]{2,})*$/.test(piece)
+        );
+      const humps = piece.match(/[A-Z]/g)?.length ?? 0;
+      return (
+        /[!@#^*+]./.test(piece) ||
+        (piece.length >= 16 && /[a-z]/.test(piece) && humps * 3 > piece.length) ||
+        /[a-z]{24}|[A-Z]{24}/.test(piece)
+      );
+    });
+}
+
+function isType(value: string): boolean {
+  return /^(?:(?:Big)?(?:Ui|I|i|ui)nt\d+\w*|Float\d+\w*|[a-z]*[A-Z]\w{0,30}\[\]|bytes\d+)$/.test(value);
+}
+
+/** A variable, a field or a path in code, such as `reply.token`, `db_password` or `Config::KEY`. */
+function isReference(value: string, inShell: boolean): boolean {
+  const name = value.slice(0, 200).replace(/[,!?]+$/, "");
+  if (/^[*&@:]?[A-Za-z_]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)*\[/.test(name)) return true;
+  if (
+    !/^[*&@:]?[A-Za-z_]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)*$/.test(name) ||
+    isGenerated(name.replace(/^\W|[?!>]/g, ""))
+  )
+    return false;
+  return /\.|::|->/.test(name) || (!inShell && NAME_WORD.test(name) && !/\d{2}/.test(name));
+}
+
+function isProse(value: string): boolean {
+  const words = value.split(" ");
+  return words.length > 2 && (NAME_WORD.test(value) || /^[A-Z][a-z]+ [a-z]+ [a-z]+|[.:!?]$/.test(value));
+}
