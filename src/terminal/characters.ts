@@ -5,6 +5,8 @@ export const EMPTY = 0;
 export const WIDE_TAIL = 0x110000;
 const FIRST_CLUSTER = 0x110001;
 const MAX_CLUSTERS = 65_536;
+/** The terminal gives no meaning to cells from here on, and only moves them about. */
+export const FIRST_FREE_CELL = FIRST_CLUSTER + MAX_CLUSTERS;
 const MAX_CLUSTER_CHARS = 16;
 
 const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff]/u;

@@ -69,7 +69,7 @@ function baseBeforeCursor({ row, x }: Screen): number {
   return row.cells[x - 1] === WIDE_TAIL ? x - 2 : x - 1;
 }
 
-function putCell(screen: Screen, cell: number, width: number): void {
+export function putCell(screen: Screen, cell: number, width: number): void {
   const { cols } = screen.grid;
   if (screen.x + width > cols) {
     if (screen.autoWrap) {

@@ -30,7 +30,7 @@ export class Screen {
   cursorShown = true;
   /** Which of the character sets G0 and G1 draw lines, which of them is chosen, and whether lines are drawn now. */
   charsets = { drawing: [false, false], chosen: 0, lineDrawing: false };
-  private readonly main: Grid;
+  readonly main: Grid;
   private readonly alternateGrid: Grid;
 
   constructor(

@@ -14,10 +14,10 @@ export class Terminal {
   private units = new Uint16Array(4096);
   private bytes = Buffer.from(this.units.buffer);
 
-  constructor(cols: number, rows: number, observer = UNOBSERVED) {
+  constructor(cols: number, rows: number, observer = UNOBSERVED, printer = print) {
     // A wide character needs two columns.
     this.screen = new Screen(Math.max(2, cols), rows, observer);
-    this.parser = new Parser(new ScreenHandler(this.screen));
+    this.parser = new Parser(new ScreenHandler(this.screen, printer));
   }
 
   write(output: string): void {
@@ -42,10 +42,13 @@ export class Terminal {
 }
 
 class ScreenHandler implements Handler {
-  constructor(private readonly screen: Screen) {}
+  constructor(
+    private readonly screen: Screen,
+    private readonly printer: typeof print,
+  ) {}
 
   print(units: Uint16Array, from: number, to: number): number {
-    return print(this.screen, units, from, to);
+    return this.printer(this.screen, units, from, to);
   }
 
   control(code: number): void {

@@ -59,7 +59,8 @@ export function mapStrings<T>(data: T, change: (text: string) => string): T {
   return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, mapStrings(value, change)])) as T;
 }
 
-function secretSpans(text: string): Span[] {
+/** Where the secrets are in a text without colour codes. The spans may overlap. */
+export function secretSpans(text: string): Span[] {
   return [...findSecrets(text), ...findPrivateKeys(text), ...(text.includes("\n") ? findWrapped(text) : [])];
 }
 

@@ -14,13 +14,13 @@ const executablePath = ["chromium", "chromium-browser", "google-chrome"]
 const skipped = !executablePath && !process.env.CI;
 if (skipped) console.warn("The report's browser tests are skipped: there is no chromium on PATH.");
 
-async function report(box, path) {
-  const { stdout, stderr } = await box.run(["cast", "report", path, "--output", "report.html"]);
+async function report(box, path, ...flags) {
+  const { stdout, stderr } = await box.run(["cast", "report", path, "--output", "report.html", ...flags]);
   expect(stderr).toBe("");
   return { stdout, file: `${box.home}/report.html` };
 }
 
-test("keystrokes and the environment are left out, and secrets are warned of", async () => {
+test("keystrokes and the environment are left out, and so are window titles", async () => {
   const box = sandbox();
   const events = [
     [1, "i", "hunter2"],
@@ -30,8 +30,38 @@ test("keystrokes and the environment are left out, and secrets are warned of", a
   const html = fs.readFileSync(file, "utf8");
   const embedded = zlib.gunzipSync(Buffer.from(/"recording":"([^"]+)"/.exec(html)[1], "base64")).toString();
   expect(embedded).toContain("shown");
-  expect(html + embedded).not.toContain("hunter");
-  expect(stdout).toContain("Warning: Secrets were seen");
+  expect(html + embedded).not.toMatch(/hunter|ghp_/);
+  expect(stdout).not.toContain("Warning");
+});
+
+test("the player gets the masked copy, the original on request, and nothing that cannot be proved clean", async () => {
+  const box = sandbox();
+  const secret = `ghp_${"Zq7Lm2Xw9Rt4".repeat(3)}`;
+  const path = box.write(
+    "run.cast",
+    cast([
+      [1, "early\r\n\x1b[2J"],
+      [65, `${secret} ┌──┐\r\n`],
+      [70, "late"],
+    ]),
+  );
+  const made = async (...flags) => {
+    const { stdout, file } = await report(box, path, ...flags);
+    const html = fs.readFileSync(file, "utf8");
+    const packed = /"recording":"([^"]+)"/.exec(html)?.[1];
+    expect(html).not.toContain(secret);
+    return { stdout, html, played: packed && zlib.gunzipSync(Buffer.from(packed, "base64")).toString() };
+  };
+  const masked = await made("--from", "1:00");
+  expect(masked.played).toContain("*".repeat(40));
+  expect(masked.played).not.toContain("early");
+  expect(masked.html).toContain("A secret of 40 characters, from 0:05 to 0:10");
+  expect(await made("--original")).toMatchObject({
+    played: expect.stringContaining(secret),
+    stdout: expect.stringContaining("do not share"),
+  });
+  const unproved = await made("--mask", "┌──┐");
+  expect([unproved.played, unproved.stdout]).toEqual([undefined, expect.stringContaining("The player is left out")]);
 });
 
 test("only an earlier report is overwritten", async () => {
@@ -78,6 +108,42 @@ describe.skipIf(skipped)("in Chromium", () => {
     expect(await page.locator(".line mark").allInnerTexts()).toEqual(["yen has"]);
     await page.locator(".line").click();
     await expect.poll(screen).toContain("the yen has no minor unit");
+    expect(trouble).toEqual([]);
+  });
+
+  test("keys, links, speed, search and the transcript all follow the player, also on a phone", async () => {
+    const box = sandbox();
+    const filler = Array.from({ length: 80 }, (_, at) => `checking part ${at}\r\n`).join("");
+    const events = [
+      [1, "$ make deps\r\n"],
+      [20, `${filler}Tests: 1 failed, 6 passed\r\na phrase that a\r\n  program wrapped\r\n`],
+      [40, "$ make install\r\n"],
+      [60, "the end\r\n"],
+    ];
+    const { file } = await report(box, box.write("run.cast", cast(events)));
+    const { page, trouble, screen } = await open(file);
+    const current = () => page.locator(".line.current").innerText();
+    expect(await page.locator("#summary").innerText()).toContain("Tests fail: 1 failed");
+    await page.keyboard.press("]");
+    await expect.poll(current).toContain("make deps");
+    await page.keyboard.press("]");
+    await expect.poll(current).toContain("1 failed");
+    expect(page.url()).toMatch(/#t=20$/);
+    await page.getByLabel("Speed").selectOption("8");
+    await page.locator("#markers button").last().click();
+    await page.keyboard.press("Space");
+    await expect.poll(current).toContain("the end");
+    await page.getByRole("searchbox").fill("that a program");
+    expect(await page.locator(".line mark").allInnerTexts()).toEqual(["that a", "program"]);
+
+    await page.setViewportSize({ width: 390, height: 700 });
+    await page.goto("about:blank");
+    await page.goto(`${pathToFileURL(file).href}#t=0:41`);
+    await expect.poll(screen).toContain("make install");
+    expect(await screen()).not.toContain("the end");
+    await page.locator(".line").last().scrollIntoViewIfNeeded();
+    expect((await page.locator("#player").boundingBox()).y).toBeGreaterThanOrEqual(0);
+    expect(await page.evaluate("[scrollY > 0, document.documentElement.scrollWidth]")).toEqual([true, 390]);
     expect(trouble).toEqual([]);
   });
 

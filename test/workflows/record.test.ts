@@ -76,7 +76,7 @@ test("a detached recorder also has what the pane printed before it was started",
     "-P",
     "-F",
     "#{pane_id}",
-    "seq 30; read line; echo $line; sleep 0.2",
+    "n=0; while [ $n -lt 30 ]; do n=$((n + 1)); echo $n; done; read line; echo $line; sleep 0.2",
   );
   await expect.poll(() => shown(box, id)).toContain("30");
   const context = paneContext(await box.context());

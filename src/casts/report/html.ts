@@ -1,15 +1,21 @@
 import { createHash } from "node:crypto";
 import playerStyles from "asciinema-player/dist/bundle/asciinema-player.css?raw";
 import playerScript from "asciinema-player/dist/bundle/asciinema-player.min.js?raw";
-import pageScript from "./page/script.js?raw";
+import basics from "./page/basics.js?raw";
+import markers from "./page/markers.js?raw";
+import playing from "./page/playing.js?raw";
 import pageStyles from "./page/style.css?raw";
+import transcript from "./page/transcript.js?raw";
 
 /** Tells a report from other files. */
 export const SIGNATURE = '<meta name="generator" content="watchmate">';
 
 /** One page that needs no other file. Its policy lets only its own script run, and lets nothing reach the network. */
 export function reportHtml(title: string, data: object): string {
-  const script = `${playerScript};\n${pageScript}`.replace(/<(?=\/script|!--)/gi, "\\x3c").replaceAll("\r", "");
+  const script = [playerScript, basics, transcript, markers, playing]
+    .join(";\n")
+    .replace(/<(?=\/script|!--)/gi, "\\x3c")
+    .replaceAll("\r", "");
   const hash = createHash("sha256").update(script).digest("base64");
   const policy = `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; img-src data:; font-src data:`;
   const heading = title.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -25,13 +31,19 @@ ${SIGNATURE}
 </head>
 <body>
 <!-- Includes asciinema-player (https://github.com/asciinema/asciinema-player), under the Apache License 2.0. -->
-<header><h1>${heading}</h1><p id="summary"></p></header>
+<header><h1>${heading}</h1><p id="facts"></p></header>
+<p id="summary"><strong id="outcome" hidden></strong></p>
 <p id="warning" role="alert" hidden></p>
+<details id="masked" hidden><summary></summary><ul></ul></details>
 <main>
   <section aria-label="Recording">
-    <div id="player"></div>
-    <nav id="timeline" aria-label="Timeline"><span id="playhead"></span></nav>
-    <div id="legend"></div>
+    <div id="stage">
+      <div id="player"></div>
+      <nav id="timeline" aria-label="Timeline"><span id="playhead"></span></nav>
+    </div>
+    <div id="legend">
+      <label id="speed-control">Speed <select id="speed"><option>0.5<option selected>1<option>2<option>4<option>8</select></label>
+    </div>
     <ol id="markers" aria-label="Markers"></ol>
   </section>
   <section aria-label="Transcript">

@@ -1,76 +1,80 @@
 import fs from "node:fs/promises";
-import path from "node:path";
+import { gzipSync } from "node:zlib";
 import type { Context } from "../../core/context.js";
-import { selectModel } from "../../llm/select.js";
 import { resolvePath, statRegularFile, unlessMissing } from "../../system/files.js";
-import { plural, printable } from "../../text/format.js";
-import { analyze } from "../analyze.js";
-import { formatClock, playerTime } from "../clock.js";
-import { openRecording, type Recording } from "../format/recording.js";
-import { ANALYSIS_DEFAULTS } from "../limits.js";
-import { loadReplay } from "../load.js";
-import { CATEGORIES, parseMarkerText } from "../markers.js";
+import { plural } from "../../text/format.js";
+import { formatClock } from "../clock.js";
+import { openRecording } from "../format/recording.js";
+import { CATEGORIES } from "../markers.js";
 import { occupied, stemOf } from "../marking/target.js";
-import { type Replay, safeLabel } from "../transcript/replay.js";
-import { linesOf, rangeBetween } from "../transcript/store.js";
+import { cutPlayback } from "../share/cut.js";
+import { describeMasked } from "../share/describe.js";
+import { toAsciicast } from "../share/playback.js";
+import { type Prepared, prepareCopy, type ShareOptions } from "../share/prepare.js";
+import { tellStory } from "../share/story.js";
 import { reportHtml, SIGNATURE } from "./html.js";
-import { packForPlayback } from "./playback.js";
 
-export interface ReportRequest {
+export interface ReportRequest extends ShareOptions {
   path: string;
   output?: string | undefined;
   backend?: string | undefined;
+  /** The player gets the output as it was recorded, with its secrets. */
+  original?: boolean | undefined;
 }
 
-/** Writes one HTML file with the player, a timeline of markers and the transcript. */
+/** Writes one HTML file with a summary, the player, a timeline of markers and the transcript. */
 export async function writeReport(request: ReportRequest, context: Context) {
   const recording = await openRecording(resolvePath(request.path, context), context.signal);
   const file = request.output === undefined ? `${stemOf(recording.file)}.html` : resolvePath(request.output, context);
   await refuseOtherFile(file);
-  const replay = await loadReplay(recording, context);
-  const playback = await packForPlayback(recording, replay, context.signal);
-  const { markers, source } = await markersFor(recording, replay, request.backend, context);
-  const { transcript, pauses } = replay;
-  const warning = playback.showsSecrets
-    ? "Secrets were seen in this recording. They are masked in the transcript, but the player shows them, so do not share the report."
-    : undefined;
-  const onClock = (seconds: number): [number, string] => [
-    playerTime(pauses, seconds),
-    formatClock(playerTime(pauses, seconds)),
-  ];
-  const [duration, length] = onClock(replay.seconds);
-  const html = reportHtml(printable(safeLabel(recording.header.title ?? path.basename(recording.file))), {
-    summary: `${length}${pauses.length > 0 ? ` (${formatClock(replay.seconds)} with its pauses)` : ""} · ${plural(markers.length, "marker")} ${source}`,
+  const options = { ...request, maxPause: request.maxPause ?? recording.header.idleLimit };
+  const prepared = await prepareCopy(recording, options, context);
+  const { title, summary, outcome, markers, source, lines } = await tellStory(recording, prepared, options, context);
+  const { copy, timeInCopy, masked, originalSeconds, unseen } = prepared;
+  const played = request.original ? cutPlayback(prepared.original, options).copy : prepared.leak === undefined && copy;
+  const warning = warningOf(prepared, request.original === true);
+  const paused = originalSeconds - copy.seconds >= 1 ? ` (${formatClock(originalSeconds)} with its pauses)` : "";
+  const firstLine = lines[0]?.line ?? 1;
+  const html = reportHtml(title, {
+    facts: `${formatClock(copy.seconds)}${paused} · ${plural(markers.length, "marker")} ${source}`,
+    summary,
+    outcome,
     warning,
-    duration,
+    duration: copy.seconds,
     categories: [...CATEGORIES, "other"],
-    markers: markers.map(({ timestamp, ...marker }) => {
-      const [at, clock] = onClock(timestamp);
-      return { category: "other", line: rangeBetween(transcript, timestamp - 0.001).first, ...marker, at, clock };
-    }),
-    lines: Array.from(linesOf(transcript, rangeBetween(transcript)), ({ time, text }) => [...onClock(time), text]),
-    recording: playback.gzipped.toString("base64"),
+    markers: markers.map(({ timestamp, label, category = "other", line = firstLine }) => ({
+      at: timeInCopy(timestamp),
+      label,
+      category,
+      index: line - firstLine,
+    })),
+    masked: masked.map((each) => ({
+      at: timeInCopy(each.from),
+      text: describeMasked({ ...each, from: timeInCopy(each.from), to: timeInCopy(each.to) }),
+    })),
+    lines: lines.map(({ time, text, pane }) => [timeInCopy(time), text, ...(pane ? [pane] : [])]),
+    recording: played ? gzipSync(toAsciicast(played)).toString("base64") : undefined,
   });
   const { default: writeFileAtomic } = await import("write-file-atomic");
-  // The report holds all that the recording does, so it is no more widely readable.
+  // The report may hold all that the recording does, so it is no more widely readable.
   await writeFileAtomic(file, html, { mode: (recording.stats.mode & 0o666) | 0o600 });
-  return { path: file, bytes: Buffer.byteLength(html), markers: markers.length, source, ...(warning && { warning }) };
+  return {
+    path: file,
+    bytes: Buffer.byteLength(html),
+    markers: markers.length,
+    source,
+    player: request.original ? "original" : played ? "masked" : "none",
+    masked,
+    ...(unseen > 0 && { strings_not_found: unseen }),
+    ...(warning && { warning }),
+  };
 }
 
-/** The file's own markers, unless it has none or a backend is named. No model is called unasked. */
-async function markersFor(recording: Recording, replay: Replay, backend: string | undefined, context: Context) {
-  if (backend === undefined && replay.markers.length > 0) {
-    return {
-      markers: replay.markers.map(({ timestamp, label }) => ({ timestamp, ...parseMarkerText(label) })),
-      source: "from the file",
-    };
-  }
-  const choice = await selectModel(context, { backend: backend ?? "rules" });
-  const analysis = await analyze(recording, choice, { path: recording.file, ...ANALYSIS_DEFAULTS }, context);
-  return {
-    markers: analysis.markers,
-    source: `by ${analysis.backend}${analysis.status === "partial" ? " (partial)" : ""}`,
-  };
+function warningOf({ masked, leak }: Prepared, original: boolean): string | undefined {
+  if (original && (masked.length > 0 || leak !== undefined))
+    return "Secrets were seen in this recording. They are masked in the transcript, but the player shows them, so do not share the report.";
+  if (leak === undefined) return undefined;
+  return `The player is left out, because a secret or a named string at ${formatClock(leak)} could not be masked in it.`;
 }
 
 /** Only an earlier report is overwritten. */

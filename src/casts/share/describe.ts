@@ -1,0 +1,8 @@
+import { plural } from "../../text/format.js";
+import { formatClock } from "../clock.js";
+import type { Masked } from "./mask.js";
+
+export function describeMasked({ kind, chars, from, to }: Masked): string {
+  const [first, last] = [formatClock(from), formatClock(to)];
+  return `A ${kind} of ${plural(chars, "character")}, ${first === last ? `at ${first}` : `from ${first} to ${last}`}`;
+}

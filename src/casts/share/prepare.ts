@@ -1,0 +1,40 @@
+import type { Context } from "../../core/context.js";
+import { WatchmateError } from "../../text/errors.js";
+import type { Recording } from "../format/recording.js";
+import { type Cut, cutPlayback } from "./cut.js";
+import { findLeak, maskPlayback } from "./mask.js";
+import { loadPlayback, withoutHiddenStrings } from "./playback.js";
+import { PrivateTexts } from "./private-texts.js";
+
+export interface ShareOptions extends Cut {
+  /** Strings to mask besides the secrets that are found. */
+  mask?: readonly string[] | undefined;
+}
+
+export type Prepared = Awaited<ReturnType<typeof prepareCopy>>;
+
+/** Masks the whole recording, since a secret may be recognisable only outside the range, then cuts it and checks the cut. */
+export async function prepareCopy(recording: Recording, options: ShareOptions, context: Context) {
+  const { mask = [], from = 0, to = Number.POSITIVE_INFINITY } = options;
+  if (mask.some((text) => text.trim().length < 2 || text.length > 200))
+    throw new WatchmateError("usage", "A string to mask must have 2 to 200 characters.", "Check each --mask.");
+  const { signal } = context;
+  context.progress({ done: 0, total: 2, message: "Masking the recording" });
+  const original = withoutHiddenStrings(await loadPlayback(recording, signal));
+  const texts = new PrivateTexts(mask);
+  const { playback: whole, masked, changed } = await maskPlayback(original, texts, signal);
+  const cut = cutPlayback(whole, options);
+  context.progress({ done: 1, total: 2, message: "Replaying the copy" });
+  return {
+    ...cut,
+    original,
+    /** The masked recording before it was cut, when masking changed it. */
+    whole: changed ? whole : undefined,
+    masked: masked.filter((each) => each.to >= from && each.from <= to),
+    /** How many of the named strings were nowhere in the recording. */
+    unseen: new Set(mask.map((text) => text.trim())).size - masked.filter(({ kind }) => kind === "named string").length,
+    maskText: (text: string): string => texts.mask(text),
+    /** When the copy still shows a private text, on its own clock. */
+    leak: await findLeak(cut.copy, texts, signal),
+  };
+}
