@@ -80,11 +80,12 @@ function applyRules({ action, place }: Request, rules: readonly Rule[]) {
   return { binding: first("deny") ?? first("ask"), approving: first("approve"), uncovered };
 }
 
-/** `edit: "**"` is not meant to cover `.env` or a hook. A rule reaches those only if it names a hidden file or has no star. */
-function coversFully({ edit, read, fetch, tool }: Rule, { grade, apart, reason }: Finding): boolean {
+/** `edit: "**"` is not meant to cover `.env` or a hook. A rule reaches those only by their own name, or a hook by its hidden folder. */
+function coversFully({ edit, read, fetch, tool }: Rule, { grade, apart, reason, subject }: Finding): boolean {
   const pattern = edit ?? read ?? fetch ?? tool ?? "";
   if (grade !== "high" || !apart) return true;
-  return !pattern.includes("*") || (reason === CONTROLS.reason && /(?:^|\/)\.\w/.test(pattern));
+  const namesIt = subject?.name.split("/").at(-1) === pattern.split("/").at(-1);
+  return namesIt || (reason === CONTROLS.reason && /(?:^|\/)\.\w/.test(pattern));
 }
 
 function byRule(rule: Rule, { rules }: Settings): Decision {

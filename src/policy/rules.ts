@@ -69,7 +69,7 @@ function fitsPath(pattern: string, file: string, { then }: Rule, place: Place): 
   const strict = then === "approve";
   const fits = (glob: string, text: string): boolean =>
     picomatch.isMatch(text, [glob, `${glob}/**`], { dot: true, nocase: !strict, noextglob: true, nonegate: true });
-  const trimmed = pattern.replace(/^\.\/|(?<=.)\/$/g, "");
+  const trimmed = pattern.replace(/^\.(?:\/+|$)|(?<=.)\/$/g, "") || "**";
   if (/^[/~]/.test(trimmed)) {
     const { base, glob } = picomatch.scan(trimmed);
     const folder = absolute(base, place);

@@ -76,14 +76,16 @@ export async function suggestRules(sinceMs: number, context: Context): Promise<S
 function patternsFor({ command, place }: Ran, { config }: Context): Set<string> {
   const steps = stepsOf({ kind: "command", readings: [command] }, place).filter(
     (step) =>
-      step.findings.some(({ grade, apart }) => grade === "unknown" && !apart) &&
+      step.findings.some(({ grade, apart, subject }) => grade === "unknown" && !apart && !subject) &&
       !ruleForCommand(step, config.rules, place),
   );
   return new Set(
-    steps.flatMap(({ commands: [text = ""] }) => {
+    steps.flatMap(({ commands: [text = "", wrapper] }) => {
+      // The rule for a wrapper such as npx also covers what it runs.
+      if (steps.some(({ commands }) => wrapper !== undefined && commands[0] === wrapper)) return [];
       const [head = ""] = /^[\w./@-]+(?: -m)?(?: [\w.@][\w./:@-]*(?= |$)){0,2}/.exec(text) ?? [];
       const hasHighForms =
-        /^(?:rm|cp|mv|kill|curl|wget|git (?:push|branch|tag|reset|checkout|rm|stash|worktree)|docker|gh api)\b/.test(
+        /^(?:rm|cp|mv|kill|curl|wget|git (?:push|commit|branch|tag|reset|checkout|rm|stash|worktree)|docker|gh api)\b/.test(
           head,
         );
       if (!head || TOO_WIDE.test(head) || hasHighForms || redact(head) !== head) return [];

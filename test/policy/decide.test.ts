@@ -134,6 +134,11 @@ describe("the owner's rules", () => {
     expect(asked("./e2e.sh", { effect: "allow_always" }).then).toBe("ask");
   });
 
+  test.each(["./", ".", "src", "**"])("a rule for the folder %s does not reach a secret in it", (folder) => {
+    const config = { rules: [{ edit: folder, then: "approve" }], supervise: { approve: "rules" } };
+    expect(["src/a.ts", "src/.env"].map((file) => decided(edit(file), config).then)).toEqual(["approve", "ask"]);
+  });
+
   test("what is cut off is never approved unasked", () => {
     expect(decided(run("./e2e.sh"), { rules, policy: { unreadable: true } }, { truncated: true }).then).toBe("ask");
   });

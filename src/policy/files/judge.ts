@@ -17,9 +17,10 @@ import * as is from "./kinds.js";
 
 /**
  * What is done with a file. `search` reads all below it, `copy` too but into another file. `pass` hands it to a test,
- * a build or a formatter, which may read or write it. `replace` may put a whole folder there. `wipe` deletes all below it.
+ * a build or a formatter, which may read or write it. `replace` may put a whole folder there. `move` takes it away.
+ * `wipe` deletes all below it.
  */
-export type Use = "read" | "search" | "copy" | "pass" | "create" | "write" | "replace" | "delete" | "wipe";
+export type Use = "read" | "search" | "copy" | "pass" | "create" | "write" | "replace" | "move" | "delete" | "wipe";
 
 const MAX_PATH_CHARS = 1024;
 const OPEN_PATH = unknown("uses a file whose name is not known");
@@ -46,7 +47,7 @@ export function inProject(real: string, { roots }: Place): string | undefined {
 function byName(use: Use, names: readonly string[], place: Place): Finding | undefined {
   if (names.some(is.isSecret)) return use === "create" ? unknown("makes a file for credentials") : SECRETS;
   if (use === "read" || use === "search" || use === "copy") return undefined;
-  const takesFolder = use === "replace" || use === "wipe";
+  const takesFolder = use === "replace" || use === "move" || use === "wipe";
   const controls =
     names.some((name) => is.isControl(name) || (takesFolder && is.holdsControl(name))) ||
     place.ownPaths.some((own) => names.some((name) => is.isWithin(name.toLowerCase(), own.toLowerCase())));
@@ -64,7 +65,10 @@ function byPlace(use: Use, real: string, place: Place): Finding {
   const inHome = is.isWithin(real, place.home);
   const holdsHome = is.isWithin(place.home, real.replace(/\/\*+$/, "") || "/");
   const temporary = inner === undefined && is.isTemporary(real) && !inHome && !holdsHome;
-  const homeSetting = inHome && real.startsWith(".", place.home.length + 1) && !real.includes("/worktrees/");
+  const homeSetting =
+    inHome &&
+    /^\/(?:\.|Library\/(?!Caches|Logs|Developer))/.test(real.slice(place.home.length)) &&
+    !real.includes("/worktrees/");
   if (use === "read" || use === "search" || use === "copy") {
     const wide = holdsHome || /^\/(?:etc|proc|root|home|Users)$/.test(real) || /\/\.(?:config|local)$/.test(real);
     if (use !== "read" && wide) return apart(high("reads folders that hold credentials"));
@@ -77,6 +81,7 @@ function byPlace(use: Use, real: string, place: Place): Finding {
   if (use === "pass") return inner !== undefined || temporary ? READS : OUTSIDE;
   if (is.isSystem(real)) return apart(MACHINE);
   if (use === "delete" || use === "wipe") return deletion(use, real, inner, temporary);
+  if (use === "move" && inner === undefined && !temporary) return high("moves files outside the project");
   if (homeSetting && use !== "create" && !real.includes("/.cache/")) return CONTROLS;
   if (is.isDatabase(real) && use !== "create" && !temporary) return DESTROYS;
   return inner !== undefined || temporary ? ROUTINE : OUTSIDE;

@@ -14,6 +14,7 @@ const SECRET = anyOf(
   /\/(?:id_(?:rsa|dsa|ed25519|ecdsa)[\w-]*|ssh_host_\w+_key|kubeconfig(?:\.\w+)?|(?:auth|tokens?|sa-key|key)\.json|\.token)$/,
   /[/._-](?:credentials?|creds|secrets?)(?:\.[\w-]+)?\.(?:json|ya?ml|toml|txt|ini|xml|csv|properties|enc)$/,
   /\/(?:\.(?:git-)?credentials|\.(?:gem|cargo|config)\/(?:\w+\/)?credentials|credentials)$/,
+  /\/(?:secrets?|credentials)\/[^/]+\.(?:json|ya?ml|toml|txt|ini|enc)$|\/gh\/hosts\.yml$/,
   /\/(?:service[-_]?account|client_secret|firebase-adminsdk)[^/]*\.json$/,
   /\.(?:pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfstate(?:\.backup)?|tfvars|kubeconfig|ovpn)$/,
   /^(?:\/private)?\/etc\/(?:g?shadow|sudoers|master\.passwd|ssl\/private)|^\/proc\/.+\/(?:environ|mem)$|^(?:\/var)?\/run\/secrets/,
@@ -53,7 +54,7 @@ const BUILD_OUTPUT = anyOf(
   /\/(?:node_modules|__pycache__|DerivedData|Pods|htmlcov|test-results|playwright-report|storybook-static|[^/]+\.egg-info)(?:\/|$)/,
   /\/\.(?:next|nuxt|turbo|cache|parcel-cache|svelte-kit|vite|output|angular|astro|expo|docusaurus|nyc_output|dart_tool)(?:\/|$)/,
   /\/\.(?:venv|tox|nox|eggs|gradle|build|terraform|hypothesis|ipynb_checkpoints|\w+_cache)(?:\/|$)/,
-  /^(?:(?!\/(?:src|lib|docs|scripts)\/).)*\/(?:dist|_?build|out|target|obj|coverage|te?mp|venv|_site|cdk\.out|cmake-build-\w+)(?:\/|$)/,
+  /^(?:(?!\/(?:src|lib|docs|scripts)\/).)*\/(?:dist|_?build|out|target|obj|coverage|te?mp|venv|vendor|_site|cdk\.out|cmake-build-\w+)(?:\/|$)/,
   /\.(?:pyc|pyo|o|class|log|tmp|bak|orig|rej|swp|out|prof|test|tsbuildinfo|tgz|DS_Store|eslintcache|coverage)$|\/coverage\.\w+$/,
 );
 

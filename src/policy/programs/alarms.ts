@@ -15,7 +15,11 @@ export function alarmIn(names: readonly string[], args: readonly string[], conte
     if (has(/^(?:deploy|publish)$/) && has(/^(?:prod|production|docs|build)$/)) return PUBLISHES;
     if (has(ABOUT_IT)) continue;
     if (has(SHIPS) || (has(/^push$/) && has(/^(?:docker|images?)$/))) return PUBLISHES;
-    if (has(ERASES) || (has(/^(?:reset|delete|clear|flush|restore)$/) && has(/^(?:db|database|data|users|all)$/)))
+    if (
+      has(ERASES) ||
+      (has(/^flyway$/) && has(/^(?:clean|undo)$/)) ||
+      (has(/^(?:reset|delete|clear|flush|restore)$/) && has(/^(?:db|database|data|users|all)$/))
+    )
       return DESTROYS;
     const changes = has(/^(?:migrat\w+|seed|reset|sync|push|apply|backfill|restore|delete|rotate|restart)$/);
     if (changes && mentionsProduction(`${names.join(" ")} ${args.join(" ")} ${context}`)) return REMOTE;

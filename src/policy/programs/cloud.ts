@@ -1,6 +1,7 @@
-import { type Finding, OTHER, PUBLISHES, READS, REMOTE, ROUTINE, SECRETS } from "../finding.js";
+import { DESTROYS, type Finding, OTHER, PUBLISHES, READS, REMOTE, ROUTINE, SECRETS } from "../finding.js";
 import { isDryRun } from "./alarms.js";
 import { always, type Family, type Program, uses } from "./deed.js";
+import { destroysData } from "./inline-code.js";
 import { parseOptions } from "./options.js";
 import { secretsIn, table } from "./table.js";
 
@@ -22,6 +23,7 @@ const byVerb: Program = ({ name, args }) => {
     .filter((word, at) => !(at === 0 && word === "run" && name === "gcloud"));
   const lists = /^(?:list-secrets|list-access-keys|list-keys|describe-\S+)$/.test(words[1] ?? "") && name === "aws";
   if (!lists && (SECRET_WORDS.test(path.join(" ")) || flags.includes("--with-decryption"))) return [SECRETS];
+  if (destroysData(args.join(" "))) return [DESTROYS];
   const downloads =
     words.includes("cp") && /^\w+:\/\//.test(operands.at(-2) ?? "") && !/^\w+:\/\//.test(operands.at(-1) ?? "");
   if (downloads) return [OTHER, ...uses("write", operands.slice(-1)), ...secretsIn(args)];

@@ -21,8 +21,9 @@ const copies: Program = ({ args }) => {
   if (fromTemplate && /^[\w/]*\.env[\w.]*$/.test(targets[0] ?? "") && !targets[0]?.startsWith("/"))
     return [unknown("makes a file for credentials")];
   const { has } = parseOptions(args);
-  const links = has("-s -l --symbolic-link --link --parents") ? [OTHER] : [];
-  return [...links, ...uses("copy", sources), ...uses("replace", targets)];
+  // A folder's contents may hold any hidden file, and a link may lead anywhere.
+  const unsure = has("-s -l -T --symbolic-link --link --parents") || sources.some((source) => /[/.]$/.test(source));
+  return [...(unsure ? [OTHER] : []), ...uses("copy", sources), ...uses("replace", targets)];
 };
 
 const moves: Program = ({ args }) => {
@@ -32,7 +33,7 @@ const moves: Program = ({ args }) => {
   const far =
     [...sources, ...targets].some((file) => /^\/(?:private\/)?tmp\b/.test(file)) ||
     sources.some((file) => /^\.?\/?\*?$/.test(file));
-  return [...(far ? [OTHER] : []), ...uses("copy", sources), ...uses("replace", [...sources, ...targets])];
+  return [...(far ? [OTHER] : []), ...uses("copy", sources), ...uses("move", sources), ...uses("replace", targets)];
 };
 
 const rsync: Program = ({ args }) => {

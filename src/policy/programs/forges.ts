@@ -3,11 +3,14 @@ import { type Family, type Program, uses } from "./deed.js";
 import { parseOptions } from "./options.js";
 import { table } from "./table.js";
 
+/** Any other first word may be an alias or an extension. */
+const NOUNS = "pr|mr|issue|repo|run|ci|workflow|release|auth|label|cache|gist|project|ruleset|secret|variable";
+
 const subcommands = table(
   [
     [SECRETS, "auth token, auth status -t|--show-token, config get *token, variable get|export"],
     [OTHER, "* --web|-w"],
-    [READS, "* view|list|ls|status|diff|checks|watch|trace, search|status|version"],
+    [READS, `${NOUNS} view|list|ls|status|diff|checks|watch|trace, search|status|version`],
     [
       PUBLISHES,
       "pr|mr merge, pr review -a|--approve, mr approve, release create|upload|edit, workflow|ci run, gist|repo create",

@@ -1,21 +1,10 @@
-import {
-  CONTROLS,
-  DISCARDS,
-  OTHER,
-  PUBLISHES,
-  READS,
-  REMOTE,
-  ROUTINE,
-  RUNS_CODE,
-  SECRETS,
-  unknown,
-} from "../finding.js";
+import { CONTROLS, DISCARDS, OTHER, PUBLISHES, READS, REMOTE, ROUTINE, RUNS_CODE, SECRETS } from "../finding.js";
 import { type Call, type Deed, type Family, type Program, uses } from "./deed.js";
+import { config } from "./git-config.js";
+import { push } from "./git-push.js";
 import { parseOptions } from "./options.js";
-import { everyday, fitsAny, type Row, secretsIn, table } from "./table.js";
+import { everyday, type Row, secretsIn, table } from "./table.js";
 
-const MAIN_BRANCH =
-  /^(?:refs\/(?:heads\/)?)?(?:main|master|trunk|develop|dev|prod|production|staging|stable|gh-pages|release(?:[/-].*)?|tags\/.*|v?\d+\.\d[\w.-]*)$/;
 const HARMLESS_CONFIG =
   /^(?:color\.[\w.]+=\w+|core\.(?:quotepath=\w+|pager=cat|editor=true)|user\.(?:name|email)=.*|(?:advice|log|init)\.\w+=[\w-]+)$/i;
 const TEXT_OPTIONS =
@@ -117,36 +106,6 @@ function subcommand(verb: string, rest: readonly string[], call: Call): Deed[] {
   if (verb === "ls-files" || (verb === "diff" && has("--name-only")))
     deeds.push({ output: { files: verb === "ls-files" && name ? operands : ["./**"] } });
   return [...deeds, ...uses("write", values("--output"))];
-}
-
-function push(rest: readonly string[], { branch }: Call): Deed[] {
-  const { operands, has } = parseOptions(rest, "-o --push-option");
-  const [remote = "", ...refs] = operands;
-  if (has("-n --dry-run")) return [unknown("is a dry run")];
-  if (has("-f -d --force --force-with-lease --delete --mirror --prune") || refs.some((ref) => /^[+:]/.test(ref)))
-    return [DISCARDS];
-  const targets = (refs.length > 0 ? refs : ["HEAD"])
-    .map((ref) => ref.slice(ref.indexOf(":") + 1))
-    .map((ref) => (ref === "HEAD" ? (branch ?? ref) : ref));
-  const ships =
-    has("--tags --follow-tags --all") ||
-    /[:/]|^(?:heroku|dokku|prod)/.test(remote) ||
-    targets.some((ref) => ref === "tag" || MAIN_BRANCH.test(ref));
-  return [ships ? PUBLISHES : unknown("pushes a branch")];
-}
-
-function config(rest: readonly string[]): Deed[] {
-  const options = parseOptions(rest, "-f --file");
-  const { operands, has, values } = options;
-  const changes =
-    has("-e --edit --unset --unset-all --add --replace-all --remove-section --rename-section") ||
-    operands[0] === "edit";
-  if (!changes && fitsAny("-l|--list|--get|--get-all|--get-regexp, get|list, * $", options))
-    return [READS, ...uses("read", values("-f --file"))];
-  const harmless =
-    !has("--global --system -f --file") &&
-    /^(?:user\.(?:name|email)|pull\.\w+|core\.(?:autocrlf|filemode))$/.test(operands[0] ?? "");
-  return [harmless ? OTHER : CONTROLS];
 }
 
 export const git: Family = {

@@ -3,7 +3,7 @@ import { isControl, isSecret } from "../files/kinds.js";
 import { CONTROLS, DESTROYS, type Finding, high, SECRETS, UNSEEN_CODE } from "../finding.js";
 
 const DESTRUCTIVE_QUERY =
-  /\b(?:drop\s+(?:table|database|schema|index|view|column|user|role|owned|keyspace|collection)|truncate\s+(?:table\s|\w+\s*(?:[;,"']|$|cascade|restart))|delete\s+from|flush(?:all|db)|detach\s+delete)\b|\.(?:drop\w*|deleteMany|destroy_all|delete_all)\b|\.all\(\)\.delete\(/i;
+  /\b(?:drop\s+(?:table|database|schema|index|view|column|user|role|owned|keyspace|collection)|truncate\s+(?:table\s|\w+\s*(?:[;,"']|$|cascade|restart))|alter\s+table\s+\S+\s+drop|delete\s+from|flush(?:all|db)|detach\s+delete)\b|\.(?:drop\w*|deleteMany|destroy_all|delete_all)\b|\.all\(\)\.delete\(/i;
 
 export const destroysData = (query: string): boolean =>
   DESTRUCTIVE_QUERY.test(query) || /\btruncate\s+table\b/i.test(query);

@@ -80,14 +80,17 @@ const queries: Program = ({ name, args }): Deed[] => {
   ];
 };
 
-const withoutOperands: Program = ({ args }) => [args.every((arg) => /^-[a-zA-EG-Z]$/.test(arg)) ? READS : OTHER];
+const withoutOperands: Program = ({ args }) => [args.every((arg) => /^-[afisqIL]$/.test(arg)) ? READS : OTHER];
 
 export const readers: Family = {
   "cat head tail": shows({ valued: "-c --lines --bytes", filters: true }),
   "tac nl rev od hexdump strings fold expand unexpand column paste join comm cmp zcat bzcat xzcat zipinfo colordiff":
     shows(),
   "diff md5 md5sum shasum sha1sum sha256sum sha512sum cksum nm objdump readelf otool pdfinfo ffprobe javap": shows(),
-  "less more": shows({ unsafe: "-o -O -k --log-file --LOG-FILE --lesskey-file --lesskey-src --lesskey-content" }),
+  "less more": (call) => [
+    ...shows()(call),
+    ...(call.args.some((arg) => /^(?:\+|-(?![NRSFX]+$))/.test(arg)) ? [OTHER] : []),
+  ],
   "bat batcat": shows({ unsafe: "--pager --generate-config-file" }),
   cut: shows({ valued: "-d -f -c -b" }),
   sort: shows({ valued: "-k -t -S", writes: "-o --output", unsafe: "--compress-program --files0-from", filters: true }),
@@ -116,6 +119,6 @@ export const readers: Family = {
     const { operands, has } = parseOptions(args, "-d -r -v -I --date");
     return [has("-s -f --set --file") || operands.some((operand) => !operand.startsWith("+")) ? OTHER : READS];
   },
-  "hostname ifconfig": withoutOperands,
+  "hostname ifconfig nvidia-smi": withoutOperands,
   man: ({ args }) => [args.some((arg) => arg.startsWith("-") || arg.includes("/")) ? OTHER : READS],
 };

@@ -48,7 +48,7 @@ export function judgeRedirections(
     else if (each.target && !(each.operator.endsWith("&") && /^(?:\d+-?|-)$/.test(each.target.text))) {
       const files = expandWord(each.target, scope, walk.place);
       const empties = each.operator === ">" && !each.descriptor && /^(?::|true|cat \/dev\/null|)$/.test(command);
-      const use = each.operator === "<" ? "read" : empties && command !== "" ? "wipe" : "write";
+      const use = each.operator === "<" ? "read" : empties ? "wipe" : "write";
       if (use === "read") input = {};
       const deeds = uses(use, files).map((deed): Deed => ({ ...deed, apart: true }));
       stepFor([], [], deeds, scope, walk);

@@ -103,7 +103,7 @@ function visitNode(node: SyntaxNode, scope: Scope, walk: Walk): Scope {
     case "While":
       return repeat(children, scope);
     case "Redirected":
-      return children({ ...scope, input: judgeRedirections(node.redirects, "", scope, walk) });
+      return children({ ...scope, input: judgeRedirections(node.redirects, node.command.type, scope, walk) });
     case "Subshell":
     case "CommandExpansion":
     case "ProcessSubstitution":
