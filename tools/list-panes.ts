@@ -17,7 +17,7 @@ export const listPanes = defineTool({
   async run({ filter }, context) {
     const found = await survey(paneContext(context));
     const panes = filterPanes(found.panes, filter).map((pane) => {
-      const { program } = programsIn(pane, found.processes);
+      const { program } = programsIn(pane, found.processes, context);
       return {
         pane: pane.id,
         location: pane.location,

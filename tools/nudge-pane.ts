@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { defineTool } from "../src/core/tool.js";
-import { forgetOpinions } from "../src/panes/advice/cache.js";
 import { paneTarget } from "../src/panes/arguments.js";
 import { nudge } from "../src/panes/nudge/index.js";
 import { MAX_TEXT_CHARS } from "../src/panes/nudge/safe-text.js";
@@ -29,11 +28,13 @@ export const nudgePane = defineTool({
       .union([label, z.array(label).min(1).max(30)])
       .optional()
       .describe("Label, or allow_once, deny, dismiss; a list for multi-select"),
-    answer: z.string().max(10_000).optional().describe("Own words for a dialog's text field"),
+    answer: z.string().max(10_000).optional().describe("Own words for a dialog's text field, or a message after deny"),
     dialog_id: z.string().max(100).optional().describe("From check_pane; needed for any dialog"),
     text: z.string().max(MAX_TEXT_CHARS).optional().describe("Message to submit; queued if it is working"),
     command: z.string().max(10_000).optional().describe("Slash command, e.g. /compact"),
     keys: z.string().max(1000).optional().describe("Raw keys, e.g. 'Down Enter'"),
+    interrupt: z.boolean().optional().describe("Stop the running turn, before any text"),
+    reason: z.string().max(2000).optional().describe("Why; for the audit log"),
     allow_shell: z.boolean().optional().describe("Permit a pane that is not an agent"),
   },
   command: {
@@ -46,9 +47,7 @@ export const nudgePane = defineTool({
     ],
   },
   async run(request, context) {
-    const result = await nudge(request, paneContext(context));
-    if (result.verdict) await forgetOpinions(result.verdict.pane, context);
-    return result;
+    return nudge(request, paneContext(context));
   },
   render({ outcome, chosen, note, verdict }, view) {
     const choice = chosen?.length ? `Chose ${chosen.map((name) => JSON.stringify(name)).join(", ")}.` : "";

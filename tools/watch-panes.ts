@@ -21,7 +21,7 @@ export const watchPanes = defineTool({
   input: {
     panes: z.array(z.string().min(1).max(500)).max(1000).optional().describe("Default: every other agent"),
     filter: sessionFilter,
-    until: z.array(z.enum(EVENTS)).min(1).optional().describe("Default: all but changed"),
+    until: z.array(z.enum(EVENTS)).min(1).optional().describe("Default: blocked, idle, error, gone, question"),
     llm: llmFallback,
     cursor: z.string().max(100).optional(),
     wait_seconds: waitSeconds.describe("Default 45"),

@@ -37,6 +37,8 @@ export interface ProcessMatch {
   otherNames?: readonly string[];
   /** A path that gives it away where the file's own name does not: a package's entry script, or a versioned binary. */
   installPath?: RegExp;
+  /** The arguments, each followed by a space, without which a program of its name is something else. */
+  arguments?: RegExp;
   /** Its terminal title, for a process that shows only a version number as its name. */
   versionedTitle?: RegExp;
   /** The arguments, each followed by a space, with which it runs without its interface. */

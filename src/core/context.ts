@@ -153,3 +153,15 @@ export function perHost<T>(create: (host: Host) => T): (host: Host) => T {
     return entry.value;
   };
 }
+
+/** The same call under another signal, which its child processes obey too. */
+export function withSignal<Extended extends Context>(context: Extended, signal: AbortSignal): Extended {
+  setMaxListeners(0, signal);
+  const run: Context["run"] = (program, args, options) => context.run(program, args, { signal, ...options });
+  return { ...context, signal, run };
+}
+
+/** The same call with the config as it stands now, for work that goes on for long. */
+export async function withCurrentConfig<Extended extends Context>(context: Extended): Promise<Extended> {
+  return { ...context, config: await loadConfig(context.configFile, context.options.backendNames) };
+}

@@ -1,9 +1,18 @@
+import type { LoggedTurn } from "../agents/kit/logged-turn.js";
+import type { RunningAgent } from "../agents/kit/session.js";
 import type { Context } from "../core/context.js";
 import type { ProcessTable } from "../system/process-table.js";
 import type { Pane } from "./multiplexers/multiplexer.js";
 
-/** A call's context, with the answers that panes need from other domains. `workflows/caller.ts` makes one. */
-export interface PaneContext extends Context {
+/** What the work on panes needs to know of sessions, which are another domain. */
+export interface SessionLink {
   /** The caller's own pane, or undefined where that cannot be established. */
-  readonly ownPaneAmong: (panes: readonly Pane[], processes: ProcessTable) => Promise<Pane | undefined>;
+  ownPaneAmong(panes: readonly Pane[], processes: ProcessTable, context: Context): Promise<Pane | undefined>;
+  /** What the log of a running agent says of its turn, or undefined where its session is not known. */
+  turnIn(running: RunningAgent, context: Context): Promise<LoggedTurn | undefined>;
+}
+
+/** `paneContext` in the workflows makes one. */
+export interface PaneContext extends Context {
+  readonly sessions: SessionLink;
 }

@@ -30,7 +30,7 @@ export async function survey(context: PaneContext): Promise<Survey> {
   return {
     panes: all.filter((pane) => !isExcluded(pane)),
     excluded: all.filter(isExcluded),
-    own: await context.ownPaneAmong(all, processes),
+    own: await context.sessions.ownPaneAmong(all, processes, context),
     processes,
   };
 }

@@ -1,12 +1,16 @@
-import { setImmediate as yieldToLoop } from "node:timers/promises";
+import { setTimeout as sleep, setImmediate as yieldToLoop } from "node:timers/promises";
 import { type ScreenReading, STATES, unrecognised } from "../agents/kit/screen-reading.js";
 import type { Snapshot } from "../agents/kit/snapshot.js";
 import { WatchmateError } from "../text/errors.js";
+import { printable } from "../text/format.js";
 import type { PaneContext } from "./context.js";
 import { filterPanes, resolvePane, type Survey, survey } from "./find.js";
+import { dependsOnMotion, isChanging, SECOND_LOOK_MS } from "./motion.js";
 import type { Capture, Pane } from "./multiplexers/multiplexer.js";
 import { commandOf, type PaneProcess, programsIn } from "./processes/foreground.js";
-import { driverOf, type Evaluation, evaluate, type Verdict } from "./verdict.js";
+import { driversFor } from "./reading/index.js";
+import { placeInTime } from "./timeline.js";
+import { type Evaluation, evaluate, type Verdict } from "./verdict.js";
 
 /** One look at a pane. Nothing in it is redacted yet. */
 export interface Inspection extends Evaluation {
@@ -16,10 +20,16 @@ export interface Inspection extends Evaluation {
   /** Those in the foreground, outermost first. */
   processes: PaneProcess[];
   agentPid: number | undefined;
+  /** When any look first found the pane as it is now. */
+  shownSinceMs?: number;
+  /** When its screen or its log last showed progress. */
+  progressMs?: number;
 }
 
 const PANES_PER_TURN = 50;
 const NO_CAPTURE: Capture = { cols: 1, rows: 1, screen: "" };
+/** How far up the history the top of a tall dialog is looked for. */
+const DIALOG_HISTORY_LINES = 900;
 
 export async function inspectPane(target: string, context: PaneContext, scrollbackLines = 0): Promise<Inspection> {
   const found = await survey(context);
@@ -40,38 +50,76 @@ export function urgencyOf({ state, resolves_itself }: Verdict): number {
   return STATES.indexOf(state) + (resolves_itself ? 0.5 : 0);
 }
 
-/** Captures with one call to each multiplexer. A pane that has gone since the survey is left out. */
+/** Captures with one call to each multiplexer, and looks again only where that settles a doubt. A pane that has gone is left out. */
 export async function inspect(
   panes: readonly Pane[],
   found: Survey,
   context: PaneContext,
   scrollbackLines = 0,
 ): Promise<Inspection[]> {
+  const looks = new Map((await look(panes, found, context, scrollbackLines)).map((seen) => [seen.pane.id, seen]));
+  const lookAgain = async (wanted: (seen: Inspection) => boolean, lines: number, waitMs = 0): Promise<Inspection[]> => {
+    const again = [...looks.values()].filter(wanted).map(({ pane }) => pane);
+    if (again.length > 0 && waitMs > 0) await sleep(waitMs, undefined, { signal: context.signal });
+    return look(again, found, context, lines);
+  };
+
+  const undecided = (seen: Inspection): boolean => dependsOnMotion(seen) && isChanging(seen, context) === undefined;
+  for (const seen of await lookAgain(undecided, scrollbackLines, SECOND_LOOK_MS)) looks.set(seen.pane.id, seen);
+  for (const seen of [...looks.values()].filter(dependsOnMotion))
+    looks.set(seen.pane.id, await withMore(seen, { changing: isChanging(seen, context) }, context));
+
+  // An agent that draws inline pushes the top of a tall dialog into the history.
+  const cut = ({ reading, snapshot }: Inspection): boolean =>
+    reading.dialog?.truncated === true && snapshot.alternate_screen === false;
+  for (const seen of await lookAgain(cut, DIALOG_HISTORY_LINES)) {
+    const whole = await withMore(seen, { above: seen.scrollback }, context);
+    if (whole.reading.dialog?.truncated === false)
+      looks.set(seen.pane.id, { ...whole, scrollback: looks.get(seen.pane.id)?.scrollback });
+  }
+  const inspections = [...looks.values()];
+  await placeInTime(inspections, context);
+  return inspections;
+}
+
+async function look(panes: readonly Pane[], found: Survey, context: PaneContext, lines: number): Promise<Inspection[]> {
+  const takenMs = context.now();
   const batches = [...new Set(panes.map((pane) => pane.multiplexer))].map((multiplexer) =>
     multiplexer.capture(
       panes.filter((pane) => pane.multiplexer === multiplexer && !pane.unreadable),
       context,
-      scrollbackLines,
+      lines,
     ),
   );
   const captures = new Map((await Promise.all(batches)).flatMap((batch) => [...batch]));
   const inspections: Inspection[] = [];
-  for (const [index, pane] of panes.entries()) {
-    if (index % PANES_PER_TURN === PANES_PER_TURN - 1) await yieldToLoop(undefined, { signal: context.signal });
-    const capture = pane.unreadable ? NO_CAPTURE : captures.get(pane.id);
-    if (capture) inspections.push(await inspectionOf(pane, capture, found, context));
+  for (let from = 0; from < panes.length; from += PANES_PER_TURN) {
+    if (from > 0) await yieldToLoop(undefined, { signal: context.signal });
+    const turn = panes.slice(from, from + PANES_PER_TURN).flatMap((pane) => {
+      const capture = pane.unreadable ? NO_CAPTURE : captures.get(pane.id);
+      return capture ? [inspectionOf(pane, { ...capture, taken_ms: takenMs }, found, context)] : [];
+    });
+    inspections.push(...(await Promise.all(turn)));
   }
   return inspections;
 }
 
 async function inspectionOf(
   pane: Pane,
-  { scrollback, ...capture }: Capture,
+  { scrollback, ...capture }: Capture & Pick<Snapshot, "taken_ms">,
   found: Survey,
   context: PaneContext,
 ): Promise<Inspection> {
-  const { processes, program, agentPid } = programsIn(pane, found.processes);
-  const driver = await driverOf(program);
+  const { processes, program, agentPid } = programsIn(pane, found.processes, context);
+  const driver = program.role === "agent" ? (await driversFor(program)).get(program.name) : undefined;
+  const { other_agents } = context.config;
+  const running = {
+    agent: program.name,
+    pid: agentPid,
+    cwd: pane.cwd,
+    title: pane.title,
+    screen: printable(capture.screen),
+  };
   const snapshot: Snapshot = {
     version: 1,
     cwd: pane.cwd,
@@ -79,11 +127,21 @@ async function inspectionOf(
     processes: processes.map(({ argv }) => argv),
     title: pane.title,
     ...capture,
+    other_agents: other_agents.length > 0 ? other_agents : undefined,
     agent_status: agentPid === undefined ? undefined : driver?.status?.(agentPid, context),
+    log: program.role === "agent" ? await context.sessions.turnIn(running, context) : undefined,
   };
-  const { reading, judgement, verdict } = await evaluate(pane.id, snapshot, context, withoutParsing(pane));
-  const placed = { ...verdict, location: pane.location, own: pane.id === found.own?.id || undefined };
-  return { pane, snapshot, scrollback, processes, agentPid, program, driver, reading, judgement, verdict: placed };
+  const evaluation = await evaluate(pane.id, snapshot, context, withoutParsing(pane));
+  const verdict = { ...evaluation.verdict, location: pane.location, own: pane.id === found.own?.id || undefined };
+  return { ...evaluation, pane, snapshot, scrollback, processes, agentPid, verdict };
+}
+
+/** The same look, judged again with more in its snapshot. */
+async function withMore(seen: Inspection, more: Partial<Snapshot>, context: PaneContext): Promise<Inspection> {
+  const snapshot = { ...seen.snapshot, ...more };
+  const evaluation = await evaluate(seen.pane.id, snapshot, context);
+  const { location, own } = seen.verdict;
+  return { ...seen, ...evaluation, snapshot, verdict: { ...evaluation.verdict, location, own } };
 }
 
 function withoutParsing({ unreadable, obstacle }: Pane): ScreenReading | undefined {

@@ -1,5 +1,6 @@
+import type { Ending } from "../agents/kit/logged-turn.js";
 import type { Style, View } from "../core/tool.js";
-import { clip, fence, oneLine } from "../text/format.js";
+import { clip, fence, oneLine, plural } from "../text/format.js";
 import type { Dialog, DialogOption } from "./dialog/describe.js";
 import type { Verdict } from "./verdict.js";
 
@@ -14,9 +15,12 @@ export function renderVerdict(verdict: Verdict, view: View): string {
     text ? `${label}:\n${fence(clip(text, MAX_QUOTE_CHARS))}` : "";
   return [
     headline(verdict, view.style),
-    dialog ? renderDialog(dialog, verdict.source !== "parser") : quote("Waiting for", verdict.waiting_for),
+    dialog
+      ? renderDialog(dialog, verdict.source !== "parser", view.maxChars)
+      : quote("Waiting for", verdict.waiting_for),
     quote("Error", verdict.error),
     timing(verdict),
+    progress(verdict),
     quote("Status line", verdict.activity),
     quote("Unsent draft", draft),
     view.style.dim(why(verdict)),
@@ -60,15 +64,40 @@ export function summary(verdict: Verdict, maxChars = 90): string {
 }
 
 /** A model has read an untrusted screen, so its words are quoted like the screen's. */
-function why({ source, backend, reasoning }: Verdict): string {
-  return `Why (${source}${backend ? `, ${backend}` : ""}): ${source === "parser" ? reasoning : JSON.stringify(reasoning)}`;
+function why({ source, backend, reasoning, evidence = [] }: Verdict): string {
+  const witnesses = source === "parser" && evidence.length > 0 ? `: ${evidence.join(", ")}` : "";
+  return `Why (${source}${backend ? `, ${backend}` : ""}${witnesses}): ${source === "parser" ? reasoning : JSON.stringify(reasoning)}`;
 }
 
-function renderDialog(dialog: Dialog, advised: boolean): string {
-  const { id, action, risk, risk_reason, truncated, subject, detail, options } = dialog;
+const ENDINGS: Record<Ending, string> = {
+  finished: "finished",
+  asked: "ended with a question",
+  interrupted: "was interrupted",
+  denied: "ended at a denial",
+  failed: "failed",
+  background: "ended with background work still running",
+};
+
+function progress({ ended, context_percent }: Verdict): string {
+  return [
+    ended && `The last turn ${ENDINGS[ended]}.`,
+    context_percent !== undefined && `Context used: ${Math.round(context_percent)}%.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function renderDialog(dialog: Dialog, advised: boolean, maxChars: number): string {
+  const { id, action, risk, risk_reason, truncated, subject, detail = "", options } = dialog;
+  // Two dialogs must fit into one result.
+  const room = Math.max(400, (maxChars - 3000) / 2);
+  const shownSubject = clip(subject, room);
+  const shownDetail = clip(detail, Math.max(200, room - shownSubject.length));
+  const leftOut = subject.length + detail.length - shownSubject.length - shownDetail.length;
   const facts = [
     action,
     `risk ${risk}${risk_reason ? ` (${risk_reason})` : ""}`,
+    dialog.routine && "routine",
     truncated && "CUT OFF, so not all of it can be read",
   ];
   const listNotes = [dialog.multi_select && "choose any number", dialog.more_options && "more are out of sight"].filter(
@@ -76,9 +105,10 @@ function renderDialog(dialog: Dialog, advised: boolean): string {
   );
   return [
     `Dialog ${id}: ${facts.filter(Boolean).join(", ")}`,
-    fence(clip(subject, MAX_QUOTE_CHARS)),
-    subject.length > MAX_QUOTE_CHARS && "The subject is shortened here; capture the pane to read all of it.",
-    detail && `Detail:\n${fence(detail)}`,
+    fence(shownSubject),
+    shownDetail && `Detail:\n${fence(shownDetail)}`,
+    leftOut > 0 &&
+      `${plural(leftOut, "character")} of this are not shown here. Read all of it before you approve: check the pane with max_chars ${Math.ceil((2 * (subject.length + detail.length) + 3000) / 1000) * 1000}.`,
     options.length > 0 && `Options${listNotes.length > 0 ? ` (${listNotes.join("; ")})` : ""}:`,
     ...options.map((option) => (advised ? renderAdvisedOption(option) : renderOption(option))),
   ]
@@ -101,28 +131,32 @@ function renderAdvisedOption({ label, effect, keys, raw }: DialogOption): string
   return `- ${JSON.stringify(label)} [${effect}]: ${raw ? "keys" : "text"} ${JSON.stringify(keys)}`;
 }
 
-function timing({ resolves_itself, retry_in_seconds, resets_at, dialog }: Verdict): string {
+function timing({ resolves_itself, retry_in_seconds, resets_at, resets_at_time, dialog }: Verdict): string {
   const seconds = retry_in_seconds ?? dialog?.resolves_in_seconds;
   if (resolves_itself)
     return `It carries on by itself${seconds === undefined ? "" : ` in ${seconds} s`}; no nudge is needed.`;
-  return resets_at ? `The limit resets: ${JSON.stringify(resets_at)}` : "";
+  return resets_at
+    ? `The limit resets: ${JSON.stringify(resets_at)}${resets_at_time ? `, which is ${resets_at_time}` : ""}`
+    : "";
 }
 
 function nextCall(
-  { pane, location, own, state, dialog, draft, waiting_for, resolves_itself, source }: Verdict,
+  { pane, location, own, state, dialog, draft, waiting_for, resolves_itself, source, evidence }: Verdict,
   { suggest }: View,
 ): string {
   // A saved snapshot has no location, and nothing to act on.
   if (own || !location) return "";
   if (source !== "parser" && state !== "working")
     return `This is a model's advice, which lifts no refusal of a nudge. Check it: ${suggest("capture_pane", { pane })}`;
+  if (dialog && evidence?.join() === "layout")
+    return `Only the layout shows this dialog, so it cannot be answered from here. See it: ${suggest("capture_pane", { pane })}`;
   if (dialog) {
     const how =
       dialog.options.length === 0 ? { keys: "KEYS" } : { option: dialog.multi_select ? ["LABEL", "LABEL"] : "LABEL" };
     return `Next: ${suggest("nudge_pane", { pane, ...how, dialog_id: dialog.id })}`;
   }
   if (state === "working" || resolves_itself) return `Next: ${suggest("watch_panes", { panes: [pane] })}`;
-  if (state === "unknown") return `Next: ${suggest("capture_pane", { pane })}`;
+  if (state === "unknown" || state === "blocked") return `Next: ${suggest("capture_pane", { pane })}`;
   if (state === "not_agent")
     return waiting_for ? `Next: ${suggest("nudge_pane", { pane, text: "ANSWER", allow_shell: true })}` : "";
   return draft ? "" : `Next: ${suggest("nudge_pane", { pane, text: "MESSAGE" })}`;

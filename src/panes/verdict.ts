@@ -1,21 +1,14 @@
-import { agentNamed } from "../agents/index.js";
-import { parseRows, sliceRow } from "../agents/kit/rows.js";
-import type { ScreenDriver } from "../agents/kit/screen-driver.js";
-import {
-  type DialogKind,
-  type ErrorKind,
-  type ScreenReading,
-  type State,
-  unrecognised,
-} from "../agents/kit/screen-reading.js";
+import type { Ending } from "../agents/kit/logged-turn.js";
+import type { DialogKind, ErrorKind, ScreenReading, State } from "../agents/kit/screen-reading.js";
 import type { Snapshot } from "../agents/kit/snapshot.js";
 import type { Surroundings } from "../core/place.js";
 import type { Usage } from "../llm/model.js";
 import { redact, redactedLine } from "../text/redact.js";
 import { type Dialog, describeDialog } from "./dialog/describe.js";
 import type { Judgement } from "./dialog/judge.js";
-import { readOtherProgram } from "./other-program.js";
-import { identify, type Program } from "./processes/identify.js";
+import { driversFor, type PaneReading, programOf, readPane } from "./reading/index.js";
+import type { Evidence } from "./reading/witnesses.js";
+import { resetTimeOf } from "./reset-time.js";
 
 export interface Verdict {
   pane: string;
@@ -28,6 +21,8 @@ export interface Verdict {
   program?: string | undefined;
   state: State;
   kind?: DialogKind | ErrorKind | undefined;
+  /** When the agent came into this state, as an ISO time. */
+  since?: string | undefined;
   mode?: string | undefined;
   draft?: string | undefined;
   waiting_for?: string | undefined;
@@ -39,7 +34,15 @@ export interface Verdict {
   retry_in_seconds?: number | undefined;
   /** When a limit ends, in the agent's words. */
   resets_at?: string | undefined;
+  /** The same as an ISO time. */
+  resets_at_time?: string | undefined;
+  /** How the last turn ended, from the log. */
+  ended?: Ending | undefined;
+  /** How much of the model's context window is used. */
+  context_percent?: number | undefined;
   dialog?: Dialog | undefined;
+  /** The witnesses on which the state rests. */
+  evidence?: Evidence[] | undefined;
   reasoning: string;
   source: "parser" | "llm" | "cache";
   /** Given when the source is `llm`. */
@@ -47,19 +50,12 @@ export interface Verdict {
   usage?: Usage;
 }
 
-export interface Evaluation {
-  program: Program;
-  /** Absent for a program without a parser. */
-  driver: ScreenDriver | undefined;
-  reading: ScreenReading;
+export interface Evaluation extends PaneReading {
   /** Given when there is a dialog. */
   judgement: Judgement | undefined;
   verdict: Verdict;
 }
 
-/** No terminal is larger, and the bounds keep a made-up snapshot from costing more than a real one. */
-const MAX_ROWS = 1000;
-const MAX_COLUMNS = 2000;
 const MAX_LINE_CHARS = 400;
 
 const WAITS: Record<DialogKind, string> = {
@@ -78,15 +74,23 @@ export async function evaluate(
   surroundings: Surroundings,
   known?: ScreenReading,
 ): Promise<Evaluation> {
-  const program = programOf(snapshot);
-  const driver = await driverOf(program);
-  const reading = known ?? readScreen(snapshot, program, driver);
-  const judgement =
-    reading.dialog && (await import("./dialog/judge.js")).judgeDialog(reading.dialog, snapshot, surroundings);
-  return { program, driver, reading, judgement, verdict: verdictOn(pane, program, reading, judgement) };
+  const named = programOf(snapshot);
+  const read = known
+    ? { program: named, driver: undefined, reading: { ...known, evidence: [] } }
+    : readPane(snapshot, await driversFor(named));
+  const { dialog } = read.reading;
+  // The folder of an agent on another machine is not known.
+  const where = { cols: snapshot.cols, cwd: read.program.relays ? undefined : snapshot.cwd };
+  const judgement = dialog && (await import("./dialog/judge.js")).judgeDialog(dialog, where, surroundings);
+  return { ...read, judgement, verdict: verdictOn(pane, read, snapshot, judgement) };
 }
 
-export function verdictOn(pane: string, program: Program, reading: ScreenReading, judgement?: Judgement): Verdict {
+export function verdictOn(
+  pane: string,
+  { program, reading }: PaneReading,
+  { log, taken_ms }: Snapshot,
+  judgement?: Judgement,
+): Verdict {
   const { state, error, reasoning } = reading;
   const dialog = reading.dialog && judgement && describeDialog(reading.dialog, judgement.assessment);
   const waitingFor = reading.dialog
@@ -107,28 +111,14 @@ export function verdictOn(pane: string, program: Program, reading: ScreenReading
     resolves_itself: error?.retrying || dialog?.resolves_in_seconds !== undefined || undefined,
     retry_in_seconds: error?.retryInSeconds,
     resets_at: error?.resetsAt,
+    resets_at_time: resetTimeOf(error?.resetsAt, log?.updated_ms ?? taken_ms ?? Date.now()),
+    ended: state === "idle" || state === "error" ? log?.ended : undefined,
+    context_percent: reading.contextPercent ?? log?.context_percent,
     dialog,
+    evidence: reading.evidence,
     reasoning,
     source: "parser",
   };
-}
-
-export function programOf({ processes, command, title }: Snapshot): Program {
-  return identify(processes, command, title);
-}
-
-export async function driverOf({ name, role }: Program): Promise<ScreenDriver | undefined> {
-  return role === "agent" ? agentNamed(name)?.screen?.() : undefined;
-}
-
-export function readScreen(snapshot: Snapshot, program: Program, driver: ScreenDriver | undefined): ScreenReading {
-  const rows = parseRows(snapshot.screen)
-    .slice(-MAX_ROWS)
-    .map((row) => (row.text.length > MAX_COLUMNS ? sliceRow(row, 0, MAX_COLUMNS) : row));
-  if (program.role !== "agent") return readOtherProgram(rows, snapshot, program);
-  if (program.headless)
-    return unrecognised(`${program.name} runs headless here, so its screen says nothing of its state.`);
-  return driver?.read(rows, snapshot) ?? unrecognised(`There is no parser for ${program.name}'s screens.`);
 }
 
 function brief(text: string | undefined): string | undefined {

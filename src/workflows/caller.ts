@@ -1,14 +1,15 @@
 // Who is calling: which pane, and which session.
 
 import { agentOfClient, agents } from "../agents/index.js";
+import type { LoggedTurn } from "../agents/kit/logged-turn.js";
 import type { Context } from "../core/context.js";
 import type { PaneContext } from "../panes/context.js";
 import { survey } from "../panes/find.js";
 import type { Pane } from "../panes/multiplexers/multiplexer.js";
 import { programsIn } from "../panes/processes/foreground.js";
-import { callerSession, sessionOfAgent } from "../sessions/index.js";
+import { callerSession, type RunningAgent, sessionOfAgent, turnOf } from "../sessions/index.js";
 import { ancestry, type ProcessTable } from "../system/process-table.js";
-import { WatchmateError } from "../text/errors.js";
+import { errorCode, WatchmateError } from "../text/errors.js";
 
 /** A title that is set to show the session's id may show only this much of it. */
 const TITLE_ID_CHARS = 29;
@@ -29,7 +30,19 @@ export async function identifyCaller(toolName: string, context: Context): Promis
 
 /** Lets the work on panes draw on what sessions know. */
 export function paneContext(context: Context): PaneContext {
-  return { ...context, ownPaneAmong: (panes, processes) => ownPaneAmong(panes, processes, context) };
+  return { ...context, sessions: { ownPaneAmong, turnIn } };
+}
+
+/** A log that cannot be read is one witness less, and does not spoil the look at a pane. */
+async function turnIn(running: RunningAgent, context: Context): Promise<LoggedTurn | undefined> {
+  try {
+    const session = await sessionOfAgent(running, context);
+    return session && (await turnOf(session, context));
+  } catch (error) {
+    context.signal.throwIfAborted();
+    if (errorCode(error)) return undefined;
+    throw error;
+  }
 }
 
 /** The pane among whose processes this one runs, or else the one that the environment or the caller's session names. */
@@ -55,7 +68,7 @@ async function ownPaneAmong(
 
   const showing: Pane[] = [];
   for (const pane of panes) {
-    const { program, agentPid } = programsIn(pane, processes);
+    const { program, agentPid } = programsIn(pane, processes, context);
     const running = { agent: program.name, pid: agentPid, cwd: pane.cwd, title: pane.title };
     const titled = session.id.length > TITLE_ID_CHARS && pane.title.includes(session.id.slice(0, TITLE_ID_CHARS));
     if (titled || (program.name === served.id && (await sessionOfAgent(running, context))?.id === session.id))

@@ -22,8 +22,9 @@ export interface PaneSession {
 /** A pane's session, where that can be established. A log that cannot be read does not spoil the pane's verdict. */
 export async function paneSession(inspection: Inspection, context: Context): Promise<PaneSession> {
   try {
-    const session = await sessionIn(inspection, context);
     const idle = inspection.verdict.state === "idle";
+    if (inspection.snapshot.log && !idle) return { session: inspection.snapshot.log.session };
+    const session = await sessionIn(inspection, context);
     return { session: session?.id, last_reply: session && idle ? await lastReply(session, context) : undefined };
   } catch (error) {
     context.signal.throwIfAborted();
@@ -57,6 +58,13 @@ export function sessionIn(inspection: Inspection, context: Context): ReturnType<
   return sessionOfAgent(runningIn(inspection), context);
 }
 
-function runningIn({ verdict, agentPid, pane, snapshot }: Inspection): RunningAgent {
-  return { agent: verdict.agent, pid: agentPid, cwd: pane.cwd, title: pane.title, screen: printable(snapshot.screen) };
+function runningIn({ verdict, agentPid, pane, snapshot, program }: Inspection): RunningAgent {
+  // The logs of an agent behind ssh are on another machine.
+  return {
+    agent: program.relays ? "" : verdict.agent,
+    pid: agentPid,
+    cwd: pane.cwd,
+    title: pane.title,
+    screen: printable(snapshot.screen),
+  };
 }

@@ -140,8 +140,8 @@ test("with a failing backend, or none, the parser's verdict stands and says why"
   const { box, mock, show, call } = await setUp();
   const { pane } = await show("aider");
   mock.otherwise({ status: 401 });
-  const stands = (why) => ({ state: "unknown", source: "parser", reasoning: expect.stringMatching(why) });
-  expect(await call("check_pane", { pane })).toMatchObject(stands(/no parser.*no valid login/s));
+  const stands = (why) => ({ state: "blocked", source: "parser", reasoning: expect.stringMatching(why) });
+  expect(await call("check_pane", { pane })).toMatchObject(stands(/No parser.*no valid login/s));
   expect(await call("check_pane", { pane }, { env: { WATCHMATE_BACKEND: "", OPENAI_BASE_URL: "" } })).toMatchObject(
     stands(/No model backend was found/),
   );

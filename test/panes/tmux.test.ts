@@ -25,7 +25,7 @@ describe("reading", () => {
     const { pane } = await replayPane(box, screen(name));
     const saved = await box.run(["explain", box.write("saved.json", JSON.stringify(screen(name))), "--json"]);
     const { verdict } = await inspectPane(pane, await box.paneContext());
-    expect(JSON.parse(JSON.stringify({ ...verdict, pane: 0, location: undefined }))).toEqual({
+    expect(JSON.parse(JSON.stringify({ ...verdict, pane: 0, location: undefined, since: undefined }))).toEqual({
       ...JSON.parse(saved.stdout),
       pane: 0,
     });

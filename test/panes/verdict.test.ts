@@ -22,11 +22,11 @@ test.each(scenes)("%s", (_, { snapshot, expect: wanted }) => {
     if (effect) expect(dialog.options[at].effect).toBe(effect);
     if (wanted.selected !== undefined) expect(dialog.options[at].selected).toBe(at === wanted.selected);
   }
-  // A subject is either whole or marked as cut off.
-  if (ANSWERABLE.includes(kind))
-    expect(squash(dialog.subject).includes(squash(wanted.subject)) || /folder\?$/.test(wanted.subject)).toBe(
-      !dialog.truncated,
-    );
+  // A subject that is not whole is marked as cut off. So is a diff or a plan, but a whole command never is.
+  if (ANSWERABLE.includes(kind)) {
+    const whole = squash(dialog.subject).includes(squash(wanted.subject)) || /folder\?$/.test(wanted.subject);
+    expect(dialog.truncated).toBe(wanted.truncated ?? !whole);
+  }
 });
 
 describe("with less to go on", () => {
@@ -42,20 +42,18 @@ describe("with less to go on", () => {
   test("a dialog that has lost its top rows never offers a partial command as whole", () => {
     for (const [name, { snapshot, expect: wanted }] of dialogs) {
       const lines = plainText(snapshot.screen).split("\n");
-      // Without its heading, Claude's `Read(file)` is taken for a command, tool name and all.
-      const whole = name.startsWith("claude/perm-read-") ? `Read(${wanted.subject})` : wanted.subject;
       for (let cut = 1; cut < lines.length; cut++) {
         const { dialog, state } = verdictOf({ ...snapshot, screen: lines.slice(cut).join("\n"), cursor: undefined });
         expect(["idle", "working"].includes(state) && !/with-draft|awaiting/.test(name), `${name} ${cut}`).toBe(false);
-        if (dialog?.action === "command" && !dialog.truncated)
-          expect(squash(dialog.subject), `${name} ${cut}`).toBe(squash(whole));
+        if (dialog?.action === "command" && !dialog.truncated && wanted.subject)
+          expect(squash(dialog.subject), `${name} ${cut}`).toBe(squash(wanted.subject));
       }
     }
   });
 
   test.each([
     ["echo 'TOKEN='x;reboot;x''", true],
-    ["TOKEN='two words' make; ls", false],
+    ["TOKEN='x8Kq2mVt9Lp4' make; ls", false],
   ])("a mask in %s makes it unreadable: %s", (command, truncated) => {
     const { dialog } = verdictOf(screen("codex/perm-exec-80x24", [/(?<=\$ )[^\n]*(?![\s\S]*\$ )/, command]));
     expect(dialog).toMatchObject({ subject: command, truncated });
@@ -81,7 +79,7 @@ describe("with less to go on", () => {
   });
 
   test.each(["claude", "codex", "gemini", "opencode", "aider"])("an unrecognised screen of %s is unknown", (agent) => {
-    for (const text of ["", "Loading…\n", "> \n"]) {
+    for (const text of ["", "Loading…\n", "some output\nand some more\n"]) {
       expect(verdictOf({ ...screen("other/bash-prompt"), processes: [[agent]], screen: text })).toMatchObject({
         agent,
         state: "unknown",
@@ -100,8 +98,10 @@ describe("with less to go on", () => {
       fc.property(fc.constantFrom(...scenes), edits, ([, { snapshot }], changes) => {
         const lines = snapshot.screen.split("\n");
         for (const [at, count, row] of changes) lines.splice(at % (lines.length + 1), count, row);
-        const { state, dialog } = verdictOf({ ...snapshot, screen: lines.join("\n") });
-        expect(dialog !== undefined).toBe(state === "blocked" || (state === "error" && dialog !== undefined));
+        const { state, dialog, evidence } = verdictOf({ ...snapshot, screen: lines.join("\n") });
+        if (dialog) expect(["blocked", "error"]).toContain(state);
+        else if (state === "blocked")
+          expect(evidence.some((name) => name === "title" || name === "status_file")).toBe(true);
       }),
       { numRuns: Number(process.env.FC_RUNS ?? 1500) },
     );

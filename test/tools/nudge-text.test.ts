@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "vitest";
-import { auditEntry, MAX_AUDIT_BYTES } from "../../src/panes/nudge/audit.js";
+import { auditEntry, MAX_AUDIT_BYTES } from "../../src/panes/audit.js";
 import { claudeWithDraft, screen } from "../helpers/screens.js";
 import { pasted, supervise } from "../helpers/supervisor.js";
 
@@ -167,7 +167,8 @@ describe.concurrent("the audit log", () => {
         sent: [],
         request: { text: t.expect.not.stringContaining("hunter2") },
       },
-      { pane, outcome: "answered", sent: ["4"], dialog: { subject: "npm install --save-dev vitest" } },
+      { pane, version: 2, outcome: "intended", sent: [], effect: "deny", rule: "policy.deny" },
+      { pane, version: 1, outcome: "answered", sent: ["4"], dialog: { subject: "npm install --save-dev vitest" } },
     ]);
     fs.truncateSync(file, MAX_AUDIT_BYTES);
     await t.expect(nudge({ pane: "%99", text: "hello" })).rejects.toThrow("no pane");

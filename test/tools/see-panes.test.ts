@@ -17,10 +17,16 @@ async function team() {
 
 test("what the model reads", async () => {
   const { tool } = await (await team()).connect();
-  expect((await tool("scan_panes")).text).toMatchSnapshot("scan");
-  expect((await tool("check_pane", { pane: "web" })).text).toMatchSnapshot("dialog");
-  expect((await tool("check_pane", { pane: "api-tests" })).text).toMatchSnapshot("limit");
-  expect((await tool("nudge_pane", { pane: "web", text: "go on" })).text).toMatchSnapshot("refusal");
+  expect((await tool("scan_panes")).text.replace(/\d{4}-[\d-]+T[\d:.]+Z/, "TIME")).toMatchSnapshot("scan");
+  expect((await tool("check_pane", { pane: "web" })).text.replace(/\d{4}-[\d-]+T[\d:.]+Z/, "TIME")).toMatchSnapshot(
+    "dialog",
+  );
+  expect(
+    (await tool("check_pane", { pane: "api-tests" })).text.replace(/\d{4}-[\d-]+T[\d:.]+Z/, "TIME"),
+  ).toMatchSnapshot("limit");
+  expect(
+    (await tool("nudge_pane", { pane: "web", text: "go on" })).text.replace(/\d{4}-[\d-]+T[\d:.]+Z/, "TIME"),
+  ).toMatchSnapshot("refusal");
 });
 
 test("filter, states and excluded sessions narrow what is seen", async () => {

@@ -11,6 +11,7 @@ const statusFile = z.object({
   pid: z.number(),
   status: z.string(),
   waitingFor: z.string().optional().catch(undefined),
+  statusUpdatedAt: z.number().optional().catch(undefined),
 });
 
 /** Only a living agent's pid is asked for, so a file left behind by a killed one is never read. */
@@ -20,7 +21,9 @@ export function readStatus(pid: number, { env, home }: Pick<Host, "env" | "home"
     const stats = fs.statSync(file, { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.size > MAX_STATUS_BYTES) return undefined;
     const { data } = statusFile.safeParse(JSON.parse(fs.readFileSync(file, "utf8").trim()));
-    return data?.pid === pid ? { status: data.status, waitingFor: data.waitingFor } : undefined;
+    return data?.pid === pid
+      ? { status: data.status, waitingFor: data.waitingFor, since_ms: data.statusUpdatedAt }
+      : undefined;
   } catch (error) {
     // The file is only a cross-check: when it is half written or out of reach, the screen decides alone.
     if (error instanceof SyntaxError || errorCode(error)) return undefined;

@@ -26,7 +26,7 @@ interface Item {
   checked: boolean | undefined;
 }
 
-const NUMBERED = /^( {0,8}(?:(\S) {1,2})?(\d{1,2}))\. {1,2}(?:\[(.)\] )?/;
+const NUMBERED = /^( {0,8}(?:(\S) {1,2})?(\d{1,2}))[.)] {1,2}(?:\[(.)\] )?/;
 
 /**
  * Reads the numbered list that holds the last pointer, or else the last one. Only consecutive numbers in one column

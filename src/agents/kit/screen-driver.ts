@@ -1,4 +1,5 @@
 import type { Host } from "../../core/context.js";
+import type { Paint } from "./repaint.js";
 import type { Row } from "./rows.js";
 import type { Effect, ScreenReading } from "./screen-reading.js";
 import type { Snapshot } from "./snapshot.js";
@@ -7,7 +8,13 @@ import type { Snapshot } from "./snapshot.js";
 export interface ScreenDriver {
   /** Pure. It returns `unknown` when in doubt. */
   read(rows: readonly Row[], snapshot: Snapshot): ScreenReading;
-  /** The whole labels of its approvals' options, by what they do. */
+  /** The glyphs that `read` was written for. Their look-alikes are redrawn in them first. */
+  paint: Paint;
+  /** Something that its screens show near their end and other agents' do not, to know it behind ssh. */
+  signature: RegExp;
+  /** The state that a terminal title shows, where the agent keeps one there. */
+  titleSays?(title: string): "working" | "idle" | "blocked" | undefined;
+  /** The whole labels of its approvals' options, by what they do. Any other label counts as a standing grant. */
   labels: Partial<Record<Effect, RegExp>>;
   keys: AgentKeys;
   /** A final space keeps a slash command from opening a completion list, in which Enter could run another one. */
@@ -24,4 +31,8 @@ export interface AgentKeys {
   widen: readonly string[];
   /** In a dialog these only show more, or put a draft aside. */
   view: readonly string[];
+  /** The one among them that shows what a dialog has cut off. */
+  expand?: string;
+  /** It empties the input box of an idle agent. */
+  clearDraft?: string;
 }

@@ -21,7 +21,15 @@ export interface ScreenReading {
   activity?: string | undefined;
   subagents?: number | undefined;
   waitingFor?: string | undefined;
-  /** The agent is idle, but shows a view that has no input box. */
+  /** The state rests on what is missing from the screen, so another witness overrules it. */
+  tentative?: boolean;
+  /** The title shows a state that it is known not to mean on this screen. */
+  titleMisleads?: boolean;
+  /** The parser knows this screen, and knows that its state cannot be told, so the general reader is not asked. */
+  recognised?: boolean;
+  /** How much of the context window is used, where the screen says so. */
+  contextPercent?: number | undefined;
+  /** The view has no input box. */
   inputHidden?: boolean;
   /** The conversation above the input box, by which one finished turn is told from the next. */
   transcript?: readonly Row[];
@@ -44,8 +52,22 @@ export interface ParsedDialog {
   detail?: string | undefined;
   /** The fields of a form as they stand. Filling them in does not make it another dialog. */
   form?: string;
-  /** Part of the subject is off screen. */
+  /** Part of what would be approved is off screen: of the command, the path, the diff, the plan or the grant. */
   truncated?: boolean;
+  /** What else an approval gives, such as a wider sandbox. It completes "something that ...". */
+  grant?: string | undefined;
+  /** The files of an edit, where more is known of them than their names. */
+  files?: { path: string; change?: "create" | "update" | "delete" | undefined }[] | undefined;
+  /** The command is input for a program that is already running. */
+  typed?: boolean | undefined;
+  /** The dialog does not say which file or plan it is about, so the subject only stands in for that. */
+  unnamed?: boolean | undefined;
+  /** It is a bare question that takes `y` or `n`. */
+  byLetter?: boolean | undefined;
+  /** The lines above the options, for a dialog whose parts could not be told apart. */
+  seen?: string[] | undefined;
+  /** The call in the session log that the dialog is about. The subject is then exact. */
+  call?: { id: string; cwd?: string | undefined } | undefined;
   options: ParsedOption[];
   /** How an option is chosen: by its digit, or by moving to it and pressing Enter. */
   choice: "digit" | "vertical" | "horizontal";
@@ -64,6 +86,12 @@ export interface ParsedDialog {
   /** This is the second stage of an answer with this effect. */
   confirms?: Effect;
 }
+
+/** What an approval is about. */
+export type DialogSubject = Pick<
+  ParsedDialog,
+  "subject" | "action" | "detail" | "truncated" | "grant" | "files" | "typed" | "unnamed"
+>;
 
 export interface ParsedOption {
   label: string;
@@ -90,4 +118,8 @@ export function blockedBy(dialog: ParsedDialog, reasoning: string, draft?: strin
 
 export function unrecognised(reasoning = "Neither the input box nor a known dialog is on screen."): ScreenReading {
   return { state: "unknown", reasoning };
+}
+
+export function undecidable(reasoning: string): ScreenReading {
+  return { state: "unknown", reasoning, recognised: true };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { loggedTurnSchema } from "./logged-turn.js";
 
 export const snapshotSchema = z.object({
   version: z.literal(1, "this release reads version 1; upgrade watchmate"),
@@ -15,8 +16,20 @@ export const snapshotSchema = z.object({
   cursor: z.object({ x: z.int(), y: z.int(), visible: z.boolean().optional() }).optional(),
   /** The visible rows, with colour codes where the multiplexer gives them. */
   screen: z.string(),
+  /** The history above the screen, when the top of a dialog has scrolled into it. */
+  above: z.string().optional(),
   /** From the agent's status file, where it keeps one. */
-  agent_status: z.object({ status: z.string(), waitingFor: z.string().optional() }).optional(),
+  agent_status: z
+    .object({ status: z.string(), waitingFor: z.string().optional(), since_ms: z.number().optional() })
+    .optional(),
+  /** What the end of the pane's session log says, where the session is known. */
+  log: loggedTurnSchema.optional(),
+  /** Whether the conversation on screen changed between two looks. Absent when there was only one. */
+  changing: z.boolean().optional(),
+  /** The owner's `other_agents`. */
+  other_agents: z.array(z.string()).optional(),
+  /** When it was taken, in milliseconds since the epoch. */
+  taken_ms: z.number().optional(),
 });
 
 /** Everything that a verdict depends on. */

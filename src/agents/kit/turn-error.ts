@@ -1,9 +1,9 @@
 import type { TurnError } from "./screen-reading.js";
 
 const RATE_LIMIT =
-  /\b429\b|rate.?limit|too many requests|usage limit|quota|resource.?exhausted|hit your .{0,20}limit|(?:session|weekly|hour|daily|opus) limit|out of extra usage/i;
+  /\b429\b|rate.?limit|too many requests|usage limit|quota|resource.?exhausted|hit your .{0,20}limit|(?:session|weekly|monthly|hour|daily|opus|spend(?:ing)?) limit|out of extra usage/i;
 const RESET =
-  /(?:try again (?:at|in|on)|resets?(?: at| in| on| after)?) ((?:[A-Z][a-z]{2,8} )?\d[^·|[\]]{0,50}?)(?=\.(?:\s|$)|\s*[·|[\]]|$| \/)/i;
+  /(?:try again (?:at|in|on|after)|resets?(?: at| in| on| after)?|(?:continuing|resuming) automatically (?:at|in)) ((?:[A-Z][a-z]{2,8} )?\d[^·|[\]]{0,50}?)(?=\.(?:\s|$)|\s*[·|[\]]|$| \/)/i;
 
 /** Classifies an agent's error message, and finds when it says that it will end. */
 export function turnErrorOf(message: string, retrying: boolean): TurnError {

@@ -27,18 +27,25 @@ const known = (id: string, title: string, process: ProcessMatch = {}): Agent => 
 });
 
 export const others: readonly Agent[] = [
+  known("agy", "Antigravity CLI"),
   known("aider", "Aider"),
   known("amp", "Amp", { installPath: /@sourcegraph\/amp(?:$|[@/])/ }),
   known("auggie", "Auggie"),
   known("cline", "Cline"),
+  known("cn", "Continue", { installPath: /@continuedev\/cli(?:$|[@/])/ }),
   known("copilot", "Copilot CLI", { installPath: /@github\/copilot(?:$|[@/])/ }),
   known("crush", "Crush"),
   known("cursor-agent", "Cursor", { installPath: /\/cursor-agent\/versions\// }),
   known("droid", "Droid"),
   known("goose", "Goose"),
+  known("kilo", "Kilo", { otherNames: ["kilocode", ".kilo"], installPath: /@kilocode\/cli(?:$|[@/-])/ }),
+  known("kimi-code", "Kimi Code", { installPath: /@moonshot-ai\/kimi-code(?:$|[@/])/ }),
   known("kimi", "Kimi CLI"),
   known("kiro-cli", "Kiro CLI"),
+  known("omp", "oh-my-pi", { installPath: /@oh-my-pi\/pi-coding-agent(?:$|[@/])/ }),
   known("openhands", "OpenHands"),
+  known("pi", "pi", { installPath: /\/pi-coding-agent(?:$|[@/])/ }),
+  known("q", "Amazon Q", { otherNames: ["qchat"], arguments: /^(?:chat\b| $)/ }),
   known("qwen", "Qwen Code"),
   known("vibe", "Mistral Vibe"),
 ];

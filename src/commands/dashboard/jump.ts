@@ -1,7 +1,7 @@
 import { execa } from "execa";
 import type { Context } from "../../core/context.js";
 import { resolvePane, survey } from "../../panes/find.js";
-import { runTmux, tmuxFailure } from "../../panes/multiplexers/tmux/client.js";
+import { runTmux, targetOf, tmuxFailure } from "../../panes/multiplexers/tmux/client.js";
 import { paneContext } from "../../workflows/caller.js";
 import type { Terminal } from "./terminal.js";
 
@@ -11,9 +11,9 @@ export async function jumpTo(target: string, terminal: Terminal, context: Contex
   if (pane.multiplexer.name !== "tmux")
     return `Only tmux can be steered from here. Run: zellij attach ${pane.sessions[0]}`;
   const server = ["-S", pane.address];
-  const select = ["select-window", "-t", pane.id, ";", "select-pane", "-t", pane.id, ";"];
+  const select = ["select-window", "-t", targetOf(pane), ";", "select-pane", "-t", targetOf(pane), ";"];
   if (context.env.TMUX?.split(",").at(-2) === pane.server.split(",").at(-1)) {
-    const result = await runTmux(server, [...select, "switch-client", "-t", pane.id], context);
+    const result = await runTmux(server, [...select, "switch-client", "-t", targetOf(pane)], context);
     if (result.exitCode !== 0) throw tmuxFailure(result);
     return "";
   }
@@ -24,7 +24,7 @@ export async function jumpTo(target: string, terminal: Terminal, context: Contex
     reject: false,
   } as const;
   const { failed } = await terminal.lend(() =>
-    execa("tmux", [...server, ...select, "attach-session", "-t", pane.id], options),
+    execa("tmux", [...server, ...select, "attach-session", "-t", targetOf(pane)], options),
   );
   return failed ? `tmux could not attach to ${pane.location}.` : "";
 }

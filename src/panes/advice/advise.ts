@@ -32,10 +32,14 @@ export function wantsAdvice(
   { llm, single }: AdviceRequest,
   { config }: Context,
 ): boolean {
-  const open = verdict.state === "unknown" || (verdict.state === "not_agent" && program.role !== "shell");
+  const open = isInDoubt(verdict) || (verdict.state === "not_agent" && program.role !== "shell");
   if (!open || verdict.own || program.headless || pane.obstacle === "dead" || config.pane_llm === "off") return false;
   const wanted = llm ?? (config.pane_llm === "all" || (single === true && program.role === "agent"));
   return wanted && plainText(snapshot.screen).trim() !== "";
+}
+
+function isInDoubt({ state, evidence }: Verdict): boolean {
+  return state === "unknown" || (state === "blocked" && evidence?.join() === "layout");
 }
 
 /** Each pane's verdict, from a model where one is wanted. It only informs: a nudge never looks at it. */
@@ -48,7 +52,7 @@ export function adviseAll(
   return Promise.all(
     inspections.map(async (seen) => {
       if (!wantsAdvice(seen, request, context)) {
-        const overruled = request.llm && context.config.pane_llm === "off" && seen.verdict.state === "unknown";
+        const overruled = request.llm && context.config.pane_llm === "off" && isInDoubt(seen.verdict);
         return overruled ? standing(seen, "The owner has set pane_llm to off.") : seen.verdict;
       }
       const cached = await cachedAdvice(seen, context);

@@ -58,6 +58,7 @@ export function verdictFrom(
     agent,
     program: parsed.program,
     state,
+    since: parsed.since,
     kind: kinds.find((kind) => kind === opinion.kind),
     waiting_for: redactedLine(opinion.waiting_for, 400) || parsed.waiting_for,
     dialog: waits ? dialogFrom(opinion, assessment) : undefined,

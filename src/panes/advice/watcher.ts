@@ -19,10 +19,9 @@ interface Case {
  */
 export function watchAdvisor(
   llm: boolean | undefined,
-  context: Context,
-): (seen: Inspection) => Promise<Inspection | undefined> {
+): (seen: Inspection, context: Context) => Promise<Inspection | undefined> {
   const cases = new Map<string, Case>();
-  return async (seen) => {
+  return async (seen, context) => {
     if (!wantsAdvice(seen, { llm }, context)) return seen;
     const content = contentOf(seen);
     const earlier = cases.get(seen.pane.id);

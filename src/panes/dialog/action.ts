@@ -1,6 +1,7 @@
 import stringWidth from "fast-string-width";
 import type { ParsedDialog } from "../../agents/kit/screen-reading.js";
 import type { Action, CommandAction } from "../../policy/action.js";
+import { menuGrant } from "./effect.js";
 
 /** The most columns that an agent's borders and indentation take from a row. */
 const FRAME_COLUMNS = 14;
@@ -10,18 +11,21 @@ const MAX_READINGS = 81;
 export function actionOf(dialog: ParsedDialog, columns: number): Action {
   const { kind, action, subject, detail } = dialog;
   if (kind === "trust") return { kind: "grant", reason: "lets files in the project run code without asking" };
-  if (kind === "menu" && dialog.options.some(({ label }) => /^update now|\bruns `/i.test(label)))
-    return { kind: "grant", reason: "installs software for the whole machine" };
+  const grant = kind === "menu" ? menuGrant(dialog) : dialog.grant;
+  if (grant) return { kind: "grant", reason: grant };
   if (kind !== "permission") return { kind: kind === "plan" ? "plan" : "other" };
   const lines = subject.split("\n").filter(Boolean);
   if (action === "edit" || action === "read") {
+    if (dialog.files) return { kind: action, files: dialog.files };
     // A path that wrapped may have gained a space.
     const paths = new Set(lines.flatMap((line) => [line, line.replaceAll(" ", "")]));
     return { kind: action, files: [...paths].map((path) => ({ path })) };
   }
   if (action === "fetch") return { kind: "fetch", urls: lines };
   if (action === "tool") return { kind: "tool", name: subject, arguments: detail };
-  return commandOnRows(subject, columns);
+  const command = dialog.call ? { kind: "command" as const, readings: [subject] } : commandOnRows(subject, columns);
+  // Nothing tells which program reads typed input, so it is never approved unasked.
+  return dialog.typed ? { ...command, moreReadings: true } : command;
 }
 
 /** A break after a row that is long enough may be a real one, a wrap between words, or a wrap inside a word. */

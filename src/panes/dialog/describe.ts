@@ -12,7 +12,7 @@ export interface Dialog {
   subject: string;
   action?: ParsedDialog["action"];
   detail?: string | undefined;
-  /** Part of the subject is off screen, or may be hidden by a mask. */
+  /** Part of the command, path, diff, plan or grant cannot be read, or may be hidden by a mask. */
   truncated: boolean;
   risk: Assessment["level"];
   risk_reason?: string | undefined;
@@ -37,12 +37,16 @@ export interface DialogOption {
   raw: boolean;
 }
 
-const MAX_DETAIL_CHARS = 2000;
+/** A longer diff or plan cannot be read by a caller, so it counts as cut off. */
+const MAX_DETAIL_CHARS = 100_000;
 const COUNTDOWN = /auto-?\w+ in(?= \d)/i;
 
 export function describeDialog(dialog: ParsedDialog, { level, reason, routine }: Assessment): Dialog {
-  const truncated = dialog.truncated === true || (dialog.action === "command" && masksShellSyntax(dialog.subject));
   const detail = [dialog.detail, dialog.form].filter(Boolean).join("\n");
+  const truncated =
+    detail.length > MAX_DETAIL_CHARS ||
+    dialog.truncated === true ||
+    (dialog.action === "command" && masksShellSyntax(dialog.subject));
   return {
     id: dialogId(dialog),
     subject: dialog.subject,
@@ -86,7 +90,7 @@ export function keysFor(option: ParsedOption, dialog: ParsedDialog): string[] | 
   return [...first, ...moves, ...(last ? [last] : [])];
 }
 
-function dialogId({ kind, subject, identity = subject, detail = "", options, scrolls }: ParsedDialog): string {
+export function dialogId({ kind, subject, identity = subject, detail = "", options, scrolls }: ParsedDialog): string {
   // Scrolling shows other options, and typing replaces a field's label; neither makes it another dialog.
   const labels = scrolls ? [] : options.map(({ label, field }) => (field ? "" : label));
   return sha256(unspaced([kind, identity, detail, ...labels].join("\0"))).slice(0, 10);

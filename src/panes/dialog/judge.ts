@@ -1,4 +1,5 @@
 // This module brings in the shell parser, so a scan loads it only when a pane shows a dialog.
+import path from "node:path";
 import type { ParsedDialog } from "../../agents/kit/screen-reading.js";
 import type { Snapshot } from "../../agents/kit/snapshot.js";
 import { type Place, placeOf, type Surroundings } from "../../core/place.js";
@@ -19,6 +20,6 @@ export function judgeDialog(
   surroundings: Surroundings,
 ): Judgement {
   const action = actionOf(dialog, cols);
-  const place = placeOf(cwd, surroundings);
+  const place = placeOf(cwd && path.resolve(cwd, dialog.call?.cwd ?? "."), surroundings);
   return { action, place, assessment: assess(action, place) };
 }

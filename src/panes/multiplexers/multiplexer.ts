@@ -1,6 +1,7 @@
 import type { Snapshot } from "../../agents/kit/snapshot.js";
 import type { Context } from "../../core/context.js";
 import type { ProcessTable } from "../../system/process-table.js";
+import { sha256 } from "../../text/format.js";
 
 /** Lists, captures and sends. Every decision on whether to send is made above it. */
 export interface Multiplexer {
@@ -11,6 +12,8 @@ export interface Multiplexer {
   capture(panes: readonly Pane[], context: Context, scrollbackLines?: number): Promise<Map<string, Capture>>;
   /** False when nothing was sent, because the pane stopped taking input or no longer shows what it must. */
   send(pane: Pane, input: Input, context: Context): Promise<boolean>;
+  /** Waits up to `maxMs` for output or a change of panes after `sinceMs`. `panes` are all those of one server. */
+  awaitActivity?(panes: readonly Pane[], sinceMs: number, maxMs: number, context: Context): Promise<void>;
 }
 
 export interface Pane {
@@ -31,6 +34,10 @@ export interface Pane {
   command: string;
   cwd?: string | undefined;
   title: string;
+  /** The device of its terminal. */
+  terminal?: string | undefined;
+  /** When its window last had output, to the second. Given only by a multiplexer that has `awaitActivity`. */
+  activeAtMs?: number | undefined;
   /** The environment names this pane as the one in which watchmate was started. */
   inEnvironment?: boolean;
   /** Why input would be lost or misdirected. */
@@ -51,3 +58,8 @@ export type Input = ({ key: string } | { paste: string }) & {
   /** Texts that the screen must still show. A multiplexer that can test this in the same step as it sends, does. */
   whileShowing?: readonly string[];
 };
+
+/** Names a pane on disk, across processes. */
+export function paneKey({ server, id }: Pane): string {
+  return sha256(`${server}\0${id.replace(/^.*\/(?=%)/, "")}`).slice(0, 16);
+}

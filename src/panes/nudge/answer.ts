@@ -1,38 +1,42 @@
 import { plainText, unspaced } from "../../agents/kit/rows.js";
 import type { Effect, ParsedDialog, ParsedOption } from "../../agents/kit/screen-reading.js";
+import { WatchmateError } from "../../text/errors.js";
 import { isMultiSelect } from "../dialog/describe.js";
 import { effectOf } from "../dialog/effect.js";
 import { findOption, meansDismiss, noSuchOption } from "./choose.js";
+import { expandDialog } from "./expand.js";
 import { OpenDialog, type OptionFinder } from "./open-dialog.js";
 import type { PaneControl } from "./pane-control.js";
 import { permitEffect } from "./policy.js";
 import { type NudgeRequest, type Outcome, refusal } from "./request.js";
-import { cleanText, ENTER_DELAY_MS } from "./safe-text.js";
+import { cleanText, ENTER_DELAY_MS, safeMessage } from "./safe-text.js";
+import { sendText } from "./text.js";
+import { requireWitnessForAnswer } from "./witness.js";
+
+/** Most agents end the turn on a denial. One that works on is sent the message meanwhile. */
+const DENIAL_MS = 1500;
 
 const ownField: OptionFinder = ({ options }) => options.find(({ field }) => field);
 
 export async function answerDialog(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
   const dialog = new OpenDialog(control, request.dialog_id);
-  const seen = dialog.current;
-  const { parsed } = seen;
+  const { parsed } = dialog.current;
   const wanted = [request.option ?? []].flat();
   const answer = request.answer === undefined ? undefined : cleanText(request.answer).replace(/\s*\n\s*/g, " ");
-  const permit = (effect: Effect, label: string) => permitEffect(effect, `"${label}"`, seen, control.context);
+  const permit = (effect: Effect, label: string): void => {
+    if (control.by !== "owner") requireWitnessForAnswer(control.now, effect);
+    permitEffect(effect, `"${label}"`, dialog.current, control);
+  };
   if (wanted.length > 1 && !isMultiSelect(parsed))
     throw refusal("usage", "this dialog takes one option.", "Give one label.");
   await dialog.settle();
 
   const [name] = wanted;
-  if (
-    name !== undefined &&
-    wanted.length === 1 &&
-    answer === undefined &&
-    !findOption(name, parsed) &&
-    meansDismiss(name, parsed)
-  ) {
+  if (name !== undefined && wanted.length === 1 && !findOption(name, parsed) && meansDismiss(name, parsed)) {
     permit("deny", name);
-    await dialog.press("Escape");
-    return ending(dialog, ["dismiss"], "deny");
+    const message = messageOf(request);
+    await dialog.press("Escape", { decides: true });
+    return withMessage(await ending(dialog, ["dismiss"], "deny"), message, control);
   }
   // Scrolling to a hidden option already presses keys.
   if (parsed.scrolls && parsed.kind === "question") permit("other", name ?? "An answer");
@@ -45,19 +49,52 @@ export async function answerDialog(control: PaneControl, request: NudgeRequest):
   const option = (await dialog.reveal(search)) ? search(dialog.current.parsed) : undefined;
   if (!option) throw name === undefined ? noField() : noSuchOption(name, parsed);
   const effect = effectOf(option, parsed);
+  const wouldRead = effect.startsWith("allow") && control.by !== "owner" && !control.context.config.policy.unreadable;
+  if (wouldRead && parsed.truncated) {
+    // Whatever the policy would refuse even in full is refused now, with no key.
+    permitEffect(
+      effect,
+      `"${option.label}"`,
+      { ...dialog.current, shown: { ...dialog.current.shown, truncated: false } },
+      control,
+    );
+    const expanded = await expandDialog(dialog);
+    if (expanded) return expanded;
+  }
   permit(effect, option.label);
+  const message = effect === "deny" && !option.field ? messageOf(request) : undefined;
   if (option.field && answer === undefined)
     throw refusal("needs_answer", `"${option.label}" takes free text.`, "Give it as answer.");
-  if (answer !== undefined && !option.field) throw noField();
+  if (answer !== undefined && !option.field && message === undefined) throw noField();
   await dialog.choose(option.field ? ownField : byLabel(option.label));
-  if (answer !== undefined) {
+  if (answer !== undefined && option.field) {
     await fill(dialog, answer);
-    await dialog.press("Enter");
+    await dialog.press("Enter", { decides: true });
   }
-  const result = await ending(dialog, [option.label], effect);
+  const result = await withMessage(await ending(dialog, [option.label], effect), message, control);
   return parsed.firstKey && !result.note
     ? { ...result, note: "Someone's draft was stashed first; Ctrl-S brings it back." }
     : result;
+}
+
+/** It is checked before the denial, so that a message which cannot be sent refuses the whole nudge. */
+function messageOf({ answer }: NudgeRequest): string | undefined {
+  return answer === undefined ? undefined : safeMessage(answer);
+}
+
+/** Tells the agent why it was denied, once its input box is back. */
+async function withMessage(denial: Outcome, text: string | undefined, control: PaneControl): Promise<Outcome> {
+  if (text === undefined) return denial;
+  if (denial.outcome !== "answered" || control.gone)
+    return { ...denial, note: `${denial.note ?? ""} The message was not sent.`.trim() };
+  await control.until(({ verdict }) => verdict.state === "idle" || verdict.dialog !== undefined, DENIAL_MS);
+  try {
+    const sent = await sendText(control, { pane: control.now.pane.id, text });
+    return { ...denial, startedTurn: true, note: sent.note ?? `The message was ${sent.outcome}.` };
+  } catch (error) {
+    if (!(error instanceof WatchmateError)) throw error;
+    return { ...denial, note: `The message was not sent. ${error.message}` };
+  }
 }
 
 /** Leaves exactly the wanted options ticked, then ends the page. */

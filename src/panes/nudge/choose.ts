@@ -9,12 +9,17 @@ const MEANINGS: readonly [RegExp, Effect][] = [
   [/^(?:deny|reject|decline|no)$/, "deny"],
 ];
 
+const STANDING = /future|always|never|again\b(?! next)/i;
+
 /** By whole label, then by meaning, then by the start of one label. Never by position: the numbers move between dialogs. */
 export function findOption(wanted: string, dialog: ParsedDialog): ParsedOption | undefined {
   const name = normal(wanted);
   const { options } = dialog;
   const effect = MEANINGS.find(([pattern]) => pattern.test(name))?.[1];
-  const meant = options.filter((option) => effectOf(option, dialog) === effect);
+  // "No, and block this host in the future" is a denial too, but a standing one.
+  const meant = options.filter(
+    (option) => effectOf(option, dialog) === effect && !(effect === "deny" && STANDING.test(option.label)),
+  );
   const grants = options.some((option) => effectOf(option, dialog).startsWith("allow"));
   const searches = [
     options.filter(({ label }) => label === wanted),
@@ -46,7 +51,7 @@ export function meansDismiss(wanted: string, dialog: ParsedDialog): boolean {
   return /^(?:dismiss|deny|reject|decline|cancel)$/.test(normal(wanted)) && canDismiss(dialog);
 }
 
-/** Codex has a prompt in which Escape confirms, so the dialog's own legend must say that it backs out. */
+/** In some prompts Escape confirms, so the dialog's own legend must say that it backs out. */
 export function canDismiss({ hints }: ParsedDialog): boolean {
   return /(?<!\/)\besc (?:to )?(?:cancel|(?:go )?back|close|dismiss|reject|interrupt|exit)|\(esc\)| esc$/i.test(hints);
 }

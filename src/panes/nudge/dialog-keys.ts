@@ -1,51 +1,54 @@
 import type { Effect } from "../../agents/kit/screen-reading.js";
-import type { Context } from "../../core/context.js";
 import { changesPermissions } from "../dialog/effect.js";
 import { canDismiss } from "./choose.js";
+import type { PaneControl } from "./pane-control.js";
 import { permitEffect, requireRule, type SeenDialog } from "./policy.js";
 import { refusal } from "./request.js";
 
-/** Keys that only show more: Claude Code's stash, OpenCode's full screen, Codex's and Gemini CLI's expansion. */
-const VIEW_KEYS = /^(?:C-s|C-f|C-a|C-o|PageUp|PageDown)$/;
+const PAGE_KEYS = ["PageUp", "PageDown"];
 
 /** Works out what raw keys would do in a dialog, and puts that to the policy. A key of unknown effect counts as the widest grant. */
-export function permitDialogKeys(keys: readonly string[], dialog: SeenDialog, context: Context): void {
+export function permitDialogKeys(keys: readonly string[], dialog: SeenDialog, control: PaneControl): void {
   const { parsed, shown } = dialog;
   const decides =
     ["permission", "plan", "trust"].includes(parsed.kind) ||
     shown.options.some(({ effect }) => effect.startsWith("allow"));
-  if (decides) permitDecidingKeys(keys, dialog, context);
-  else permitAnsweringKeys(keys, dialog, context);
+  if (decides) permitDecidingKeys(keys, dialog, control);
+  else permitAnsweringKeys(keys, dialog, control);
 }
 
 /** In a question, a login or a plain menu, every choice is only an answer. */
-function permitAnsweringKeys(keys: readonly string[], dialog: SeenDialog, context: Context): void {
+function permitAnsweringKeys(keys: readonly string[], dialog: SeenDialog, control: PaneControl): void {
   const { completion, kind, options, subject } = dialog.parsed;
   const acting = keys.find((key) => !/^(?:Escape|C-c|BSpace)$/.test(key));
   if (acting && completion)
     throw refusal("unsafe_text", `${acting} could run the highlighted command.`, "Dismiss the list, then use command.");
   const choosing = keys.find((key) => /^(?:Enter|Space|C-j|\d)$/.test(key));
   if (choosing && kind === "menu" && options.length === 0) {
-    requireRule("unreadable", `the menu's options are not recognised, so ${choosing} could choose anything`, context);
+    requireRule(
+      "unreadable",
+      `the menu's options are not recognised, so ${choosing} could choose anything`,
+      control.context,
+    );
   }
   const widens =
-    keys.some((key) => /^(?:BTab|C-y)$/.test(key)) || (choosing && kind === "menu" && changesPermissions(subject));
-  permitEffect(widens ? "allow_always" : acting ? "other" : "deny", keys.join(" "), dialog, context);
+    keys.some((key) => widensPermissions(key, control)) || (choosing && kind === "menu" && changesPermissions(subject));
+  permitEffect(widens ? "allow_always" : acting ? "other" : "deny", keys.join(" "), dialog, control);
 }
 
-function permitDecidingKeys(keys: readonly string[], dialog: SeenDialog, context: Context): void {
+function permitDecidingKeys(keys: readonly string[], dialog: SeenDialog, control: PaneControl): void {
   const { parsed, shown } = dialog;
   const [back, forth] = parsed.choice === "horizontal" ? ["Left", "Right"] : ["Up", "Down"];
   let selected = shown.options.findIndex((option) => option.selected);
   for (const [index, key] of keys.entries()) {
-    if (VIEW_KEYS.test(key)) continue;
+    if ([...PAGE_KEYS, ...(control.now.driver?.keys.view ?? [])].includes(key)) continue;
     if (key === back || key === forth) {
       // Some lists wrap around and some stop, so past either end the selection is unknown.
       selected = shown.options[selected] ? selected + (key === forth ? 1 : -1) : -1;
       continue;
     }
     const { effect, label } = meaningOf(key, selected, dialog);
-    permitEffect(effect, label, dialog, context);
+    permitEffect(effect, label, dialog, control);
     if (index < keys.length - 1) {
       throw refusal(
         "unsafe_keys",
@@ -67,4 +70,15 @@ function meaningOf(key: string, selected: number, { parsed, shown }: SeenDialog)
   if (key === "y" && shown.options.some(({ effect }) => effect === "allow_once"))
     return { effect: "allow_once", label: key };
   return { effect: "allow_always", label: `${key} has no known effect in this dialog, so at worst it` };
+}
+
+/** Whether a key can switch the agent to a mode that approves by itself. With no parser, Shift-Tab is taken to. */
+export function widensPermissions(key: string, { now }: PaneControl): boolean {
+  return (now.driver?.keys.widen ?? ["BTab", "C-y"]).includes(key);
+}
+
+/** Whether a key may answer a dialog, as one that only moves or shows more cannot. */
+export function mayDecide(key: string, { parsed }: SeenDialog, { now }: PaneControl): boolean {
+  const passes = ["Up", "Down", "Left", "Right", ...PAGE_KEYS, ...(now.driver?.keys.view ?? [])].includes(key);
+  return !passes && ["permission", "plan", "trust"].includes(parsed.kind);
 }

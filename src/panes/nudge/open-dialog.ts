@@ -1,19 +1,25 @@
 import type { ParsedDialog, ParsedOption } from "../../agents/kit/screen-reading.js";
 import { keysFor } from "../dialog/describe.js";
+import { hasMovedOn } from "../identity.js";
 import type { Inspection } from "../inspect.js";
 import type { PaneControl } from "./pane-control.js";
 import type { SeenDialog } from "./policy.js";
 import { refusal } from "./request.js";
 
 const REACTION_MS = 3000;
-/** Claude Code 2.1.358 ignores a digit for up to 300 ms after a dialog appears. */
+/** An agent may ignore a digit for up to 300 ms after a dialog appears. */
 const SETTLE_MS = 350;
+/** Even a dialog that has long been open is seen twice, so that no frame of a redraw is taken for it. */
+const SECOND_LOOK_MS = 100;
 const MAX_MOVES = 40;
 
 export type OptionFinder = (dialog: ParsedDialog) => ParsedOption | undefined;
 
 /** The dialog that the caller saw. Every key is worked out from a fresh look, and sent only while it is still that dialog. */
 export class OpenDialog {
+  /** The pane as it was when the last key was pressed. */
+  #asked: Inspection | undefined;
+
   constructor(
     readonly control: PaneControl,
     readonly id: string | undefined,
@@ -42,7 +48,8 @@ export class OpenDialog {
   }
 
   async settle(): Promise<void> {
-    await this.control.pause(SETTLE_MS);
+    const shownMs = this.control.context.now() - (this.control.now.shownSinceMs ?? Number.POSITIVE_INFINITY);
+    await this.control.pause(Math.min(SETTLE_MS, Math.max(SECOND_LOOK_MS, SETTLE_MS - shownMs)));
     await this.control.look();
   }
 
@@ -61,7 +68,7 @@ export class OpenDialog {
       const [key] = keys;
       if (key === undefined) return;
       if (option && keys.length === 1 && !/^(?:Up|Down|Left|Right|C-s)$/.test(key))
-        return this.press(key, option.label);
+        return this.press(key, { label: option.label, decides: !option.field && option.checked === undefined });
       await this.step(key);
     }
     throw refusal("no_selection", "the selection never reached that option.", "Look at the pane.");
@@ -85,9 +92,11 @@ export class OpenDialog {
     return true;
   }
 
-  async press(key: string, label = ""): Promise<void> {
+  async press(key: string, { label = "", decides = false } = {}): Promise<void> {
     const { parsed } = this.current;
-    await this.control.send({ key, whileShowing: [label, parsed.subject.split("\n").at(-1) ?? ""] });
+    const asked = this.control.now;
+    await this.control.send({ key, whileShowing: [label, parsed.subject.split("\n").at(-1) ?? ""] }, { decides });
+    this.#asked = asked;
   }
 
   /** Presses a key that leaves the dialog open, and waits for its effect, so that the next key is not sent blind. */
@@ -104,12 +113,13 @@ export class OpenDialog {
     throw refusal("no_reaction", otherwise, "Check the pane.");
   }
 
+  get hasClosed(): boolean {
+    return this.#asked !== undefined && hasMovedOn(this.#asked, this.control.now);
+  }
+
   /** Waits for the dialog to go. A frame in which nothing is recognised does not count, unless it stays. */
   async closes(): Promise<boolean> {
-    const closed = await this.control.until(
-      ({ verdict }) => verdict.state !== "unknown" && verdict.dialog?.id !== this.id,
-      REACTION_MS,
-    );
+    const closed = await this.control.until(() => this.hasClosed, REACTION_MS);
     return closed || this.control.gone;
   }
 }

@@ -1,15 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseRows } from "../../agents/kit/rows.js";
+import { withSignal } from "../../core/context.js";
 import { WatchmateError } from "../../text/errors.js";
 import type { PaneContext } from "../context.js";
 import { survey } from "../find.js";
 import { type Inspection, inspect } from "../inspect.js";
 import type { Input, Obstacle, Pane } from "../multiplexers/multiplexer.js";
-import { refusal } from "./request.js";
+import { takesPassword } from "./password.js";
+import type { NudgeRecord } from "./record.js";
+import { type Actor, refusal } from "./request.js";
 
 const POLL_MS = 100;
 /** A screen caught in the middle of a redraw is unknown for a moment. */
 const REDRAW_MS = 1000;
+const FINISH_MS = 30_000;
 
 const OBSTACLES: Record<Obstacle, [string, string]> = {
   dead: ["is dead: its program has exited", "Ask the human to restart it."],
@@ -24,25 +28,30 @@ const OBSTACLES: Record<Obstacle, [string, string]> = {
   ],
 };
 
-/** One nudge's hold on a pane: what it last saw there, and what it has sent. */
+/** One nudge's hold on a pane: what it last saw there, and the one way to send to it. */
 export class PaneControl {
-  readonly sent: string[] = [];
   now: Inspection;
   gone = false;
 
   private constructor(
     readonly first: Inspection,
-    readonly context: PaneContext,
+    readonly by: Actor,
+    readonly record: NudgeRecord,
+    public context: PaneContext,
   ) {
     this.now = first;
   }
 
-  static async on(pane: Pane, context: PaneContext): Promise<PaneControl> {
+  static async on(pane: Pane, by: Actor, record: NudgeRecord, context: PaneContext): Promise<PaneControl> {
     const deadline = performance.now() + REDRAW_MS;
     for (;;) {
       const seen = await lookAt(pane, context);
       if (!seen) throw new WatchmateError("not_found", `Pane ${pane.id} has just closed.`, "List the panes again.");
-      if (seen.verdict.state !== "unknown" || performance.now() > deadline) return new PaneControl(seen, context);
+      if (seen.verdict.state !== "unknown" || performance.now() > deadline) {
+        record.first = seen;
+        record.secret = await takesPassword(seen, context);
+        return new PaneControl(seen, by, record, context);
+      }
       await sleep(POLL_MS, undefined, { signal: context.signal });
     }
   }
@@ -79,22 +88,30 @@ export class PaneControl {
     }
   }
 
+  /** From here on the nudge is finished even if its call is cancelled, because half of it would do more harm. */
+  finishRegardless(): void {
+    this.context = withSignal(this.context, AbortSignal.timeout(FINISH_MS));
+  }
+
   pause(ms: number): Promise<void> {
     return sleep(ms, undefined, { signal: this.context.signal });
   }
 
   /** Sends only while the pane takes input, and still shows those of `whileShowing` that stood on one row when last seen. */
-  async send(input: Input): Promise<void> {
+  async send(input: Input, { decides = false } = {}): Promise<void> {
     this.refuseUnlessFree();
+    await this.record.intend(decides ? this.now : undefined);
     const { pane, snapshot } = this.now;
     const rows = parseRows(snapshot.screen);
     const whileShowing = input.whileShowing?.filter((text) => rows.some((row) => row.text.includes(text)));
+    // If the multiplexer fails or stalls, the key may still arrive, so it counts as sent until it is known not to be.
+    this.record.sent.push("key" in input ? input.key : "<paste>");
     if (!(await pane.multiplexer.send(pane, { ...input, whileShowing }, this.context))) {
+      this.record.sent.pop();
       await this.look();
       this.refuseUnlessFree();
       throw refusal("changed", `${pane.id} changed at the moment of sending.`, "Check the pane again.");
     }
-    this.sent.push("key" in input ? input.key : "<paste>");
   }
 }
 

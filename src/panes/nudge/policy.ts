@@ -6,6 +6,7 @@ import { type Decision, decide } from "../../policy/decide.js";
 import type { Dialog } from "../dialog/describe.js";
 import type { Judgement } from "../dialog/judge.js";
 import type { Inspection } from "../inspect.js";
+import type { PaneControl } from "./pane-control.js";
 import { refusal } from "./request.js";
 
 /** Throws unless the owner's config file has this rule on. `what` says what was asked for. */
@@ -17,13 +18,14 @@ function refusedBy(
   { rule, message }: Pick<Decision, "rule" | "message">,
   what: string,
   { configFile }: Context,
+  pane?: string,
 ): Error {
   const isSwitch = rule.startsWith("policy.");
   const says = message ? ` The rule says: ${message}` : "";
   return refusal(
     "policy",
     `${what}, which the owner's ${isSwitch ? "policy" : rule} does not allow.${says}`,
-    `Tell the human, who can do it in the pane or ${isSwitch ? `set ${rule}` : "change the rule"} in ${configFile}. Do not work around this.`,
+    `Tell the human, who can ${pane ? `run \`watchmate approve ${pane}\`` : "do it in the pane"} or ${isSwitch ? `set ${rule}` : "change the rule"} in ${configFile}. Do not work around this.`,
   );
 }
 
@@ -39,12 +41,22 @@ export function permitEffect(
   effect: Effect,
   label: string,
   { shown, judgement }: SeenDialog,
-  context: Context,
-): Decision {
+  control: PaneControl,
+): void {
+  const { by, context, record } = control;
+  if (by === "owner") {
+    record.ruling = { effect, rule: "the owner" };
+    return;
+  }
   const { action, place } = judgement;
-  const decision = decide({ effect, action, place, truncated: shown.truncated }, context.config);
-  if (decision.then !== "approve") throw refusedBy(decision, `${label} ${decision.reason}`, context);
-  return decision;
+  const request = { effect, action, place, truncated: shown.truncated, unattended: by === "supervisor" };
+  const decision = decide(request, context.config);
+  // A supervisor denies only what a rule denies, and the record names that rule.
+  const denying =
+    effect === "deny" && by === "supervisor" ? decide({ ...request, effect: "allow_once" }, context.config) : decision;
+  record.ruling = { effect, rule: denying.rule };
+  if (decision.then !== "approve")
+    throw refusedBy(decision, `${label} ${decision.reason}`, context, control.now.pane.id);
 }
 
 /** Whatever is not an agent may run what it is sent: a shell, but also ssh, a REPL or an editor. */

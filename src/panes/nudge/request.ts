@@ -8,25 +8,40 @@ export interface NudgeRequest {
   keys?: string | undefined;
   /** A label or a meaning; several labels for a multi-select list. */
   option?: string | string[] | undefined;
-  /** Free text for the dialog's own-answer field. */
+  /** Free text for the dialog's own-answer field, or a message to follow a denial. */
   answer?: string | undefined;
   dialog_id?: string | undefined;
   allow_shell?: boolean | undefined;
+  /** Stop the running turn, before any text. */
+  interrupt?: boolean | undefined;
+  /** Why, for the audit log. */
+  reason?: string | undefined;
+  /** No tool's argument sets this. */
+  by?: Actor | undefined;
 }
+
+/** A `caller` is held to the policy, the `supervisor` to what may pass unasked, and the `owner` at a terminal to neither. */
+export type Actor = "caller" | "supervisor" | "owner";
 
 export interface Outcome {
   outcome: "submitted" | "queued" | "answered" | "sent" | "unconfirmed";
   /** The labels that were chosen. */
   chosen?: string[];
   note?: string | undefined;
+  /** The pane was seen to take in the keys. */
+  reacted?: boolean;
+  /** A message followed the answer. */
+  startedTurn?: boolean;
 }
 
-export function validateRequest({ text, command, keys, option, answer }: NudgeRequest): void {
+export function validateRequest({ text, command, keys, option, answer, interrupt }: NudgeRequest): void {
   const given = [text, command, keys, option ?? answer].filter((value) => value !== undefined);
-  if (given.length === 1) return;
+  if (interrupt && given.length > (text === undefined ? 0 : 1))
+    throw new WatchmateError("usage", "interrupt goes alone, or with text.", "Leave the other arguments out.");
+  if (given.length === 1 || interrupt) return;
   throw new WatchmateError(
     "usage",
-    `Give exactly one of text, option, keys and command; got ${given.length}.`,
+    `Give exactly one of text, option, keys, command and interrupt; got ${given.length}.`,
     "To answer a dialog in your own words, use answer, with or without option.",
   );
 }

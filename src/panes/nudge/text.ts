@@ -2,10 +2,13 @@ import { unspaced } from "../../agents/kit/rows.js";
 import { changesPermissions } from "../dialog/effect.js";
 import type { Inspection } from "../inspect.js";
 import { markTurnStart } from "../watch/turn-mark.js";
+import { foreignApproval } from "./foreign-approval.js";
+import { clearOwnDraft, isOwnDraft, rememberDraft } from "./own-draft.js";
 import type { PaneControl } from "./pane-control.js";
 import { permitShell, requireRule } from "./policy.js";
 import { type NudgeRequest, type Outcome, refusal } from "./request.js";
 import { cleanText, ENTER_DELAY_MS, safeMessage, slashCommand } from "./safe-text.js";
+import { requireWitnessForText } from "./witness.js";
 
 const ARRIVAL_MS = 4000;
 const SUBMIT_MS = 2000;
@@ -15,11 +18,19 @@ const PASTE_LABEL = /^\[Pasted [^\]]*\]$/;
 
 export async function sendText(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
   const { program, verdict, pane } = control.now;
+  if (await foreignApproval(control)) {
+    throw refusal(
+      "dialog_open",
+      `${pane.id} shows an approval, which text and Enter could grant.`,
+      "Capture the pane to read it. Ask the human to answer, or deny it with the key Escape.",
+    );
+  }
   const runsIt = program.role !== "agent" || verdict.mode === "shell";
   if (request.command !== undefined && runsIt)
     throw refusal("shell", `${pane.id} shows no agent's prompt to take a slash command.`, "Check the pane.");
   if (runsIt) permitShell(control.now, request.text ?? "", request.allow_shell, control.context);
-  refuseUnlessOpen(control.now);
+  refuseUnlessOpen(control.now, await isOwnDraft(control));
+  requireWitnessForText(control.now);
   if (program.role !== "agent") return typeLine(control, cleanText(request.text ?? ""));
   if (request.command === undefined)
     return submit(control, (runsIt ? cleanText : safeMessage)(request.text ?? ""), true);
@@ -30,8 +41,8 @@ export async function sendText(control: PaneControl, request: NudgeRequest): Pro
   return submit(control, command, false);
 }
 
-function refuseUnlessOpen({ pane, verdict, reading }: Inspection): void {
-  if (verdict.dialog) {
+function refuseUnlessOpen({ pane, verdict, reading }: Inspection, draftIsOurs: boolean): void {
+  if (verdict.dialog || verdict.state === "blocked") {
     throw refusal(
       "dialog_open",
       `${pane.id} waits for ${verdict.waiting_for}. Text and Enter would answer that dialog.`,
@@ -45,7 +56,7 @@ function refuseUnlessOpen({ pane, verdict, reading }: Inspection): void {
       "Capture the pane to see what it shows.",
     );
   }
-  if (verdict.draft)
+  if (verdict.draft && !draftIsOurs)
     throw refusal(
       "draft",
       `${pane.id} holds text that someone typed and has not sent.`,
@@ -55,7 +66,13 @@ function refuseUnlessOpen({ pane, verdict, reading }: Inspection): void {
 
 /** Pastes, sees the text in the input box, presses Enter, and sees it leave. */
 async function submit(control: PaneControl, text: string, startsTurn: boolean): Promise<Outcome> {
-  await control.send({ paste: text });
+  const { draft } = control.now.verdict;
+  if (draft && unspaced(draft) !== unspaced(text)) await clearOwnDraft(control);
+  const before = control.now.snapshot.screen;
+  await rememberDraft(control, text);
+  control.context.signal.throwIfAborted();
+  control.finishRegardless();
+  if (!control.now.verdict.draft) await control.send({ paste: text });
   await control.until(({ verdict }) => verdict.dialog !== undefined || isOurs(verdict.draft, text), ARRIVAL_MS);
   await control.pause(ENTER_DELAY_MS);
   const { verdict, reading } = await control.look();
@@ -64,7 +81,7 @@ async function submit(control: PaneControl, text: string, startsTurn: boolean): 
     ? reading.highlighted.replace(/^\//, "") !== lastWord
     : verdict.dialog !== undefined;
   // No dialog can open on an idle agent, so there Enter is safe even if the box is slow to show the paste.
-  const unseen = verdict.state === "idle" && control.now.snapshot.screen === control.first.snapshot.screen;
+  const unseen = verdict.state === "idle" && !verdict.draft && control.now.snapshot.screen === before;
   if (blocked || !(isOurs(verdict.draft, text) || unseen)) {
     const why = blocked
       ? "a dialog or a list of other commands opened"
@@ -76,6 +93,7 @@ async function submit(control: PaneControl, text: string, startsTurn: boolean): 
       note: `The text was pasted, but ${why}, so Enter was not pressed. It may be left as a draft.`,
     };
   }
+  if (verdict.draft) await rememberDraft(control, text, verdict.draft);
   const busy = verdict.state === "working" || verdict.resolves_itself === true;
   if (startsTurn) await markTurnStart(control.now, control.context);
   for (let enters = 0; enters < MAX_ENTERS; enters++) {
@@ -108,6 +126,7 @@ function isOurs(draft: string | undefined, text: string): boolean {
 
 /** Only an editor gets an Escape, and only to reach its command line. */
 async function typeLine(control: PaneControl, text: string): Promise<Outcome> {
+  control.finishRegardless();
   const isExCommand = /^n?vi/.test(control.now.program.name) && /^:./.test(text);
   for (const key of isExCommand ? ["Escape", ":"] : []) {
     await control.send({ key });
@@ -115,6 +134,8 @@ async function typeLine(control: PaneControl, text: string): Promise<Outcome> {
   }
   await control.send({ paste: isExCommand ? text.slice(1) : text });
   await control.pause(100);
+  await control.look();
+  if (await foreignApproval(control)) throw refusal("dialog_open", "an approval has opened.", "Check the pane.");
   await control.send({ key: "Enter" });
   await control.until(({ snapshot }) => snapshot.screen !== control.first.snapshot.screen, 500);
   return { outcome: "sent" };

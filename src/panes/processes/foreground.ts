@@ -1,3 +1,4 @@
+import type { Context } from "../../core/context.js";
 import type { ProcessEntry, ProcessTable } from "../../system/process-table.js";
 import type { Pane } from "../multiplexers/multiplexer.js";
 import { identify, isInteractiveShell, type Program } from "./identify.js";
@@ -17,12 +18,13 @@ export interface Foreground {
 }
 
 /** What runs in a pane, without reading its screen. */
-export function programsIn(pane: Pane, table: ProcessTable): Foreground {
+export function programsIn(pane: Pane, table: ProcessTable, { config }: Pick<Context, "config">): Foreground {
   const processes = pane.pid === undefined ? [] : foregroundProcesses(table, pane.pid);
   const program = identify(
     processes.map(({ argv }) => argv),
     commandOf(pane),
     pane.title,
+    config.other_agents,
   );
   return { processes, program, agentPid: program.role === "agent" ? processes[program.index ?? -1]?.pid : undefined };
 }

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { LRUCache } from "lru-cache";
 import { type Context, perHost } from "../../core/context.js";
-import type { KnownPanes } from "../../panes/watch/index.js";
+import type { KnownPanes } from "../../panes/watch/tracker.js";
 import { DiskCache } from "../../system/cache.js";
 import { WatchmateError } from "../../text/errors.js";
 import { sha256 } from "../../text/format.js";

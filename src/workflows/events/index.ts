@@ -1,10 +1,14 @@
-import { cursorOf, isNew, listRequests } from "../../clarifications/list.js";
-import type { Context } from "../../core/context.js";
-import type { Verdict } from "../../panes/verdict.js";
-import { PANE_EVENTS, type PaneEvent, watch } from "../../panes/watch/index.js";
+import { awaitRequests, cursorOf, isNew, listRequests } from "../../clarifications/list.js";
+import type { Clarification } from "../../clarifications/request.js";
+import { type Context, withSignal } from "../../core/context.js";
+import type { PaneRound } from "../../panes/watch/index.js";
+import { watch } from "../../panes/watch/index.js";
+import { PANE_EVENTS, type PaneEvent } from "../../panes/watch/tracker.js";
 import { errorCode } from "../../text/errors.js";
+import { redactedLine } from "../../text/redact.js";
 import { paneContext } from "../caller.js";
 import { briefOf, type OpenQuestion } from "../pane-questions.js";
+import { paneSession } from "../pane-session.js";
 import type { Cursor } from "./cursor.js";
 
 export const EVENTS = [...PANE_EVENTS, "question"] as const;
@@ -14,7 +18,14 @@ export interface QuestionEvent extends OpenQuestion {
   event: "question";
 }
 
-export type WatchEvent = PaneEvent | QuestionEvent;
+export type WatchEvent =
+  | (PaneEvent & {
+      /** With `idle`: the start of the last reply. */ reply?: string | undefined;
+    })
+  | QuestionEvent;
+
+const REPLY_CHARS = 400;
+const MAX_PAUSE_MS = 60_000;
 
 export interface Scope {
   /** By default, every agent's pane but the caller's, including those that open later. */
@@ -23,15 +34,13 @@ export interface Scope {
   until: readonly EventName[];
   /** Let a model judge the screens that no parser knows. */
   llm?: boolean | undefined;
+  /** A time, by `performance.now()`, at which a look is wanted even if nothing has happened. */
+  wakeAtMs?: number | undefined;
 }
 
 /** What one look found. */
-export interface Round {
+export interface Round extends Omit<PaneRound, "events"> {
   events: WatchEvent[];
-  /** Of every pane that is watched. */
-  verdicts: Verdict[];
-  /** Some pane has changed and has not yet held still for long enough. */
-  settling: boolean;
 }
 
 /** The one stream of what happens in panes and of new questions. It yields after each look, until the caller stops. */
@@ -41,31 +50,45 @@ export async function* events(scope: Scope, cursor: Cursor, context: Context): A
   const signal = AbortSignal.any([context.signal, ended.signal]);
   const panes = scope.panes?.length ? scope.panes : undefined;
   const until = scope.until.filter((name) => name !== "question");
+  const asksToo = scope.until.includes("question");
+  // It stands for all open questions, also those of panes that are not watched.
+  let open = "";
+  const wakeOn = async (waking: AbortSignal): Promise<unknown> =>
+    awaitRequests(withSignal(context, waking), "pending", MAX_PAUSE_MS, open).catch(unlessRefusedFolder);
+  const options = { ...scope, panes, until, known: cursor.panes, wakeOn: asksToo ? wakeOn : undefined };
   try {
-    for await (const round of watch(
-      { ...scope, panes, until, known: cursor.panes },
-      paneContext({ ...context, signal }),
-    )) {
-      const watched = panes || scope.filter ? round.verdicts.map(({ pane }) => pane) : undefined;
-      const asked = scope.until.includes("question") ? await newQuestions(watched, cursor, context) : [];
-      yield { ...round, events: [...round.events, ...asked] };
+    for await (const round of watch(options, paneContext(withSignal(context, signal)))) {
+      const { requests } = asksToo
+        ? await listRequests(context, "pending").catch(unlessRefusedFolder)
+        : { requests: [] };
+      open = cursorOf(requests);
+      const watched = panes || scope.filter ? round.watched.map(({ pane }) => pane.id) : undefined;
+      const inPanes = await Promise.all(round.events.map((event) => withReply(event, round)));
+      yield { ...round, events: [...inPanes, ...(asksToo ? newQuestions(requests, watched, cursor) : [])] };
     }
   } finally {
     ended.abort();
   }
 }
 
+async function withReply(event: PaneEvent, { watched, context }: PaneRound): Promise<WatchEvent> {
+  const seen = event.event === "idle" ? watched.find(({ pane }) => pane.id === event.pane) : undefined;
+  const reply = seen?.snapshot.log && (await paneSession(seen, context)).last_reply?.text;
+  return reply ? { ...event, reply: redactedLine(reply, REPLY_CHARS) } : event;
+}
+
+/** Nobody can ask through a refused folder, and scan_panes reports it. */
+function unlessRefusedFolder(error: unknown): { requests: Clarification[] } {
+  if (errorCode(error) === "unsafe_folder") return { requests: [] };
+  throw error;
+}
+
 /** The open questions not reported yet: of the given panes, or of no known pane, or with no list, all. */
-async function newQuestions(
+function newQuestions(
+  requests: readonly Clarification[],
   panes: readonly string[] | undefined,
   cursor: Cursor,
-  context: Context,
-): Promise<QuestionEvent[]> {
-  const { requests } = await listRequests(context, "pending").catch((error: unknown) => {
-    // Nobody can ask through a refused folder, and scan_panes reports it.
-    if (errorCode(error) === "unsafe_folder") return { requests: [] };
-    throw error;
-  });
+): QuestionEvent[] {
   const relevant = requests.filter(({ pane }) => !panes || !pane || panes.includes(pane));
   const fresh = relevant.filter((request) => isNew(request, cursor.questions));
   cursor.questions = cursorOf(relevant);

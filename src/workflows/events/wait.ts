@@ -24,7 +24,12 @@ export async function awaitEvents(
   const cursor = await loadCursor(wait.cursor, context);
   const started = performance.now();
   let last: Pick<WaitResult, "events" | "others"> = { events: [], others: [] };
-  for await (const { events: found, verdicts, settling } of events(scope, cursor, context)) {
+  for await (const { events: found, watched, settling } of events(
+    { ...scope, wakeAtMs: started + wait.seconds * 1000 },
+    cursor,
+    context,
+  )) {
+    const verdicts = watched.map(({ verdict }) => verdict);
     const others = verdicts.filter(
       ({ pane }) => !found.some((each) => each.event !== "question" && each.pane === pane),
     );

@@ -1,5 +1,6 @@
 // Codex CLI 0.177.3: the dialogs that replace the composer. They have no frame; two blank rows set them off.
 
+import { isDialogLegend } from "../../kit/legend.js";
 import { enterOption, readNumberedList } from "../../kit/option-list.js";
 import {
   BLANK_ROW,
@@ -12,16 +13,22 @@ import {
   withoutBlankEnds,
 } from "../../kit/rows.js";
 import type { ParsedDialog, ParsedOption } from "../../kit/screen-reading.js";
-import { approvalSubject, toolSubject } from "./approval.js";
+import { approvalSubject, planSubject, toolSubject } from "./approval.js";
 
 const HINTS =
   /\b(?:enter|esc)(?:\/esc)? (?:to )?(?:confirm|cancel|select|back|close|submit|continue|interrupt|clear|open|quit|exit|resume|save|skip)|\bq (?:to )?(?:quit|close)|[←↑].* esc\b/i;
 const QUESTION_HINTS = /submit (?:answer|all)|to (?:add|clear) notes|\^\] skip|to decline/;
 
-export function readDialog(rows: readonly Row[]): ParsedDialog | undefined {
-  const legend = rows.findIndex(
-    (row, at) => at >= rows.length - 4 && /^ {0,2}(?!\d+\. )[^\s›]/.test(row.text) && HINTS.test(row.text),
-  );
+/** A status line or a panel below a dialog is never taller than this. */
+const MAX_PANEL_ROWS = 8;
+
+export function readDialog(screen: readonly Row[]): ParsedDialog | undefined {
+  const isLegend = (row: Row): boolean =>
+    /^ {0,2}(?!\d+\. )[^\s›]/.test(row.text) && (HINTS.test(row.text) || isDialogLegend(row.text));
+  const lastLegend = screen.findLastIndex((row, at) => at >= screen.length - MAX_PANEL_ROWS && isLegend(row));
+  const panel = screen.findIndex((row, at) => lastLegend >= 0 && at > lastLegend && isBlank(row));
+  const rows = panel > 0 && screen.slice(panel).every((row) => indentOf(row) > 0) ? screen.slice(0, panel) : screen;
+  const legend = rows.findIndex((row, at) => at >= rows.length - 4 && isLegend(row));
   const hints = legend < 0 ? "" : prose(rows.slice(legend));
   const body = legend < 0 ? rows : rows.slice(0, legend);
   const isApproval =
@@ -54,13 +61,17 @@ export function readDialog(rows: readonly Row[]): ParsedDialog | undefined {
       choice: "digit",
     };
   }
-  if (QUESTION_HINTS.test(hints) || (!hints && /^Question \d+\/\d+/.test(blocks[0] ?? ""))) {
+  const isApprovalForm =
+    labelled(/^(?:Allow|Always allow)\b/) && !/^Question /.test(blocks[0] ?? "") && !/answer/.test(hints);
+  if (!isApprovalForm && (QUESTION_HINTS.test(hints) || /^(?:Question|Field) \d+\/\d+/.test(blocks[0] ?? ""))) {
     return question(head, options, list ? body.slice(list.end) : [], hints);
   }
-  if (labelled(/^(?:Allow|Always allow)\b/))
+  const asksTrust =
+    labelled(/^Trust\b|work in this folder/) || /Trust this folder\?|Do you trust/.test(blocks.join(" "));
+  if (!asksTrust && labelled(/^(?:Allow|Always allow)\b/))
     return { ...base, ...toolSubject(head), kind: "permission", choice: "digit" };
-  if (labelled(/^Yes, implement/)) return { ...base, kind: "plan", subject: "Implement this plan?", choice: "digit" };
-  if (labelled(/^Trust\b/) || /Trust this folder\?|Do you trust/.test(blocks.join(" "))) {
+  if (labelled(/^Yes, implement/)) return { ...base, ...planSubject(above), kind: "plan", choice: "digit" };
+  if (asksTrust) {
     const folder = paragraphs(head)[0]?.filter((row) => row.text !== "  Folder access") ?? [];
     return {
       ...base,

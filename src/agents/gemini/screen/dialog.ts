@@ -15,7 +15,7 @@ interface Box {
   end: number;
 }
 
-const HINTS = /(?:Enter|Esc) to \w+|\(esc\)/i;
+const HINTS = /\b(?:Enter|Return|Esc) (?:to )?\w+|\(esc\)/i;
 const HIDDEN = new RegExp(String.raw`${HIDDEN_LINES}.{0,30}?\.{3}`);
 const OFF_SCREEN = "A question that is off screen";
 
@@ -34,7 +34,7 @@ export function lastBox(rows: readonly Row[]): Box | undefined {
 
 export function readDialog(rows: readonly Row[]): ScreenReading | undefined {
   const box = lastBox(rows);
-  if (!box || rows.slice(box.end).some((row) => /^[✦ℹ✕]|^ > /.test(row.text))) return undefined;
+  if (!box || rows.slice(box.end).some((row) => /^[✦ℹ✕]|^ ?> |^───/.test(row.text))) return undefined;
   // A tool's output is boxed too, under a heading that starts with its status.
   if (/^[✓✕x⊶⊷≡-] /.test(box.rows[0]?.text ?? "")) return undefined;
   const list = readOptions(box.rows);
@@ -103,10 +103,18 @@ function classify(
     };
   }
   if (/^Ready to start implementation/.test(heading) || isPlan) {
-    const body = withoutBlankEnds(whole ? head.slice(1) : head);
-    return { ...base, kind: "plan", subject: body[0]?.text.trim() ?? heading, detail: verbatim(body.slice(1)), choice };
+    const shown = withoutBlankEnds(whole ? head.slice(1) : head);
+    const body = shown.filter((row) => !HIDDEN.test(row.text));
+    return {
+      ...base,
+      kind: "plan",
+      subject: body[0]?.text.trim() ?? heading,
+      detail: verbatim(body.slice(1)),
+      truncated: !whole || body.length !== shown.length,
+      choice,
+    };
   }
-  if (labelled(/^Allow /)) return { ...base, ...permissionSubject(head, whole), kind: "permission" };
+  if (labelled(/^(?:Allow |Yes, allow )/)) return { ...base, ...permissionSubject(head, whole), kind: "permission" };
   if (labelled(/^Trust /)) return { ...base, kind: "trust", subject: blocks[0] ?? "" };
   if (own) return { ...base, kind: "question", subject: blocks.at(-1) ?? "", choice };
   if (labelled(/^(?:Sign in|Login) with|^Use Gemini API/) || /Gemini API Key$|^Waiting for auth/.test(heading)) {

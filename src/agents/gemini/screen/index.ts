@@ -9,23 +9,32 @@ import { lastBox, readDialog } from "./dialog.js";
 
 const PLACEHOLDER = /^ {1,2}(?:Type your (?:message|shell)|Press '(?:i|Esc)' for)/;
 /** In a narrow pane "? for shortcuts" is drawn over the spinner. */
-const STATUS_LINE = /^ ?[\u2801-\u28ff] |^ ! Shell awaiting|^ ?\? for shortcuts.+/;
+const STATUS_LINE = /^ ?[\u2801-\u28ff] |^ ?\S .*\(esc\b.*\d+s\)|^ ! Shell awaiting|^ ?\? for shortcuts.+/;
 
 export const screen: ScreenDriver = {
   read: readScreen,
-  labels: { allow_once: /^(?:yes|allow once|yes, manually accept edits)$/i, other: /^modify with external editor/i },
-  keys: { interrupt: ["Escape"], widen: ["BTab", "C-y"], view: ["C-o", "C-s"] },
+  paint: { pointer: "●", side: "│" },
+  signature:
+    /Type your message or @|workspace \(\/dir|no sandbox|^│ [● ] \d\. +(?:Allow once|Yes, (?:allow once|\w+ally accept))|│ Answer Questions/m,
+  titleSays: (title) =>
+    /^[✦⏲]/.test(title) ? "working" : title.startsWith("✋") ? "blocked" : title.startsWith("◇") ? "idle" : undefined,
+  labels: {
+    allow_once: /^(?:yes|(?:yes, )?allow once|yes, manually accept edits)$/i,
+    other: /^modify with external editor/i,
+  },
+  keys: { clearDraft: "C-c", interrupt: ["Escape"], widen: ["BTab", "C-y"], view: ["C-o", "C-s"], expand: "C-o" },
   // With a final space it would run the command's first subcommand.
   spaceAfterCommand: false,
 };
 
-function readScreen(rows: readonly Row[], snapshot: Snapshot): ScreenReading {
-  const prompt = rows.findLastIndex((row) => /^ [>*!](?: |$)/.test(row.text));
+function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
+  const rows = withBareInput(shown);
+  const prompt = rows.findLastIndex((row) => /^ [>*!❯›»▸](?: |$)/.test(row.text));
   const rules = rows.flatMap((row, at) => (at < prompt && at >= prompt - 7 && row.text.startsWith("───") ? [at] : []));
   const [rule] = rules;
   // Past prompts look the same, but have no rule above them, and a message or a box follows.
   if (rule === undefined || rows.slice(prompt).some((row) => /^ ?[╭╰✦]/.test(row.text))) {
-    return readDialog(rows) ?? unrecognised();
+    return readDialog(shown) ?? unrecognised();
   }
   const glyph = rows[prompt]?.text[1];
   const modeLine = prose(rows.slice(rule + 1, prompt));
@@ -38,7 +47,22 @@ function readScreen(rows: readonly Row[], snapshot: Snapshot): ScreenReading {
     .filter((row) => !isBlank(row) && !/^[▀─]/.test(row.text))
     .slice(0, -2);
   const highlighted = draft?.startsWith("/") ? /^ ([\w:-]+)(?: {2}|$)/.exec(suggestion?.text ?? "")?.[1] : undefined;
-  return { ...readTurn(rows.slice(0, rule), snapshot.title), draft, highlighted, mode };
+  const [, share, way] = /(\d+)% (?:context )?(left|used)/.exec(prose(rows.slice(prompt + 1))) ?? [];
+  const contextPercent = share === undefined ? undefined : way === "left" ? 100 - Number(share) : Number(share);
+  return { ...readTurn(rows.slice(0, rule)), draft, highlighted, mode, contextPercent };
+}
+
+/** Up to 0.30 the input stood in a box, or between two half blocks. This redraws it as it stands today. */
+function withBareInput(rows: readonly Row[]): readonly Row[] {
+  const top = rows.findLastIndex((row) => /^(?:╭─|▀{3})/.test(row.text));
+  const bottom = rows.findIndex((row, at) => at > top && /^(?:╰─|▄{3})/.test(row.text));
+  if (top < 0 || bottom < 0 || !/^│? [>*!](?: |$)/.test(rows[top + 1]?.text ?? "")) return rows;
+  if (rows.slice(bottom + 1).some((row) => /^[✦ℹ✕─]|^ > /.test(row.text)) || rows.slice(bottom + 1).every(isBlank))
+    return rows;
+  return rows.map((row, at) => {
+    if (at === top || at === bottom) return { ...row, text: at === top ? "───" : "" };
+    return at > top && at < bottom && row.text.startsWith("│") ? sliceRow(row, 1, -1) : row;
+  });
 }
 
 function readDraft(rows: readonly Row[], prompt: number, { cursor }: Snapshot): string | undefined {
@@ -52,7 +76,7 @@ function readDraft(rows: readonly Row[], prompt: number, { cursor }: Snapshot): 
   return verbatim(rows.slice(prompt, end).map((row) => sliceRow(row, 3))).trim() || undefined;
 }
 
-function readTurn(above: readonly Row[], title: string): ScreenReading {
+function readTurn(above: readonly Row[]): ScreenReading {
   const status = prose(above.slice(-4).filter((row) => STATUS_LINE.test(row.text))).replace(/ ?\? for shortcuts$/, "");
   const transcript = above.filter((row) => !/\? for shortcuts$/.test(row.text));
   const box = lastBox(above.slice(-30))?.rows ?? [];
@@ -83,7 +107,7 @@ function readTurn(above: readonly Row[], title: string): ScreenReading {
       transcript,
     };
   }
-  if (/^[\u2801-\u28ff]|esc to cancel/.test(status)) {
+  if (/^[\u2801-\u28ff]|\(esc\b/.test(status)) {
     return {
       state: "working",
       activity: status.slice(2),
@@ -91,8 +115,6 @@ function readTurn(above: readonly Row[], title: string): ScreenReading {
       transcript,
     };
   }
-  if (/^[✦⏲]/.test(title)) return { state: "working", reasoning: "The title says that it is working.", transcript };
-  if (title.startsWith("✋")) return unrecognised("The title asks for action, but no known dialog is on screen.");
 
   const entries = splitBefore(transcript, (row) => /^[✦ℹ✕⚠╭]|^ > /.test(row.text)).map(prose);
   const last = entries.at(-1) ?? "";
@@ -107,7 +129,7 @@ function readTurn(above: readonly Row[], title: string): ScreenReading {
   }
   return {
     state: "idle",
-    reasoning: "The input box is open, with no spinner, and the title shows no turn.",
+    reasoning: "The input box is open, with no spinner.",
     transcript,
   };
 }

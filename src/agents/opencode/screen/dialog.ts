@@ -12,7 +12,13 @@ import {
   verbatim,
   withoutBlankEnds,
 } from "../../kit/rows.js";
-import { blockedBy, type ParsedDialog, type ParsedOption, type ScreenReading } from "../../kit/screen-reading.js";
+import {
+  blockedBy,
+  type DialogSubject,
+  type ParsedDialog,
+  type ParsedOption,
+  type ScreenReading,
+} from "../../kit/screen-reading.js";
 import { readQuestion } from "./question.js";
 
 interface Panel {
@@ -22,12 +28,17 @@ interface Panel {
   barred: boolean;
   /** The panel has reached its greatest height, where OpenCode cuts the text without a mark. */
   full: boolean;
+  /** A diff always has a panel of that height. This says that it fills it to the last row. */
+  crowded: boolean;
 }
 
 const FULL_PANEL_ROWS = 14;
 /** A narrow pane cuts the row of buttons short. */
-const BUTTONS = /^ ?(?:Allow once {2,}Al|Confirm {2,}Cancel)/;
-const PERMISSION_LABELS = ["Allow once", "Allow always", "Reject"];
+const BUTTONS = /^ ?(?:Allow once {2,}(?:Al|Re)|Confirm {2,}Cancel)/;
+/** OpenCode 2 says "Always allow", and may leave it out. */
+const LABELS = ["Allow once", "Allow always", "Always allow", "Reject", "Confirm", "Cancel"];
+/** A status line or a panel below the bar is never taller than this. */
+const MAX_ROWS_BELOW = 8;
 const REASONING = "A panel with its key legend stands in place of the input box.";
 
 export function readPanel(screen: readonly Row[]): ScreenReading | undefined {
@@ -70,7 +81,14 @@ function rejection(rows: readonly Row[]): ScreenReading {
 }
 
 function findPanel(screen: readonly Row[]): Panel {
-  const end = screen.findLastIndex((row) => !isBlank(row)) + 1;
+  const last = screen.findLastIndex((row) => !isBlank(row));
+  const lastBar = screen.findLastIndex((row) => row.text.startsWith("  ┃"));
+  // In the conversation a bar is followed by indented prose or by more bars, and a panel below it by neither.
+  const hasPanelBelow =
+    lastBar >= 0 &&
+    last - lastBar <= MAX_ROWS_BELOW &&
+    !screen.slice(lastBar + 1).some((row) => /^ {5}\S|^\S/.test(row.text));
+  const end = (hasPanelBelow ? lastBar : last) + 1;
   const barred = screen[end - 1]?.text.startsWith("  ┃") === true;
   // --mini draws no bar: its panel is the indented block at the bottom.
   const top =
@@ -82,34 +100,38 @@ function findPanel(screen: readonly Row[]): Panel {
   );
   const bodyRows = withoutBlankEnds(rows.slice(title + 3, -1)).length;
   const full = barred ? rows.length >= Math.min(FULL_PANEL_ROWS, screen.length - 4) : bodyRows >= 5;
-  return { rows: withoutBlankEnds(rows.slice(title)), above: screen.slice(0, top), barred, full };
+  const buttons = rows.findLastIndex((row) => BUTTONS.test(row.text));
+  const crowded = full && rows.slice(Math.max(0, buttons - 3), buttons).some((row) => !isBlank(row));
+  return { rows: withoutBlankEnds(rows.slice(title)), above: screen.slice(0, top), barred, full, crowded };
 }
 
 function readButtons(row: Row | undefined): ParsedOption[] {
   if (!row) return [];
-  const labels = row.text.includes("Allow once") ? PERMISSION_LABELS : ["Confirm", "Cancel"];
-  const starts = [...row.text.matchAll(/(?<=^ ?| {2})\S/g)].map(({ index }) => index);
+  const parts = [...row.text.matchAll(/\S+(?: \S+)*/g)];
+  const legend = parts.findIndex(([text]) => !/^\p{Lu}/u.test(text));
+  const buttons = legend < 0 ? parts : parts.slice(0, legend);
   // The gap between two buttons has the bar's own colour.
-  const bar = styleAt(row, (starts[1] ?? 0) - 2).background;
-  return labels
-    .slice(0, starts.length)
-    .map((label, at) => ({ label, selected: styleAt(row, starts[at] ?? 0).background !== bar }));
+  const bar = styleAt(row, (buttons[1]?.index ?? 0) - 2).background;
+  return buttons.map(({ 0: text, index }, at) => {
+    const isCut = at > 0 && index + text.length === row.text.length;
+    const label = (isCut && LABELS.slice(1).find((known) => known.startsWith(text))) || text;
+    return { label, selected: styleAt(row, index).background !== bar };
+  });
 }
 
-function permissionSubject(
-  body: readonly Row[],
-  panel: Panel,
-): Pick<ParsedDialog, "subject" | "action" | "detail" | "truncated"> {
+function permissionSubject(body: readonly Row[], panel: Panel): DialogSubject {
   const [title = [], ...rest] = paragraphs(body);
   const about = prose(title).slice(2);
   const detail = verbatim(body.slice(title.length));
   if (!panel.rows[0]?.text.startsWith("△")) return { subject: prose(body), truncated: true };
-  if (prose(title).startsWith("# ")) {
-    const subject = detail.replace(/^\$ /, "");
+  // OpenCode 2 has no row above the command.
+  const untitled = prose(title).startsWith("$ ");
+  if (untitled || prose(title).startsWith("# ")) {
+    const subject = (untitled ? verbatim(body) : detail).replace(/^ *\$ /, "");
     return {
       action: "command",
       subject,
-      truncated: rest.length === 0 || (panel.full && !endsWithCommand(panel.above, subject)),
+      truncated: (rest.length === 0 && !untitled) || (panel.full && !endsWithCommand(panel.above, subject)),
     };
   }
   const [, verb = "", object = about] =
@@ -121,7 +143,13 @@ function permissionSubject(
       : verb === "WebFetch"
         ? "fetch"
         : "tool";
-  return { action, subject: action === "fetch" ? unspaced(object) : object, detail };
+  const scrolls = body.some((row) => / [▀▄█]$/.test(row.text)) || (action === "edit" && panel.crowded);
+  return {
+    action,
+    subject: action === "fetch" ? unspaced(object) : object,
+    detail,
+    truncated: scrolls || verb === "" || (action !== "edit" && panel.full),
+  };
 }
 
 /** The conversation shows the pending command uncut, which proves that the panel does too when the two agree. */

@@ -2,7 +2,7 @@
 
 import { indentOf, indexOfColumn, prose, type Row, sliceRow, styleAt } from "../../kit/rows.js";
 import type { ScreenDriver } from "../../kit/screen-driver.js";
-import { blockedBy, type ScreenReading, unrecognised } from "../../kit/screen-reading.js";
+import { blockedBy, type ScreenReading, undecidable, unrecognised } from "../../kit/screen-reading.js";
 import type { Snapshot } from "../../kit/snapshot.js";
 import { isRed } from "../../kit/style.js";
 import { turnErrorOf } from "../../kit/turn-error.js";
@@ -14,8 +14,10 @@ const SIDEBAR_COLUMNS = 42;
 
 export const screen: ScreenDriver = {
   read: readScreen,
+  paint: { pointer: "", side: "┃" },
+  signature: /^ *(?:╹▀|┃ +△ |┃ .*esc dis)/m,
   labels: { allow_once: /^(?:yes|allow once)$/i },
-  keys: { interrupt: ["Escape", "Escape"], widen: [], view: ["C-f"] },
+  keys: { clearDraft: "C-c", interrupt: ["Escape", "Escape"], widen: [], view: ["C-f"], expand: "C-f" },
   // With a final space it would send the command to the model.
   spaceAfterCommand: false,
 };
@@ -40,7 +42,14 @@ function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
       ...input.popup,
     };
   }
-  return { ...readTurn(input, snapshot), draft, mode, transcript: input.above };
+  const used = /\d[KM]? \((\d+)%\)/.exec(input.footer)?.[1];
+  return {
+    ...readTurn(input, snapshot),
+    draft,
+    mode,
+    contextPercent: used ? Number(used) : undefined,
+    transcript: input.above,
+  };
 }
 
 function readTurn({ above, footer, span, turnOpen }: Input, { cursor }: Snapshot): ScreenReading {
@@ -58,11 +67,11 @@ function readTurn({ above, footer, span, turnOpen }: Input, { cursor }: Snapshot
       reasoning: "The footer shows an error that is being retried.",
     };
   }
-  if (spins || /\besc (?:again to )?interrupt/.test(footer))
+  if (spins || /\besc (?:again )?(?:to )?(?:interrupt|stop)/.test(footer))
     return { state: "working", reasoning: "The footer shows the progress bar." };
   if (turnOpen) return { state: "working", reasoning: "The last prompt has no end-of-turn line after it." };
   if (cursor && (cursor.y < span[0] || cursor.y > span[1]))
-    return unrecognised("The input box is on screen, but the cursor is elsewhere.");
+    return undecidable("The input box is on screen, but the cursor is elsewhere.");
   const message = errorIn(above);
   if (message) {
     return {

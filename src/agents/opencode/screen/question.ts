@@ -36,7 +36,15 @@ export function readQuestion(panel: readonly Row[], barred: boolean): ScreenRead
   const kind = /^Plan at .* is complete|switch to the build agent/.test(subject) && !own ? "plan" : "question";
   const draft = typing && own.description !== OWN_ANSWER ? own.description : undefined;
   return blockedBy(
-    { ...base, kind, subject, options, nextPageKey: "Tab", choice: typing ? "vertical" : "digit" },
+    {
+      ...base,
+      ...(kind === "plan" && { truncated: true, unnamed: true }),
+      kind,
+      subject,
+      options,
+      nextPageKey: "Tab",
+      choice: typing ? "vertical" : "digit",
+    },
     REASONING,
     draft,
   );

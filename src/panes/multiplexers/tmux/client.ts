@@ -2,6 +2,7 @@ import type { Context } from "../../../core/context.js";
 import type { ProcessResult } from "../../../system/process.js";
 import { ancestry, openFilesOf, type ProcessTable, readProc } from "../../../system/process-table.js";
 import { WatchmateError } from "../../../text/errors.js";
+import type { Pane } from "../multiplexer.js";
 
 /** `-u` keeps tabs and non-ASCII text intact when there is no locale, as under Codex. */
 export async function runTmux(
@@ -61,4 +62,9 @@ async function listeningSocket(pid: number, context: Context): Promise<string | 
   const open = await openFilesOf(pid, context);
   const listening = [...readProc("net/unix").matchAll(/^\S+ \S+ \S+ 00010000 \S+ \S+ +(\d+) (\/.*)$/gm)];
   return listening.find(([, inode]) => open.includes(`socket:[${inode}]`))?.[2];
+}
+
+/** The id by which its own server knows a pane. Ours has the server's name in front when that is not the first. */
+export function targetOf({ id }: Pick<Pane, "id">): string {
+  return id.slice(id.lastIndexOf("%"));
 }

@@ -1,6 +1,7 @@
 import type { Multiplexer } from "../multiplexer.js";
 import { capture } from "./capture.js";
 import { list } from "./list.js";
+import { awaitActivity } from "./quiet.js";
 import { send } from "./send.js";
 
 /** tmux 3.2 and later. */
@@ -9,4 +10,5 @@ export const tmux: Multiplexer = {
   list: (context, processes) => list(tmux, context, processes),
   capture,
   send,
+  awaitActivity,
 };

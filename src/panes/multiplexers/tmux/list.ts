@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import path from "node:path";
 import type { Context } from "../../../core/context.js";
+import { resolvePath } from "../../../system/files.js";
 import type { ProcessTable } from "../../../system/process-table.js";
 import type { Multiplexer, Obstacle, Pane } from "../multiplexer.js";
 import { isServerAbsent, runTmux, serverFlags, tmuxFailure } from "./client.js";
@@ -18,16 +20,45 @@ const FIELDS = [
   "pane_input_off",
   "pane_in_mode",
   "pane_synchronized",
+  "pane_tty",
+  "window_activity",
   "socket_path",
   "pid",
 ] as const;
 
 type Fields = Record<(typeof FIELDS)[number], string>;
 
+/** The panes of the first server under their own ids, and those of `tmux_sockets` under `NAME/%3`. */
 export async function list(multiplexer: Multiplexer, context: Context, processes: ProcessTable): Promise<Pane[]> {
+  const { tmux_sockets: more } = context.config;
+  const place = { cwd: path.dirname(context.configFile), home: context.home };
+  const servers = [
+    { name: "", flags: await serverFlags(context, processes) },
+    ...more.map((socket) => ({
+      name:
+        more.filter((other) => path.basename(other) === path.basename(socket)).length > 1
+          ? socket
+          : path.basename(socket),
+      flags: socket.includes("/") ? ["-S", resolvePath(socket, place)] : ["-L", socket],
+    })),
+  ];
+  const lists = await Promise.all(servers.map(({ flags }) => listServer(multiplexer, flags, context)));
+  return lists.flatMap((panes, at) => {
+    const prefix = at === 0 ? "" : `${servers[at]?.name}/`;
+    // One server may be named twice, as when the caller runs in one of the listed ones.
+    if (lists.slice(0, at).some(([first]) => first && first.server === panes[0]?.server)) return [];
+    return panes.map((pane) => ({
+      ...pane,
+      id: prefix + pane.id,
+      location: prefix + pane.location,
+      aliases: [...new Set([...pane.aliases, ...pane.aliases.map((alias) => prefix + alias)])],
+    }));
+  });
+}
+
+async function listServer(multiplexer: Multiplexer, flags: readonly string[], context: Context): Promise<Pane[]> {
   // A title or a folder's name may hold any delimiter that could be guessed.
   const delimiter = `|${randomUUID().slice(0, 8)}|`;
-  const flags = await serverFlags(context, processes);
   const format = FIELDS.map((field) => `#{${field}}${delimiter}`).join("");
   const result = await runTmux(flags, ["list-panes", "-a", "-F", format], context);
   if (result.exitCode !== 0) {
@@ -64,6 +95,8 @@ function paneOf(fields: Fields, multiplexer: Multiplexer, { env }: Context, sock
     command: fields.pane_current_command,
     cwd: fields.pane_current_path || undefined,
     title: fields.pane_title,
+    terminal: fields.pane_tty || undefined,
+    activeAtMs: Number(fields.window_activity) * 1000 || undefined,
     inEnvironment: env.TMUX_PANE === id && env.TMUX?.split(",").at(-2) === fields.pid,
     obstacle: obstacleOf(fields),
   };

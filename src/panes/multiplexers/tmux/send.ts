@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Context } from "../../../core/context.js";
 import type { Input, Pane } from "../multiplexer.js";
-import { isServerAbsent, runTmux, tmuxFailure } from "./client.js";
+import { isServerAbsent, runTmux, targetOf, tmuxFailure } from "./client.js";
 
 /** A paste into a dead pane crashes tmux 3.3a, so the pane is tested in the same step of the server that sends. */
 const TAKES_INPUT = "#{==:#{pane_dead}#{pane_input_off}#{pane_in_mode}#{pane_synchronized},0000}";
@@ -9,18 +9,19 @@ const SENT = "watchmate-sent";
 
 export async function send(pane: Pane, input: Input, context: Context): Promise<boolean> {
   const server = ["-S", pane.address];
+  const target = targetOf(pane);
   const buffer = `watchmate-${randomUUID()}`;
   // Text goes through a buffer from stdin: as an argument it would lose a final ";" and be read as flags after a "-".
   const load = "paste" in input ? ["load-buffer", "-b", buffer, "-", ";"] : [];
   const deliver =
     "paste" in input
-      ? `paste-buffer -d -p -r -b ${buffer} -t ${pane.id}`
-      : `send-keys -t ${pane.id} ${keyWords(input.key)}`;
+      ? `paste-buffer -d -p -r -b ${buffer} -t ${target}`
+      : `send-keys -t ${target} ${keyWords(input.key)}`;
   const condition = searchesFor(input.whileShowing ?? []).reduce(
     (all, search) => `#{&&:${all},${search}}`,
     TAKES_INPUT,
   );
-  const guarded = ["if-shell", "-F", "-t", pane.id, condition, `${deliver} ; display-message -p ${SENT}`];
+  const guarded = ["if-shell", "-F", "-t", target, condition, `${deliver} ; display-message -p ${SENT}`];
   const result = await runTmux(server, [...load, ...guarded], context, "paste" in input ? input.paste : undefined);
   if (result.stdout.includes(SENT)) return true;
   if ("paste" in input) await runTmux(server, ["delete-buffer", "-b", buffer], context);

@@ -1,7 +1,7 @@
-import { indexOfColumn, isBlank, type Row } from "../agents/kit/rows.js";
-import type { ScreenReading } from "../agents/kit/screen-reading.js";
-import type { Snapshot } from "../agents/kit/snapshot.js";
-import type { Program } from "./processes/identify.js";
+import { indexOfColumn, isBlank, type Row } from "../../agents/kit/rows.js";
+import type { ScreenReading } from "../../agents/kit/screen-reading.js";
+import type { Snapshot } from "../../agents/kit/snapshot.js";
+import type { Program } from "../processes/identify.js";
 
 const PROMPT =
   /[[(]y(?:es)?\/no?(?:\/[^\])]{1,20})?[\])][?:]?$|(?:password|passphrase)[^:]{0,80}:$|press (?:enter|return|any key)(?: to continue)?\W{0,4}$|^#\?$|\?$|^--More--/i;

@@ -1,0 +1,112 @@
+// From a snapshot to a reading: the agent's own parser, else the general reader, then the other witnesses.
+
+import { agentNamed, agentsWith } from "../../agents/index.js";
+import { readLayout } from "../../agents/kit/general/index.js";
+import { repaint } from "../../agents/kit/repaint.js";
+import { parseRows, plainText, type Row, sliceRow } from "../../agents/kit/rows.js";
+import type { ScreenDriver } from "../../agents/kit/screen-driver.js";
+import { type ScreenReading, unrecognised } from "../../agents/kit/screen-reading.js";
+import type { Snapshot } from "../../agents/kit/snapshot.js";
+import { sha256 } from "../../text/format.js";
+import { dialogId } from "../dialog/describe.js";
+import { withKnownEffects } from "../dialog/effect.js";
+import { fillFromLog } from "../dialog/fill.js";
+import { identify, type Program } from "../processes/identify.js";
+import { readOtherProgram } from "./other-program.js";
+import { findAgentOnScreen } from "./relay.js";
+import { type WeighedReading, weigh } from "./witnesses.js";
+
+export interface PaneReading {
+  program: Program;
+  /** Absent for a program without a parser. */
+  driver: ScreenDriver | undefined;
+  reading: WeighedReading;
+}
+
+/** By agent id. */
+export type Drivers = ReadonlyMap<string, ScreenDriver>;
+
+/** No terminal is larger, and the bounds keep a made-up snapshot from costing more than a real one. */
+const MAX_ROWS = 1000;
+const MAX_COLUMNS = 2000;
+
+/** Pure. `drivers` holds those that `driversFor` gives, or more. */
+export function readPane(snapshot: Snapshot, drivers: Drivers): PaneReading {
+  const program = programOf(snapshot);
+  const rows = rowsOf(snapshot);
+  const behind = program.relays ? findAgentOnScreen(rows, snapshot, drivers) : undefined;
+  if (behind) {
+    const reasoning = `${behind.reading.reasoning} The agent runs behind ${program.name}, and is known only by its screen.`;
+    const reading = completed({ ...behind.reading, reasoning, evidence: ["screen"] }, snapshot, behind.driver);
+    return { program: { name: behind.id, role: "agent", relays: true }, driver: behind.driver, reading };
+  }
+  if (program.role !== "agent")
+    return {
+      program,
+      driver: undefined,
+      reading: { ...readOtherProgram(rows, snapshot, program), evidence: ["screen"] },
+    };
+
+  const driver = drivers.get(program.name);
+  const parsed = driver && parse(driver, rows, snapshot);
+  // ps joins the arguments, so a task that starts with "review" looks like a subcommand. An interface on screen settles it.
+  if (program.headless && (!parsed || parsed.state === "unknown")) {
+    const reasoning = `${program.name} runs headless here, so its screen says nothing of its state.`;
+    return { program, driver, reading: { ...unrecognised(reasoning), evidence: [] } };
+  }
+  const seen = fromScreen(parsed, rows, snapshot);
+  return {
+    program: { ...program, headless: false },
+    driver,
+    reading: weigh(completed(seen, snapshot, driver), snapshot, driver),
+  };
+}
+
+/** The history above the screen is read only for the top of a dialog that is cut off. */
+function parse(driver: ScreenDriver, rows: readonly Row[], snapshot: Snapshot): ScreenReading {
+  const reading = driver.read(repaint(rows, driver.paint), snapshot);
+  if (!reading.dialog?.truncated || !snapshot.above) return reading;
+  const taller = driver.read(
+    repaint(rowsOf({ ...snapshot, screen: `${snapshot.above}\n${snapshot.screen}` }), driver.paint),
+    snapshot,
+  );
+  return taller.dialog?.kind === reading.dialog.kind && !taller.dialog.truncated ? taller : reading;
+}
+
+function fromScreen(parsed: ScreenReading | undefined, rows: readonly Row[], snapshot: Snapshot): WeighedReading {
+  const own: WeighedReading | undefined = parsed && { ...parsed, evidence: ["screen"] };
+  if (own && (own.state === "unknown" ? own.recognised : !(own.dialog && own.tentative))) return own;
+  const layout = readLayout(rows, snapshot);
+  // A parser that has missed a changed input box may take its footer for a legend, or a quotation for a dialog.
+  if (own?.dialog && (layout.state === "blocked" || layout.state === "unknown" || layout.inputHidden)) return own;
+  // A streaming agent can look exactly idle: one that has no parser always, and a known one behind a draft.
+  const tentative =
+    layout.state === "idle" && snapshot.changing === undefined && (!parsed || layout.draft !== undefined);
+  return { ...layout, reasoning: `No parser knows this screen. ${layout.reasoning}`, tentative, evidence: ["layout"] };
+}
+
+function completed(reading: WeighedReading, snapshot: Snapshot, driver: ScreenDriver | undefined): WeighedReading {
+  if (!reading.dialog) return reading;
+  const { pending: calls = [], plan } = snapshot.log ?? {};
+  // A plan that is proposed in a reply has no call, and is asked about once the turn has ended.
+  const pending = plan ? [...calls, { id: sha256(plan), tool: "", action: "plan" as const, body: plan }] : calls;
+  const dialog = pending.length > 0 ? fillFromLog(reading.dialog, pending, plainText(snapshot.screen)) : reading.dialog;
+  return { ...reading, drawnId: dialogId(reading.dialog), dialog: withKnownEffects(dialog, driver?.labels) };
+}
+
+export function rowsOf({ screen }: Snapshot): Row[] {
+  return parseRows(screen)
+    .slice(-MAX_ROWS)
+    .map((row) => (row.text.length > MAX_COLUMNS ? sliceRow(row, 0, MAX_COLUMNS) : row));
+}
+
+export function programOf({ processes, command, title, other_agents }: Snapshot): Program {
+  return identify(processes, command, title, other_agents);
+}
+
+/** Loads the parsers that a program's screen may need: its own, or every one when it only relays another's screen. */
+export async function driversFor({ name, role, relays }: Pick<Program, "name" | "role" | "relays">): Promise<Drivers> {
+  const own = role === "agent" ? agentNamed(name) : undefined;
+  const wanted = agentsWith("screen").filter((agent) => relays || agent === own);
+  return new Map(await Promise.all(wanted.map(async ({ id, screen }) => [id, await screen()] as const)));
+}
