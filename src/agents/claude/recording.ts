@@ -25,8 +25,8 @@ export const recording: RecordingLook = {
     [/^[●⏺] Bash\((.+?)\)?$/, command],
     [/^⎿ +\$ (.+)/, command],
     [
-      /^(?:[●⏺] )?(?:\p{Lu}.*, r|R)an \d+ shell commands? · \d+ failed/u,
-      () => ({ kind: "command", text: "a shell command", failed: true }),
+      /^(?:[●⏺] )?(?:\p{Lu}.*, r|R)an \d+ shell commands?\b(.* · \d+ failed)?/u,
+      ([, failed]) => ({ kind: "status", failed: failed !== undefined }),
     ],
     [/^[●⏺] (\p{Lu}\p{Ll}+ing (?:for )?\d+ .*)…$/u, tool],
     [/^[●⏺] (Write|Update|Edit|MultiEdit|Create|NotebookEdit)\((.+)\)(?:…)?$/, edit],

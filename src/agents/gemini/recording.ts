@@ -14,6 +14,7 @@ export const recording: RecordingLook = {
     /^ *Using:? \d+ (?:GEMINI\.md|MCP server|context file|open file)/,
     /no sandbox.* gemini-\d|(?:\/docs\)|\d%) +context left\)\s*$/,
     /^ *Press ctrl-s to show more lines/,
+    /^ *workspace \(\/directory\) /,
     /Authenticated with \S+ \/auth/,
     /^ ?(?:\w+ )?Shift\+Tab to (?:accept edits|manual|plan)/,
   ],

@@ -18,6 +18,8 @@ export type StepRule = readonly [pattern: RegExp, read: (match: RegExpExecArray)
 export type Step =
   | { kind: "prompt" | "message" | "tool" | "error"; text: string }
   | { kind: "command"; text: string; failed?: boolean }
+  /** How the latest command ended, where that is told apart from the command. */
+  | { kind: "status"; failed: boolean }
   | { kind: "edit"; verb: string; file: string }
   | { kind: "choice"; question: string; answer: string }
   | { kind: "plan" | "plan_approved" | "thinking" | "interrupted" | "turn_end" | "notice" };

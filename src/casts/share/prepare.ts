@@ -30,7 +30,9 @@ export async function prepareCopy(recording: Recording, options: ShareOptions, c
     original,
     /** The masked recording before it was cut, when masking changed it. */
     whole: changed ? whole : undefined,
-    masked: masked.filter((each) => each.to >= from && each.from <= to),
+    masked: masked
+      .filter((each) => each.to >= from && each.from <= to)
+      .map((each) => ({ ...each, from: Math.max(each.from, from), to: Math.min(each.to, to) })),
     /** How many of the named strings were nowhere in the recording. */
     unseen: new Set(mask.map((text) => text.trim())).size - masked.filter(({ kind }) => kind === "named string").length,
     maskText: (text: string): string => texts.mask(text),

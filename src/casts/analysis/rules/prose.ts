@@ -36,7 +36,7 @@ const UNREAL =
   /\b(?:if|whether|until|once|should|would|will|make sure|ensure|verify|confirm|check that|to see|no|not all|none|no longer|before|previously)\b/i;
 /** The agent is about to do something, so its turn has not ended. */
 const INTENT =
-  /\b(?:let me(?! know)|let['’]s|I(?:['’]ll| will| am going to|['’]m going to| need to| would start)|I(?:['’]m| am) (?:now )?\w+ing)\b|^(?:Now |Next,? )?\p{Lu}\p{Ll}+ing\b/iu;
+  /\b(?:let me(?! know)|let['’]s|I(?:['’]ll| will| am going to|['’]m going to| need to| would start)|I(?:['’]m| am) (?:now )?\w+ing)\b|^(?:Now |Next,? )?(?!\w*thing|During)\p{Lu}\p{Ll}+ing\b/iu;
 
 const sentencesOf = (text: string): string[] =>
   text.match(/\S.*?(?:(?<! \d)[.!?](?= |$)|:(?= (?:\d\.|[-*]) )|$)/g) ?? [];

@@ -69,15 +69,20 @@ export class Storyline {
 
   /** Moves the turn on, and gives the step's own marker. */
   private take(step: LineStep, line: Line): Finding | undefined {
-    if (step.kind === "prompt" || step.kind === "turn_end") this.endTurn();
+    // The end of a turn may be drawn after the next prompt has been typed.
+    const hasBegun = this.turn.toolCalls > 0 || this.turn.message !== undefined;
+    if (step.kind === "prompt" || (step.kind === "turn_end" && hasBegun)) this.endTurn();
     else if (step.kind === "shell" || step.kind === "input") return this.takeTyped(step, line);
     else if (step.kind !== "notice" && step.kind !== "thinking") this.endMessage();
     if (step.kind === "interrupted" || step.kind === "error") this.endTurn();
     if (step.kind === "prompt") this.turn.prompt = this.lastPrompt = step.text;
     if (/^ *[●⏺•✦◆]/.test(line.text)) this.turn.bulleted = true;
     if (step.kind === "message") this.turn.message = { at: line, text: step.text };
-    if (step.kind === "command" && isCheck(step.text) && step.failed === false) this.turn.failingCheck = undefined;
-    const failure = step.kind === "command" && step.failed && commandFailure(step.text);
+    if (step.kind === "command") this.turn.command = step.text;
+    const { command = "a command" } = this.turn;
+    const failed = "failed" in step ? step.failed : undefined;
+    if (failed === false && isCheck(command)) this.turn.failingCheck = undefined;
+    const failure = failed && commandFailure(command);
     if (failure) this.results.push(placed(failure, line));
     const found = failure ? undefined : markerOf(step);
     return step.kind === "command" || step.kind === "edit" || step.kind === "tool" ? this.countCall(found) : found;

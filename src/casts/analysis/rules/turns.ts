@@ -12,6 +12,8 @@ export interface Message {
 export interface Turn {
   prompt?: string;
   toolCalls: number;
+  /** The latest command. */
+  command?: string;
   /** The latest message, as long as no tool call has followed it. */
   message?: Message | undefined;
   /** The agent starts its messages with a bullet, so other prose is some tool's output. */
