@@ -3,7 +3,7 @@ import { defineTool } from "../src/core/tool.js";
 import { parseReference } from "../src/sessions/discovery/reference.js";
 import { parseLines } from "../src/sessions/reading/range.js";
 import { renderChosen } from "../src/sessions/render/session.js";
-import { linesOfLink, linkTopic, topicName, unlinkTopic } from "../src/sessions/topics/links.js";
+import { linesOfLink, linkTopic, shownName, topicName, unlinkTopic } from "../src/sessions/topics/links.js";
 import { resolvePath } from "../src/system/files.js";
 import { WatchmateError } from "../src/text/errors.js";
 import { plural } from "../src/text/format.js";
@@ -28,6 +28,7 @@ export const linkSession = defineTool({
     note: z.string().max(300).optional(),
     unlink: z.boolean().optional().describe("Remove the matching links; all if no session or lines"),
   },
+  asGiven: ["topic"],
   command: {
     name: "session link",
     positional: ["topic"],
@@ -36,21 +37,21 @@ export const linkSession = defineTool({
   async run(args, context) {
     if (context.readOnly)
       throw new WatchmateError("read_only", "Topics cannot be changed in read-only mode.", "Run without --read-only.");
-    const name = topicName(args.topic);
+    const name = await topicName(args.topic, context);
     const lines = args.lines === undefined ? undefined : parseLines(args.lines);
     if (args.unlink) {
       const given = args.pane ? (await targetSession(args, context, "link_session")).session.id : args.session;
       const { file, id } = parseReference(given ?? "");
       const session = id || (file && resolvePath(file, context));
       const { topic, removed } = await unlinkTopic(name, { session, lines }, context);
-      return { topic: topic.topic, removed, total_links: topic.links.length };
+      return { topic: shownName(topic.topic, args.topic), removed, total_links: topic.links.length };
     }
     if (!lines)
       throw new WatchmateError("usage", "The argument lines is missing.", 'Give the lines to link, such as "120-180".');
     const { session, chosen } = await targetSession(args, context, "link_session");
     const { topic, link } = await linkTopic(name, { session, lines, note: args.note }, context);
     return {
-      topic: topic.topic,
+      topic: shownName(topic.topic, args.topic),
       ...chosen,
       lines: linesOfLink(link),
       messages: link.excerpt.length,

@@ -1,18 +1,18 @@
 import { z } from "zod";
+import { renderFitting } from "../src/core/budget.js";
 import { defineTool, type View } from "../src/core/tool.js";
 import { findSessions } from "../src/sessions/discovery/catalog.js";
+import { summarize } from "../src/sessions/discovery/chosen.js";
 import { withDetails } from "../src/sessions/discovery/details.js";
-import { dayAndTime, fitting, label, renderWarnings } from "../src/sessions/render/session.js";
+import { dayAndTime, label, renderWarnings } from "../src/sessions/render/session.js";
 import { projectInScope, scopeArguments } from "../src/sessions/scope.js";
 import { agentsWithLogs } from "../src/sessions/sources.js";
 import { loadTopics } from "../src/sessions/topics/store.js";
 import { fence, plural } from "../src/text/format.js";
 import { table } from "../src/text/table.js";
-import { summarize } from "../src/workflows/target-session.js";
 
 const DEFAULT_LIMIT = 20;
 const MAX_SUBAGENTS_SHOWN = 3;
-const FRAME_CHARS = 1500;
 
 export const listSessions = defineTool({
   name: "list_sessions",
@@ -54,7 +54,7 @@ export const listSessions = defineTool({
   },
   render(data, view) {
     const warnings = renderWarnings(data.warnings, view);
-    if (data.topics) return [renderTopics(data.topics, data.total, view), ...warnings].join("\n");
+    if (data.topics) return renderTopics(data.topics, data.total, warnings, view);
     const { sessions, total, project } = data;
     const where = project ? `in ${label(project)}` : "in any project";
     const [newest] = sessions;
@@ -82,30 +82,34 @@ export const listSessions = defineTool({
       "\n",
     );
     const blocks = groups.map((group, at) => lines.splice(0, group.length + (at === 0 ? 1 : 0)).join("\n"));
-    const shown = fitting(blocks, view.maxChars - FRAME_CHARS, (block) => block.length + 1);
-    return [
-      `${plural(total, "session")} ${where}${shown.length < total ? `; the newest ${shown.length} are shown (see limit, agent and cwd)` : ""}.`,
-      ...warnings,
-      fence(shown.join("\n"), "quoted"),
-      `Next: ${view.suggest("extract_session_context", { session: newest.id })}`,
-    ].join("\n");
+    return renderFitting(blocks, view.maxChars, (shown) =>
+      [
+        `${plural(total, "session")} ${where}${shown.length < total ? `; the newest ${shown.length} are shown (see limit, agent and cwd)` : ""}.`,
+        ...warnings,
+        fence(shown.join("\n"), "quoted"),
+        `Next: ${view.suggest("extract_session_context", { session: newest.id })}`,
+      ].join("\n"),
+    );
   },
 });
 
 function renderTopics(
   topics: readonly { topic: string; links: number; sessions: string[] }[],
   total: number,
+  warnings: readonly string[],
   view: View,
 ): string {
   const [first] = topics;
-  if (!first) return "No topics yet; link_session makes one.";
+  if (!first) return ["No topics yet; link_session makes one.", ...warnings].join("\n");
   const lines = topics.map(
     ({ topic, links, sessions }) => `${topic}: ${plural(links, "link")} in ${plural(sessions.length, "session")}`,
   );
-  const shown = fitting(lines, view.maxChars - FRAME_CHARS, (line) => line.length + 1);
-  return [
-    `${plural(total, "topic")}${shown.length < total ? `; the first ${shown.length} are shown` : ""}.`,
-    fence(shown.join("\n"), "quoted"),
-    `Next: ${view.suggest("read_session", { topic: first.topic })}`,
-  ].join("\n");
+  return renderFitting(lines, view.maxChars, (shown) =>
+    [
+      `${plural(total, "topic")}${shown.length < total ? `; the first ${shown.length} are shown` : ""}.`,
+      fence(shown.join("\n"), "quoted"),
+      `Next: ${view.suggest("read_session", { topic: first.topic })}`,
+      ...warnings,
+    ].join("\n"),
+  );
 }

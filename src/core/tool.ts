@@ -2,6 +2,7 @@ import picocolors from "picocolors";
 import { z } from "zod";
 import { toWatchmateError, WatchmateError } from "../text/errors.js";
 import { printable } from "../text/format.js";
+import { isObject } from "../text/json.js";
 import { mapStrings, redact } from "../text/redact.js";
 import { describeIssues } from "../text/validation.js";
 import { type Call, type Context, createContext, type Host } from "./context.js";
@@ -27,6 +28,8 @@ export interface ToolDefinition<Shape extends z.ZodRawShape, Data> {
   description: string;
   /** An argument named `max_chars` sets the size of the rendered result. */
   input: Shape;
+  /** The fields of the result that are not masked, since they hold the caller's own words and nothing else unmasked. */
+  asGiven?: readonly string[];
   /** The command's words (`cast read`), the arguments that are positional, and what follows `watchmate` in examples. */
   command: { name: string; positional?: readonly string[]; examples: readonly string[] };
   run(args: z.output<z.ZodObject<Shape>>, context: Context): Promise<Data>;
@@ -65,7 +68,7 @@ export async function runTool<Shape extends z.ZodRawShape, Data>(
         ? args.max_chars
         : (call.maxChars ?? Number.POSITIVE_INFINITY);
     const context = await createContext(host, { ...call, maxChars });
-    const data = mapStrings(await tool.run(args, context), redact);
+    const data = masked(await tool.run(args, context), tool.asGiven);
     const text: ToolResult<Data>["text"] = (view) =>
       cap(tool.render(forDisplay(data), { style: plainStyle, suggest: suggestCall, ...view, maxChars }), maxChars);
     return { data, text, context };
@@ -93,6 +96,11 @@ export function forDisplay<Data>(data: Data): Data {
     const shown = printable(text);
     return shown === text ? text : redact(shown);
   });
+}
+
+function masked<Data>(data: Data, asGiven: readonly string[] = []): Data {
+  const own = isObject(data) ? Object.entries(data).filter(([name]) => asGiven.includes(name)) : [];
+  return own.length > 0 ? { ...mapStrings(data, redact), ...Object.fromEntries(own) } : mapStrings(data, redact);
 }
 
 function validate<Shape extends z.ZodRawShape, Data>(

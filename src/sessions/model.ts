@@ -18,8 +18,12 @@ export interface ToolCall extends Pick<Speech, "key" | "sidechain" | "fallback" 
   command?: string | undefined;
   /** The start and the end of a command's output, or of an error. */
   output?: string | undefined;
+  /** The line on which its result stands. */
+  resultLine?: number | undefined;
   /** The terminal that this call sends input to. */
   terminal?: string | undefined;
+  /** The subagent in whose own log it stands, when it is shown with its parent's. */
+  subagent?: string | undefined;
   todos?: TodoUpdate | undefined;
   questions?: Record<string, string> | undefined;
 }

@@ -3,21 +3,33 @@ import { clip } from "../text/format.js";
 
 export const MAX_TIMESTAMP_CHARS = 40;
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const DAY_MS = 86_400_000;
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS, w: 604_800_000 };
 const SPAN =
   /(\d{1,9}(?:\.\d{1,9})?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?) ?/g;
 const RELATIVE = new RegExp(`^-?(?:${SPAN.source}){1,5}(?:ago)?$`);
 const ISO = /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(z|[+-]\d\d(?::?\d\d)?)?)?$/;
 
-/** A time that a caller gave: ISO 8601 (UTC unless it has an offset, as results are in UTC), or a span before now. */
-export function parseTime(given: string, argument: string, nowMs: number): number {
-  const timeMs = readTime(given.trim().toLowerCase(), nowMs);
+/**
+ * A time that a caller gave: ISO 8601, a clock time, or a span before now. It is UTC unless it has an offset, as results
+ * are. A clock time is the last such time that has passed, or for a session that ended at `endMs`, the one of that day.
+ */
+export function parseTime(given: string, argument: string, nowMs: number, endMs = nowMs): number {
+  const words = given.trim().toLowerCase();
+  const timeMs = /^\d\d?:/.test(words)
+    ? lastClockTime(words, Math.min(nowMs, endMs + DAY_MS / 2))
+    : readTime(words, nowMs);
   if (!Number.isNaN(new Date(timeMs).getTime())) return timeMs;
   throw new WatchmateError(
     "usage",
     `The argument ${argument} is not a time: ${JSON.stringify(clip(given, 60))}.`,
-    "Give an ISO time such as 2026-03-01T14:30:00+01:00, or a span before now such as 5m, 2h or 3d.",
+    "Give an ISO time such as 2026-03-01T14:30:00+01:00, a UTC clock time such as 10:30, or a span before now such as 5m, 2h or 3d.",
   );
+}
+
+function lastClockTime(clock: string, beforeMs: number): number {
+  const sameDayMs = readTime(`${isoTime(beforeMs).slice(0, 10)}t${clock.replace(/^\d:/, "0$&")}`, beforeMs);
+  return sameDayMs - Math.ceil((sameDayMs - beforeMs) / DAY_MS) * DAY_MS;
 }
 
 function readTime(given: string, nowMs: number): number {

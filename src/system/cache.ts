@@ -21,10 +21,18 @@ export class DiskCache<Value> {
   }
 
   async set(key: string, value: Value): Promise<void> {
+    if (await this.put(key, value)) await this.prune();
+  }
+
+  /** Stores without pruning, for a caller that stores many and prunes once. False when it could not be written. */
+  async put(key: string, value: Value): Promise<boolean> {
     const data = v8.serialize(value);
-    await writePrivateFile(this.fileOf(key), Buffer.concat([checksum(data), data]), { durable: false })
-      .then(() => pruneFolder(this.folder, this.bounds))
-      .catch(unlessSystemError);
+    const written = writePrivateFile(this.fileOf(key), Buffer.concat([checksum(data), data]), { durable: false });
+    return (await written.then(() => true).catch(unlessSystemError)) ?? false;
+  }
+
+  async prune(): Promise<void> {
+    await pruneFolder(this.folder, this.bounds).catch(unlessSystemError);
   }
 
   /** V8 cannot read what a later version of its format wrote, so the format's own first bytes are in the name. */

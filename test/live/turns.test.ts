@@ -2,6 +2,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { inspectPane } from "../../src/panes/inspect.js";
 import { turnOf } from "../../src/sessions/index.js";
+import { paneContext } from "../../src/workflows/caller.js";
 import { sessionIn } from "../../src/workflows/pane-session.js";
 import { stage } from "./stage.js";
 
@@ -21,7 +22,7 @@ test.each(Object.keys(WRITES))("the log of %s holds the whole call while its dia
   const pane = await live.start(agent, { cols: 80, rows: 24 });
   const context = await live.context();
   const look = async () => {
-    const inspection = await inspectPane(pane, context);
+    const inspection = await inspectPane(pane, paneContext(context));
     const session = await sessionIn(inspection, context);
     return { state: inspection.verdict.state, ...(session && (await turnOf(session, context))) };
   };

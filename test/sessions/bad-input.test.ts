@@ -3,7 +3,7 @@ import { execa } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decode } from "../../src/agents/opencode/logs/records.js";
-import { fileMessage } from "../../src/sessions/context/weigh-message.js";
+import { weighMessage } from "../../src/sessions/context/weigh-message.js";
 import { entriesOf } from "../../src/sessions/reading/entries.js";
 import { claude, codex, fixture, jsonl, logHome, zstdFrame } from "./logs.js";
 
@@ -194,7 +194,7 @@ test("fuzz: a quotation is short, and holds no word that was not said", () => {
   const property = fc.property(fc.array(piece), fc.constantFrom("user", "assistant"), (pieces, role) => {
     const text = pieces.join("");
     const letters = (words) => words.replace(/[^a-z]/g, "");
-    for (const sentence of fileMessage({ role, text, line: 1, timeMs: 0 }, false)) {
+    for (const sentence of weighMessage({ role, text, line: 1, timeMs: 0 }, {})) {
       expect(sentence.text.length).toBeLessThanOrEqual(400);
       expect(letters(text)).toContain(letters(sentence.text));
     }

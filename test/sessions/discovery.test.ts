@@ -103,6 +103,57 @@ describe("finding logs", () => {
     expect(await logFolder("codex", other.host)).toBe(`${home.home}/.codex/sessions`);
   });
 
+  test("a repository's worktrees are one project", async () => {
+    const home = await logHome();
+    const [main, linked] = [`${home.home}/shop`, `${home.home}/trees/tax`];
+    const git = (...args) =>
+      execa("git", ["-c", "user.name=a", "-c", "user.email=a@b", ...args], { env: home.env, extendEnv: false });
+    await git("init", "-q", main);
+    await git("-C", main, "commit", "-q", "--allow-empty", "-m", "Start");
+    await git("-C", main, "worktree", "add", "-q", linked);
+    home.claudeLog("in-main", [claude.user("hi", 1)], main);
+    home.claudeLog("in-tree", [claude.user("hi")], `${linked}/src`);
+    for (const cwd of [main, linked]) expect(await ids(home, { cwd })).toEqual(["in-main", "in-tree"]);
+  });
+
+  test("Codex's reviewers are no sessions, and its rewinds keep what came before", async () => {
+    const home = await logHome();
+    home.codexLog("c9", [codex.user("Assess this")], {
+      source: { subagent: { other: "guardian" } },
+      parent_thread_id: A,
+    });
+    const rewind = (file, base, rollout, records) => {
+      const end_byte_offset = fs.readFileSync(file).lastIndexOf("\n", -2) + 1;
+      return home.codexLog(`${A}_${rollout}`, records, { id: A, history_base: { thread_id: base, end_byte_offset } });
+    };
+    const first = home.codexLog(A, [codex.user("Never püsh"), codex.user("Use Redis")]);
+    const second = rewind(first, A, B, [codex.user("Use SQLite"), codex.user("Drop it")]);
+    rewind(second, B, B.replace("2222", "3333"), [codex.user("Keep it")]);
+    expect((await home.data("list_sessions")).sessions).toMatchObject([{ id: A, subagents: [] }]);
+    expect(await home.read(A)).toEqual(["user: Never püsh", "user: Use SQLite", "user: Keep it"]);
+    expect((await home.data("search_sessions", { query: "püsh" })).total).toBe(1);
+  });
+
+  test("Gemini CLI's logs are found under the macOS sandbox too", async () => {
+    const home = await logHome();
+    home.geminiLog("g1", [gemini.message("1", "user", "hi")]);
+    fs.mkdirSync(`${home.home}/.cache`, { recursive: true });
+    fs.renameSync(`${home.home}/.gemini`, `${home.home}/.cache/.gemini`);
+    expect(await ids(home)).toEqual(["g1"]);
+  });
+
+  test("a file is read as an agent's only if that agent claims it", async () => {
+    const home = await logHome();
+    const other = home.log([{ role: "user", cwd: "/work/shop", message: { content: "hi" } }]);
+    expect((await home.data("read_session", { session: other })).session.agent).toBeUndefined();
+    const messages = [{ info: { role: "user", time: { created: 1000 } }, parts: [{ type: "text", text: "Add tax" }] }];
+    const exported = home.write(
+      "export.json",
+      JSON.stringify({ info: { id: "ses_1", directory: "/work/shop" }, messages }),
+    );
+    expect(await home.read(exported)).toEqual(["user: Add tax"]);
+  });
+
   test("feedback loop: watchmate's own model runs are neither listed nor searched", async () => {
     const home = await logHome();
     home.geminiLog("own", [gemini.message("1", "user", "waxwing")], "/tmp/watchmate-model-abc123");

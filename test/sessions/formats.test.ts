@@ -77,6 +77,15 @@ describe("Claude Code", () => {
     ]);
   });
 
+  test("wrong speaker: a teammate's message is not the human's, with or without a preamble", async () => {
+    const home = await logHome();
+    const message = '<teammate-message teammate_id="qa">Use tabs.</teammate-message>';
+    const log = home.log(
+      [message, `Another session sent a message:\n${message}`, "Fix it."].map((text) => claude.user(text)),
+    );
+    expect(await home.read(log)).toEqual(["user: Fix it."]);
+  });
+
   test("a subagent's prompt comes from its parent", async () => {
     const home = await logHome();
     const log = fixture("claude-subagent.jsonl");

@@ -15,7 +15,7 @@ test("each record that holds the word is found once, and a shorter list is the s
         const entries = numbers.map((n, line) => ({ role: "user", text: TEXTS[n % 5], key: `${n}`, timeMs: n, line }));
         ranking.add(session, prepareConversation(entries, session));
       }
-      const keysOf = ({ hits }) => hits.map(({ message }) => Number(message.key));
+      const keysOf = ({ hits }) => hits.map(({ session, index }) => records[session.id][index]);
       const all = keysOf(ranking.best(1000));
       const wanted = [...new Set(records.flat())].filter((n) => TEXTS[n % 5].includes("tax"));
       expect(all.toSorted()).toEqual(wanted.toSorted());

@@ -137,3 +137,13 @@ test.each(["5", "yesterday", "01/02/2026", "2026-02-30", "2026-03-01T25:00", "99
     expect(() => parseTime(given, "until", START_MS)).toThrow(/until is not a time/);
   },
 );
+
+test("a clock time is the last one that has passed, or that of the session's day", () => {
+  const timeOf = (given, end) =>
+    new Date(parseTime(given, "from", Date.parse("2026-03-05T12:00Z"), end && Date.parse(end))).toISOString();
+  expect(timeOf("10:30")).toBe("2026-03-05T10:30:00.000Z");
+  expect(timeOf("13:00:05")).toBe("2026-03-04T13:00:05.000Z");
+  expect(timeOf("9:30+02:00")).toBe("2026-03-05T07:30:00.000Z");
+  expect(timeOf("17:00", "2026-03-01T16:00Z")).toBe("2026-03-01T17:00:00.000Z");
+  expect(() => timeOf("25:00")).toThrow(/not a time/);
+});

@@ -109,3 +109,16 @@ test("a topic file of format 1 opens, and a newer one is left alone", async () =
   await expect(home.data("link_session", { topic: "coupons", session, lines: 1 })).rejects.toThrow(/newer watchmate/);
   expect(fs.readFileSync(file, "utf8")).toBe('{"version":2}');
 });
+
+test("a name that looks like a secret is kept as given, and one that was stored masked still opens", async () => {
+  const home = await logHome();
+  const session = home.log([claude.user("One."), claude.user("Two.")]);
+  const [first, second] = ["a1B2", "c3D4"].map((part) => `key ghp_${part.repeat(9)}`);
+  const said = async (topic) => texts((await home.data("read_session", { topic })).links[0].messages);
+  expect((await home.data("link_session", { topic: first, session, lines: "1" })).topic).toBe(first);
+  expect(await home.data("read_session", { topic: "key [REDACTED]" })).toMatchObject({ topic: "key [REDACTED]" });
+  await home.data("link_session", { topic: second, session, lines: "2" });
+  expect([await said(first), await said(second)]).toEqual([["One."], ["Two."]]);
+  await home.data("link_session", { topic: "old [REDACTED]", session, lines: "2" });
+  expect(await said(first.replace("key", "old"))).toEqual(["Two."]);
+});

@@ -96,3 +96,57 @@ test("the cache is private and redacted, and safe to share, damage, delete or la
   home.write("state/cache", "a file in the way");
   expect(await fresh()).toMatchObject({ total: 10, warnings: [expect.stringContaining("cache cannot be written")] });
 });
+
+test("a question is ranked by any of its telling words, in any script, and the result says so", async () => {
+  const home = await logHome();
+  home.claudeLog("a", [
+    claude.says("We dropped the bind mount, since it was empty."),
+    claude.says("The amount is right, and we did it."),
+    claude.says("ビルドは依存関係のせいで失敗しました"),
+  ]);
+  expect(await search(home, "why did we drop bind mounts?")).toEqual([
+    "We dropped the bind mount, since it was empty.",
+  ]);
+  expect(await search(home, "なぜビルドが失敗したのか")).toEqual(["ビルドは依存関係のせいで失敗しました"]);
+  expect(await home.text("search_sessions", { query: "dropping mounts" })).toContain("any of: drop, mount.");
+  expect(await search(home, "what did they")).toEqual([]);
+});
+
+test("errors and summaries are found, and can be read with tools", async () => {
+  const home = await logHome();
+  home.claudeLog("a", [
+    claude.calls("1", "Bash", { command: "go build" }),
+    claude.result("1", "waxwing declared and not used", 0, { is_error: true }),
+    claude.user("Summary:\nThe waxwing is half done.", 1, { isCompactSummary: true }),
+  ]);
+  const { matches } = await home.data("search_sessions", { query: "waxwing" });
+  expect(matches.sort((a, b) => a.line - b.line)).toMatchObject([
+    { line: 2, role: "tool", mark: "failed" },
+    { line: 3, role: "assistant", via: "summary" },
+  ]);
+  expect(await home.text("read_session", { session: "a", tools: true })).toContain(
+    "go build\n  waxwing declared and not used",
+  );
+});
+
+test("file finds who touched a path, and narrows a query to those sessions", async () => {
+  const home = await logHome();
+  home.claudeLog("editor", [
+    claude.user("waxwing one"),
+    claude.calls("1", "Write", { file_path: "/work/shop/src/cart.js" }),
+  ]);
+  home.claudeLog("reader", [claude.calls("2", "Bash", { command: "cat src/cart.js" }, 5)]);
+  home.claudeLog("other", [
+    claude.user("waxwing two"),
+    claude.calls("3", "Write", { file_path: "/work/shop/src/go-cart.js" }),
+  ]);
+  for (const file of ["cart.js", "./src/cart.js", "/work/shop/src/cart.js"]) {
+    expect(await search(home, undefined, { file })).toEqual([
+      "edited /work/shop/src/cart.js",
+      "read /work/shop/src/cart.js",
+    ]);
+  }
+  expect(await search(home, undefined, { file: "src/" })).toHaveLength(3);
+  expect(await search(home, "waxwing", { file: "cart.js" })).toEqual(["waxwing one"]);
+  await expect(search(home, undefined)).rejects.toThrow(/query is missing/);
+});

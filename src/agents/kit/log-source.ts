@@ -7,7 +7,7 @@ import type { RunningAgent, Session, SessionHeader } from "./session.js";
 
 export type Place = Pick<Host, "env" | "home" | "cwd">;
 
-/** All that is known of one agent's session logs. It has either `files` or `database`. */
+/** All that is known of one agent's session logs. It has `files`, a `database`, or both. */
 export interface LogSource {
   /** Where its logs lie, after its home variable. The usual folder comes first. */
   folders(place: Place): string[];
@@ -17,14 +17,17 @@ export interface LogSource {
   /** What one record says. It sees no other record, so that any part of a log can be read alone. */
   decode(record: Fields): Draft[];
 
+  /** The files in a project from which it takes its instructions. */
+  instructionFiles: readonly string[];
+
   /** Whether a call is logged before it is approved. `when_seen` is for a log that does not show its release. */
   logsPending: boolean | "when_seen";
   /** A turn goes on in a daemon when its pane has closed. */
   turnOutlivesProcess?: boolean;
   /** Adds to a pending call what its record only points to. */
   completeCall?(call: LoggedCall, session: Session): Promise<LoggedCall>;
-  /** The folders that hold the logs of a session's running subagents. A database needs none. */
-  subagentFolders?(session: Session, nowMs: number): string[];
+  /** The folders that hold the logs of the subagents that a session ran at about this time. A database needs none. */
+  subagentFolders?(session: Session, atMs: number): string[];
 
   /** The names that the agent keeps for its sessions outside their logs, by id. */
   titles?(place: Place): Promise<Map<string, string>>;

@@ -6,9 +6,11 @@ export interface ActiveFile extends FileUse {
   /** Where it was last edited, or if never edited, last read. */
   line: number;
   time: string;
+  /** The subagent that did it, where the line is one of that subagent's log. */
+  subagent?: string | undefined;
 }
 
-/** The files that tool calls edited, then those that they only read; the most recent first. Failed calls do not count. */
+/** The files that tool calls edited, then those that they only read; the most recent first. Deleted ones are left out. */
 export function activeFiles(steps: readonly Step[], cwd: string | undefined): ActiveFile[] {
   const files = new Map<string, ActiveFile>();
   for (const step of steps) {
@@ -16,10 +18,16 @@ export function activeFiles(steps: readonly Step[], cwd: string | undefined): Ac
     for (const { path: given, action } of step.files) {
       const file = cwd?.startsWith("/") && !/^(?:[~/]|[A-Za-z]:)/.test(given) ? path.join(cwd, given) : given;
       if (action === "read" && files.get(file)?.action === "edited") continue;
-      files.set(file, { path: file, action, line: step.line, time: isoTime(step.timeMs) });
+      if (action !== "deleted")
+        files.set(file, { path: file, action, line: step.line, time: isoTime(step.timeMs), subagent: step.subagent });
+      else
+        for (const known of files.keys())
+          if (`${known}/`.startsWith(`${file.replace(/\/$/, "")}/`)) files.delete(known);
     }
   }
-  return [...files.values()].sort((a, b) => a.action.localeCompare(b.action) || b.line - a.line);
+  return [...files.values()].sort(
+    (a, b) => a.action.localeCompare(b.action) || b.time.localeCompare(a.time) || b.line - a.line,
+  );
 }
 
 /** A path from the project's folder, when it lies inside. */

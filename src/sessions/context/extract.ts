@@ -1,100 +1,123 @@
+import { renderFitting } from "../../core/budget.js";
 import type { Context } from "../../core/context.js";
-import { messagesOf, type Session, type ShownMessage, showMessage } from "../model.js";
+import { isSpeech, type Message, messagesOf, type Session, type Step, showMessage } from "../model.js";
 import { withLog } from "../reading/reader.js";
 import { readWindow, type WindowRequest } from "../reading/window.js";
-import { fold } from "../search/query.js";
+import { fold, tellingTerms } from "../search/query.js";
+import { workState } from "../state/state.js";
+import { subagentCalls } from "../state/subagent-calls.js";
 import { isoTime } from "../time.js";
-import { type ActiveFile, activeFiles } from "./active-files.js";
-import { fitBudget } from "./budget.js";
-import { gatherQuotes, type Quote, type Relevance } from "./quotes.js";
-import type { Heading } from "./weights.js";
+import { activeFiles } from "./active-files.js";
+import { assemble, type Digest } from "./assemble.js";
+import { gatherQuotes, type Relevance } from "./quotes.js";
+import { inOrderOfNeed, type Material } from "./selection.js";
+
+/** Tells whether a message in the user's role was typed by a supervisor. The text is redacted. */
+export type RelayTest = (message: { text: string; timeMs: number }) => boolean;
 
 export interface ContextRequest extends WindowRequest {
   /** What is being handed over. Quotations that share its words weigh more. */
   task?: string | undefined;
-  /** The room for quotations, files and messages. */
+  /** Has a model pick the quotations. */
+  llm?: boolean | undefined;
+  isRelayed?: RelayTest | undefined;
+  /** The result holds as much as lets `render` stay within `maxChars`. */
   maxChars: number;
+  render: (extracted: SessionContext) => string;
 }
 
-export interface SessionContext extends Record<Heading, Quote[]> {
+export interface SessionContext extends Digest {
   window: {
     from: string;
     until: string;
+    /** The time of its last message. */
+    last: string | undefined;
     messages: number;
     /** It reaches further back than was asked, to hold enough messages. */
     widened: boolean;
-    /** Set when the search for earlier constraints stopped here, short of the start of the log. */
+    /** Set when the search for what came earlier stopped here, short of the start of the log. */
     looked_back_to_line?: number | undefined;
   };
-  files: ActiveFile[];
-  messages: ShownMessage[];
-  /** How many of each did not fit. */
-  omitted: Record<Heading | "files" | "messages", number>;
+  /** `rules`, or the backend whose model picked the quotations. */
+  picked_by: string;
   warnings: string[];
 }
 
-/** The goals, decisions, constraints, patterns, files and messages of a window of time, each with its source. */
+/** Where the work stands, and what was asked, decided and said in a window of time, each with its source. */
 export async function extractContext(
   session: Session,
   request: ContextRequest,
   context: Context,
 ): Promise<SessionContext> {
-  const window = await withLog(session, context, (log) => readWindow(log, request));
-  const relevance = request.task ? relevanceTo(request.task) : undefined;
-  const all = {
-    quotes: gatherQuotes(window, relevance),
-    files: activeFiles(window.steps, session.cwd),
-    messages: messagesOf(window.steps).map(showMessage),
+  const read = await withLog(session, context, (log) => readWindow(log, request));
+  const window = {
+    ...read,
+    steps: withRelays(read.steps, request.isRelayed),
+    earlier: withRelays(read.earlier, request.isRelayed),
   };
-  if (relevance) all.files.sort((a, b) => relevance(b.path) - relevance(a.path));
-  const kept = fitBudget(all, request.maxChars, session.cwd);
-  const under = (heading: Heading, { quotes } = kept): Quote[] =>
-    quotes
-      .filter((candidate) => candidate.heading === heading)
-      .sort((a, b) => a.quote.time.localeCompare(b.quote.time) || a.quote.line - b.quote.line || a.order - b.order)
-      .map(({ quote }) => quote);
-  const perHeading = <T>(value: (heading: Heading) => T): Record<Heading, T> => ({
-    goals: value("goals"),
-    decisions: value("decisions"),
-    constraints: value("constraints"),
-    patterns: value("patterns"),
-  });
-  return {
+  const relevance = relevanceTo(request.task ?? "");
+  const delegated = await subagentCalls(session, window.fromMs, request.untilMs, context);
+  const recent = [...window.steps, ...delegated].sort((a, b) => a.timeMs - b.timeMs);
+  const history = [...window.earlier, ...recent].filter(({ mark }) => mark !== "inherited");
+  const byRules = gatherQuotes(window, relevance);
+  const byModel = request.llm
+    ? await (await import("./by-model.js")).quotesByModel(window, byRules, relevance, context)
+    : undefined;
+  const material: Material = {
+    quotes: byModel?.quotes ?? byRules,
+    files: activeFiles(recent, session.cwd).sort(
+      (a, b) => a.action.localeCompare(b.action) || relevance(b.path) - relevance(a.path),
+    ),
+    messages: messagesOf(window.steps),
+    relayed: messagesOf(history).filter(({ role }) => role === "supervisor"),
+    summary: history.findLast((step): step is Message => isSpeech(step) && step.via === "summary" && !step.sidechain),
+  };
+  const state = await workState(history, session, window.fromMs, context);
+  const frame = {
     window: {
       from: isoTime(window.fromMs),
       until: isoTime(request.untilMs),
-      messages: all.messages.length,
+      last: material.messages.slice(-1).map(({ timeMs }) => isoTime(timeMs))[0],
+      messages: material.messages.length,
       widened: window.widened,
       looked_back_to_line: window.lookedBackToLine,
     },
-    ...perHeading((heading) => under(heading)),
-    files: kept.files,
-    messages: kept.messages,
-    omitted: {
-      ...perHeading((heading) => under(heading, all).length - under(heading).length),
-      files: all.files.length - kept.files.length,
-      messages: all.messages.length - kept.messages.length,
-    },
-    warnings: window.warnings,
+    picked_by: byModel?.backend ?? "rules",
+    warnings: [...(byModel?.warning ? [byModel.warning] : []), ...window.warnings],
   };
+  const pieces = inOrderOfNeed(material, request.maxChars);
+  if (request.maxChars === Number.POSITIVE_INFINITY) {
+    const digest = assemble(pieces, material, state);
+    const whole = {
+      messages: material.messages.map(showMessage),
+      summary: material.summary && showMessage(material.summary),
+    };
+    return { ...frame, ...digest, ...whole, omitted: { ...digest.omitted, messages: 0 } };
+  }
+  let fitted = { ...frame, ...assemble([], material, state) };
+  // The first piece is always taken, and in a very small result it is one that shows nothing.
+  renderFitting([undefined, ...pieces], request.maxChars, (taken) => {
+    fitted = {
+      ...frame,
+      ...assemble(
+        taken.flatMap((piece) => piece ?? []),
+        material,
+        state,
+      ),
+    };
+    return request.render(fitted);
+  });
+  return fitted;
 }
 
-const COMMON_WORDS = new Set(
-  "the and for that this with from into then them they are was were has have not but you your all any can should make use add new its our out also when what which".split(
-    " ",
-  ),
-);
-const STEM_CHARS = 6;
+export function withRelays(steps: readonly Step[], isRelayed: RelayTest | undefined): Step[] {
+  return steps.map((step) => (step.role === "user" && isRelayed?.(step) ? { ...step, role: "supervisor" } : step));
+}
 
 function relevanceTo(task: string): Relevance {
-  const words =
-    fold(task).match(
-      /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}]{2}|[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d_]{3,}/gu,
-    ) ?? [];
-  const telling = words.filter((word) => !COMMON_WORDS.has(word));
-  const stems = [...new Set(telling.map((word) => word.replace(/(?<=...)s$/, "").slice(0, STEM_CHARS)))].slice(0, 60);
+  const stems = tellingTerms(task).slice(0, 60);
   return (text) => {
-    const folded = fold(text);
+    const folded = stems.length > 0 ? fold(text) : "";
     return Math.min(1, stems.filter((stem) => folded.includes(stem)).length / Math.min(4, stems.length || 1));
   };
 }

@@ -1,116 +1,129 @@
 import { type Message, messagesOf, type ShownMessage, showMessage } from "../model.js";
 import type { Window } from "../reading/window.js";
-import { human } from "./cues.js";
-import { MAX_QUOTE_CHARS } from "./sentences.js";
-import { type Filed, fileEarlier, fileMessage } from "./weigh-message.js";
-import { HEADINGS, type Heading } from "./weights.js";
+import { joinSentences, keyOf, MAX_QUOTE_CHARS } from "./sentences.js";
+import { type WeighedSentence, weighMessage } from "./weigh-message.js";
+import { HEADINGS, type Heading, TYPED } from "./weights.js";
 
-export const MAX_QUOTES_PER_HEADING = 15;
-const MAX_EARLIER_RULES = 8;
-/** An earlier request gives way to all that the human said in the window. */
-const EARLIER_LIFT = -4;
-/** In a very wide window, the assistant's older messages are not weighed. */
+/** In a very wide window, the older messages are not weighed. */
 const MAX_WEIGHED = { replies: 400, prompts: 1000 };
+/** Of the replies before the window, only the last are searched for how the project does things. */
+const EARLIER_REPLIES = 60;
+/** A longer message from before the window gives only its rules and choices. */
+const SHORT_MESSAGE_CHARS = 600;
 
-export interface Quote extends Omit<ShownMessage, "role" | "subagent"> {
+export interface Quote extends Omit<ShownMessage, "role" | "subagent" | "error"> {
   speaker: ShownMessage["role"];
   /** Said before the window. */
   earlier?: boolean | undefined;
+  /** These words also stand under another heading, and are printed there. */
+  repeated?: boolean | undefined;
+  /** The line that a model found to overrule it. */
+  overruled_by?: number | undefined;
 }
 
 export interface Candidate {
   heading: Heading;
   quote: Quote;
   weight: number;
-  /** Its place among the quotations from the same message. */
-  order: number;
+  /** The sentences that it holds, with the other headings that each one fits. */
+  sentences: WeighedSentence[];
 }
 
 /** How much a text has to do with the task that is being handed over, from 0 to 1. */
 export type Relevance = (text: string) => number;
 
-/** The quotations that each heading could hold, weightiest first. */
-export function gatherQuotes(window: Window, relevance: Relevance | undefined): Candidate[] {
-  const messages = messagesOf(window.steps);
+/** The quotations that the headings could hold, weightiest first. No sentence is in two of them. */
+export function gatherQuotes(window: Window, relevance: Relevance): Candidate[] {
+  const earlier = messagesOf(window.earlier).filter(({ mark }) => mark !== "rewound" && mark !== "withdrawn");
+  const messages = [...earlier, ...messagesOf(window.steps)];
+  const opening = openingRequest(messages);
+  const request = requestUnderWay(messages, earlier.length);
   const seen = new Set<string>();
-  const quote = (message: Message, sentences: Filed[], lift: number, earlier?: boolean): Candidate[] =>
-    HEADINGS.flatMap((heading) => {
-      const fresh = sentences.filter(({ text, weights }) => {
-        const key = weights[heading] ? `${heading} ${text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "")}` : "";
-        return key !== "" && !seen.has(key) && seen.add(key);
-      });
-      return pack(fresh, heading).map(({ text, weight }, order) => {
-        const { role: speaker, subagent: _, ...shown } = showMessage(message);
-        const abandoned = message.mark === "rewound" || (speaker === "assistant" && message.mark === "interrupted");
-        const standing = abandoned ? 0.3 : 1;
-        return {
-          heading,
-          order,
-          quote: { speaker, ...shown, text, earlier },
-          weight: (weight + lift + 5 * (relevance?.(text) ?? 0)) * standing,
-        };
-      });
-    });
+  const counts = { replies: 0, prompts: 0, earlierReplies: 0 };
 
   // Newest first, so that what was said twice is cited where it was last said.
-  const current = [...messages.entries()].reverse().flatMap(([at, message]) => {
-    const age = messages.length - at;
-    if (age > (message.role === "assistant" ? MAX_WEIGHED.replies : MAX_WEIGHED.prompts)) return [];
-    const next = messages[at + 1];
-    const accepted = next?.role === "user" && human.agrees.test(next.text);
-    return quote(message, fileMessage(message, accepted), at / messages.length);
+  const candidates = [...messages.entries()].reverse().flatMap(([at, message]) => {
+    const isEarlier = at < earlier.length;
+    const kind = message.role === "assistant" ? "replies" : "prompts";
+    if (message.role === "supervisor" || (++counts[kind] > MAX_WEIGHED[kind] && message !== opening)) return [];
+    if (isEarlier && kind === "replies" && ++counts.earlierReplies > EARLIER_REPLIES) return [];
+    const all = weighMessage(message, { before: messages[at - 1], after: messages[at + 1] });
+    const framing = message === opening || message === request;
+    const fresh = (isEarlier && !framing ? stillInForce(all, message) : all).filter((sentence) => {
+      const key = headingOf(sentence) ? keyOf(sentence.text) : "";
+      return key !== "" && !seen.has(key) && seen.add(key);
+    });
+    const abandoned = message.mark === "rewound" || (message.role === "assistant" && message.mark === "interrupted");
+    return HEADINGS.flatMap((heading) =>
+      pack(
+        fresh.filter((sentence) => headingOf(sentence) === heading),
+        heading,
+      ).map((packed, order) => {
+        const leads = framing && order === 0 && heading === "goals" && !abandoned;
+        // An earlier request has most likely been met, while an earlier choice or rule still holds.
+        const age = !isEarlier || framing ? 0 : heading === "goals" ? 8 : packed.weight >= TYPED ? 3 : 2;
+        const weight = leads ? 2 * TYPED : packed.weight - age + at / messages.length + 5 * relevance(packed.text);
+        const quote = quoteOf(message, packed.text, isEarlier);
+        return { heading, quote, sentences: packed.sentences, weight: abandoned ? weight / 4 : weight };
+      }),
+    );
   });
-
-  const prompts = window.earlier.filter(
-    ({ role, mark }) => role !== "assistant" && mark !== "rewound" && mark !== "withdrawn",
-  );
-  const distinct = [...new Map(prompts.map((message) => [message.text, message])).values()];
-  const rules = distinct
-    .slice(-MAX_WEIGHED.prompts)
-    .reverse()
-    .flatMap((message) => quote(message, fileEarlier(message), 0, true));
-  const lifted = (message: Message, keep: (sentence: Filed) => boolean): Candidate[] =>
-    quote(message, fileMessage(message, false).filter(keep), EARLIER_LIFT, true);
-  // A window that opens in the middle of the work would otherwise not say what the work is for.
-  const underWay =
-    messages[0]?.role === "assistant" || messages[0]?.via === "answer" || human.assent.test(messages[0]?.text ?? "");
-  const request = underWay
-    ? prompts.findLast(({ text, via }) => via !== "answer" && !human.assent.test(text))
-    : undefined;
-  const origin = request
-    ? lifted(request, ({ weights }) => (weights.goals ?? 0) >= 9).filter(({ heading }) => heading === "goals")
-    : [];
-  const related = prompts
-    .slice(-MAX_WEIGHED.prompts)
-    .filter(({ text }) => (relevance?.(text) ?? 0) >= 0.5)
-    .slice(-3);
-  const background = related.flatMap((message) =>
-    lifted(message, ({ text }) => (relevance?.(text) ?? 0) >= 0.5).slice(0, 2),
-  );
-  return [...current, ...byWeight(rules).slice(0, MAX_EARLIER_RULES), ...origin.slice(0, 2), ...background]
-    .filter(({ weight }) => weight > 0)
-    .sort((a, b) => b.weight - a.weight);
-}
-
-function byWeight(candidates: Candidate[]): Candidate[] {
   return candidates.sort((a, b) => b.weight - a.weight);
 }
 
+export function quoteOf(message: Message, text: string, earlier: boolean): Quote {
+  const { role: speaker, subagent: _, ...shown } = showMessage(message);
+  return { speaker, ...shown, text, earlier: earlier || undefined };
+}
+
+export function openingRequest(messages: readonly Message[]): Message | undefined {
+  return messages.find((message) => isRequest(message) && message.mark !== "inherited");
+}
+
+/** A window that opens in the middle of the work would otherwise not say what the work is for. */
+function requestUnderWay(messages: readonly Message[], windowStart: number): Message | undefined {
+  const first = messages[windowStart];
+  return first && isRequest(first) ? undefined : messages.slice(0, windowStart).findLast(isRequest);
+}
+
+function isRequest(message: Message): boolean {
+  const { role, via, mark } = message;
+  if ((role !== "user" && role !== "parent") || via === "answer" || mark === "rewound" || mark === "withdrawn")
+    return false;
+  return weighMessage(message, {}).some(({ weights }) => weights.goals);
+}
+
+/** From before the window: the human's short messages whole, the rules in the long ones, and stated patterns. */
+function stillInForce(sentences: WeighedSentence[], { role }: Message): WeighedSentence[] {
+  if (role === "assistant")
+    return sentences.map((each) => ({ ...each, weights: { patterns: each.weights.patterns ?? 0 } }));
+  const isShort = sentences.reduce((sum, { text }) => sum + text.length, 0) <= SHORT_MESSAGE_CHARS;
+  return sentences.filter((each, at) => isShort || at === 0 || (headingOf(each) !== "goals" && topWeight(each) >= 8));
+}
+
+function topWeight({ weights }: WeighedSentence): number {
+  return Math.max(0, ...Object.values(weights));
+}
+
+function headingOf(sentence: WeighedSentence): Heading | undefined {
+  const top = topWeight(sentence);
+  return top > 0 ? HEADINGS.find((heading) => sentence.weights[heading] === top) : undefined;
+}
+
 /** Joins sentences of one message into quotations, with an ellipsis where something is left out. */
-function pack(sentences: readonly Filed[], heading: Heading): { text: string; weight: number }[] {
-  const packed: { text: string; weight: number; index: number }[] = [];
-  for (const { text, index, weights } of sentences) {
-    const weight = weights[heading] ?? 0;
+export function pack(
+  sentences: readonly WeighedSentence[],
+  heading: Heading,
+): { text: string; weight: number; sentences: WeighedSentence[] }[] {
+  const packed: ReturnType<typeof pack> = [];
+  for (const sentence of sentences) {
+    const weight = sentence.weights[heading] ?? 0;
     const last = packed.at(-1);
-    const joint = last?.index !== index - 1 ? " … " : /[.!?:;,。！？]["'”’)]?$/.test(last.text) ? " " : "; ";
+    const text = joinSentences([...(last?.sentences ?? []), sentence]);
     // A weak sentence must not ride along with a strong one.
-    if (
-      last &&
-      Math.abs(last.weight - weight) <= 3 &&
-      last.text.length + joint.length + text.length <= MAX_QUOTE_CHARS
-    ) {
-      Object.assign(last, { text: last.text + joint + text, weight: Math.max(last.weight, weight), index });
-    } else packed.push({ text, weight, index });
+    if (last && Math.abs(last.weight - weight) <= 3.5 && text.length <= MAX_QUOTE_CHARS) {
+      Object.assign(last, { text, weight: Math.max(last.weight, weight), sentences: [...last.sentences, sentence] });
+    } else packed.push({ text: sentence.text, weight, sentences: [sentence] });
   }
   return packed;
 }

@@ -1,4 +1,4 @@
-import { oneLine } from "../../text/format.js";
+import { clip, oneLine } from "../../text/format.js";
 
 export const MAX_QUOTE_CHARS = 400;
 /** Of a longer message, the start and the end are read: that is where people speak around what they paste. */
@@ -9,7 +9,8 @@ export interface Sentence {
   text: string;
   /** Its place in the message. Sentences with consecutive numbers are neighbours. */
   index: number;
-  form: "prose" | "bullet" | "heading";
+  /** `output` is a line of code, data or a program's output. */
+  form: "prose" | "bullet" | "heading" | "output";
   /** The heading or lead-in ("My plan:") that it stands under. */
   section: string;
   /** It comes after pasted output or code, and may be part of that. */
@@ -23,9 +24,9 @@ const BULLET = /^(?:[-*+•]|\d{1,2}[.)]) /;
 const HEADING = /^#{1,6} |^\*\*[^*]{1,80}\*\*:?$/;
 /** Lines of terminal output, stack traces, diffs, tables, data and code. */
 const MACHINE_LINE =
-  /^(?:[>$%|{}[\]<@+│┃╭╰─━=~^✓✔✖×⎿❯➜└├]|at \S+ ?\(|\/\/|\/\w+\/|\d+ ?[│|:]|\d{4}-\d\d-\d\d|(?:\w*Error|ERROR|WARN|INFO|DEBUG|error|warning|fatal)\b\S{0,20}:|[\w.-]{1,40}: ?(?:\S*|".*")$|(?:import|export|const|func|def|return) .*[=({;])|[{};]$|\S {3,}\S.* {2,}\S/;
+  /^(?:[>$%|{}[\]<@+│┃╭╰─━=~^✓✔✖×⎿❯➜└├]|at \S+ ?\(|\/\/|--- [A-Z]+:|\S+\.\w+:\d+:|\/\w+\/|\d+ ?[│|:]|\d{4}-\d\d-\d\d|(?:\w*Error|ERROR|WARN|INFO|DEBUG|error|warning|fatal)\b\S{0,20}:|[\w.-]{1,40}: ?(?:\S*|".*")$|(?:import|export|const|func|def|return) .*[=({;])|[{};]$|\S {3,}\S.* {2,}\S/;
 
-/** The prose of a message, sentence by sentence, without code, pasted output and Markdown's marks. */
+/** A message sentence by sentence, without Markdown's marks. */
 export function sentencesOf(message: string): Sentence[] {
   const long = message.length > HEAD_CHARS + TAIL_CHARS;
   const ends = long ? [message.slice(0, HEAD_CHARS), message.slice(-TAIL_CHARS).replace(/^.*/, "---")] : [message];
@@ -38,8 +39,16 @@ export function sentencesOf(message: string): Sentence[] {
     const form = HEADING.test(line) ? "heading" : BULLET.test(line) ? "bullet" : "prose";
     const text = plainText(line);
     if (isFence || fenced || isMachineLine(form === "prose" ? line : text, text)) {
-      index++;
-      if (!isFence && !fenced) pastedLines++;
+      if (!isFence && keyOf(text))
+        sentences.push({
+          text: clip(oneLine(line), MAX_QUOTE_CHARS),
+          index: index++,
+          form: "output",
+          section,
+          afterPaste: true,
+        });
+      // After a shell's prompt, all that follows is its output.
+      if (!isFence && !fenced) pastedLines += /^(?:\S{0,60}[$%❯➜]|={3,}) /.test(line) ? 3 : 1;
       continue;
     }
     if (form === "prose" && section.endsWith(":")) section = "";
@@ -51,7 +60,23 @@ export function sentencesOf(message: string): Sentence[] {
   return sentences;
 }
 
-function plainText(line: string): string {
+/** Joins sentences of one message, with an ellipsis where something is left out. */
+export function joinSentences(sentences: readonly Sentence[]): string {
+  return sentences
+    .map(({ text, index }, at) => {
+      const before = sentences[at - 1];
+      if (!before) return text;
+      return (before.index !== index - 1 ? " … " : /[.!?:;,。！？]["'”’)]?$/.test(before.text) ? " " : "; ") + text;
+    })
+    .join("");
+}
+
+/** What two sentences that say the same have in common. */
+export function keyOf(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+export function plainText(line: string): string {
   return oneLine(line)
     .replace(/^#{1,6} /, "")
     .replace(BULLET, "")

@@ -1,38 +1,49 @@
 import { ANSWER_ARROW } from "../../agents/kit/human-text.js";
+import { clip } from "../../text/format.js";
 import type { Message } from "../model.js";
 import { assistant, human } from "./cues.js";
-import { type Sentence, sentencesOf } from "./sentences.js";
+import { openQuestion, withWhatItAnswers } from "./replies.js";
+import { MAX_QUOTE_CHARS, type Sentence, sentencesOf } from "./sentences.js";
 import { HEADINGS, SHORT_CHARS, TYPED, type Weights, weighAssistant, weighPasted, weighTyped } from "./weights.js";
 
-export interface Filed extends Sentence {
+export interface WeighedSentence extends Sentence {
   weights: Weights;
+  /** The words as they were typed, where `text` also has what they answer. */
+  typed?: string | undefined;
 }
 
-const STANDING = 16;
 /** Past this much prose, a prompt is taken to hold a pasted plan or report. */
 const TYPED_CHARS = 1500;
 const LEAD_CHARS = 500;
-const SMALL_PASTE_CHARS = 800;
 
-/** `accepted` says that the human answered this message of the assistant with a yes. */
-export function fileMessage(message: Message, accepted: boolean): Filed[] {
-  if (message.via === "answer") return fileAnswers(message.text);
+/** Tells for each sentence of a message how well it fits each heading. The neighbours are the messages around it. */
+export function weighMessage(
+  message: Message,
+  neighbours: { before?: Message | undefined; after?: Message | undefined },
+): WeighedSentence[] {
+  const { before, after } = neighbours;
+  if (message.via === "answer") return weighAnswers(message.text);
   const sentences = sentencesOf(message.text);
-  if (message.role !== "assistant") return filePrompt(sentences, message);
-  const bonus = message.via === "plan" ? 2 : accepted ? 1.5 : 0;
-  return withNeighbours(sentences.map((sentence) => ({ ...sentence, weights: weighAssistant(sentence, bonus) })));
+  if (message.role !== "assistant")
+    return weighPrompt(sentences, message, before?.role === "assistant" ? before.text : "");
+  // What ends a turn is a report, and what the human then agrees to is a choice.
+  const reports = after?.role !== "assistant";
+  const accepted = after?.role === "user" && human.agrees.test(after.text);
+  const bonus = message.via === "plan" ? 2 : accepted ? 1.5 : reports ? 1 : 0;
+  const prose = sentences.filter(({ form }) => form !== "output");
+  return withNeighbours(prose.map((sentence) => ({ ...sentence, weights: weighAssistant(sentence, bonus) })));
 }
 
 /** A lead-in needs the list under it, and "so I will use it instead" needs the sentence before it. */
-function withNeighbours(sentences: Filed[]): Filed[] {
+function withNeighbours(sentences: WeighedSentence[]): WeighedSentence[] {
   for (const { at, heading, weight } of sentences.flatMap(({ weights }, at) =>
     HEADINGS.map((heading) => ({ at, heading, weight: weights[heading] ?? 0 })),
   )) {
     const own = sentences[at];
     if (!own || weight === 0) continue;
-    const adjacent = (offset: number): Filed | undefined =>
+    const adjacent = (offset: number): WeighedSentence | undefined =>
       sentences[at + offset]?.index === own.index + offset ? sentences[at + offset] : undefined;
-    const raise = ({ weights }: Filed): void => {
+    const raise = ({ weights }: WeighedSentence): void => {
       weights[heading] = Math.max(weights[heading] ?? 0, weight);
     };
     const before = adjacent(-1);
@@ -41,7 +52,7 @@ function withNeighbours(sentences: Filed[]): Filed[] {
     if (!own.text.endsWith(":")) continue;
     const items = [1, 2, 3, 4].map(adjacent);
     const list = items.filter(
-      (item, offset): item is Filed =>
+      (item, offset): item is WeighedSentence =>
         items.slice(0, offset + 1).every((each) => each?.form === "bullet") && Boolean(item),
     );
     list.forEach(raise);
@@ -50,45 +61,58 @@ function withNeighbours(sentences: Filed[]): Filed[] {
   return sentences;
 }
 
-/** From before the window, only the rules that the human laid down. */
-export function fileEarlier(message: Message): Filed[] {
-  if (message.role === "assistant" || !human.standing.test(message.text)) return [];
-  return fileMessage(message, false)
-    .filter(({ text, weights }) => weights.constraints && human.standing.test(text) && !text.endsWith("?"))
-    .map((sentence) => ({
-      ...sentence,
-      weights: { constraints: (sentence.weights.constraints ?? 0) >= TYPED ? STANDING : 5 },
-    }));
-}
-
-function fileAnswers(text: string): Filed[] {
-  return text.split("\n").flatMap((line, at) => {
-    const answer = line.split(ANSWER_ARROW).at(-1) ?? "";
+/** Each line is a question with its answer, and stays in one piece. */
+function weighAnswers(text: string): WeighedSentence[] {
+  return text.split("\n").map((line, index) => {
+    const at = line.lastIndexOf(ANSWER_ARROW);
+    const answer = line.slice(Math.max(0, at));
+    const pair = clip(line.slice(0, Math.max(0, at)), Math.max(100, MAX_QUOTE_CHARS - answer.length)) + answer;
     const weights = { decisions: TYPED + 2, constraints: human.standing.test(answer) ? TYPED : 0 };
-    return sentencesOf(line).map((sentence) => ({ ...sentence, index: at * 1000 + sentence.index, weights }));
+    return { text: clip(pair, MAX_QUOTE_CHARS), index, form: "prose", section: "", afterPaste: false, weights };
   });
 }
 
-function filePrompt(sentences: readonly Sentence[], message: Message): Filed[] {
+/** `reply` is what the assistant said just before. */
+function weighPrompt(all: readonly Sentence[], message: Message, reply: string): WeighedSentence[] {
+  const sentences = all.filter(({ form }) => form !== "output");
+  const hasHeadings = sentences.some(({ form }) => form === "heading");
   const isDocument =
     sentences.reduce((sum, { text }) => sum + text.length, 0) > TYPED_CHARS || /^#{1,3} /m.test(message.text);
-  const hasHeadings = sentences.some(({ form }) => form === "heading");
-  const isLog = sentences.length * 3 < message.text.split("\n").length && !hasHeadings;
+  const answering = message.via === "rejection" || (!isDocument && openQuestion(reply) !== undefined);
   let chars = 0;
   let underHeading = false;
-  return sentences.map((sentence, at) => {
+  const weightsOf = (sentence: Sentence, at: number): Weights => {
     const { text, afterPaste, form } = sentence;
     const isTitle = form === "heading" && !underHeading;
     underHeading ||= form === "heading";
     const leads = !isDocument || (chars < (hasHeadings ? LEAD_CHARS : TYPED_CHARS) && !underHeading) || isTitle;
-    const speaks = human.speaks.test(text) || human.commands.test(text) || text.endsWith("?");
-    const closes = at >= sentences.length - 2 && !underHeading && (speaks || (!afterPaste && human.asks.test(text)));
+    const speaks = human.speaks.test(text) || /[?？]$/.test(text);
+    // A last line after a blank one, or after the paste's end, is where people go on speaking.
+    const closes = !underHeading && sentence === all.at(-1) && (speaks || isSetApart(text, message.text));
     chars += text.length;
-    if (human.assent.test(text) || (isLog && !speaks && !/^[\p{L}\d]/u.test(text))) return { ...sentence, weights: {} };
-    if ((leads && (!afterPaste || message.text.length < SMALL_PASTE_CHARS)) || closes)
-      return { ...sentence, weights: weighTyped(text) };
-    if (!afterPaste || hasHeadings) return { ...sentence, weights: weighPasted(sentence) };
+    if (human.assent.test(text)) return {};
+    if ((leads && !afterPaste) || closes) return weighTyped(text, answering);
+    if (!afterPaste || hasHeadings) return weighPasted(sentence);
     // Among pasted output, only what reads like a person speaking.
-    return { ...sentence, weights: speaks ? weighTyped(text, 9) : {} };
-  });
+    return speaks ? weighTyped(text, false, at >= sentences.length - 3 ? TYPED : 9) : {};
+  };
+  const weighed = sentences.map((sentence, at) => ({ ...sentence, weights: weightsOf(sentence, at) }));
+  const [first = { text: message.text, index: 0, form: "prose", section: "", afterPaste: false, weights: {} }] =
+    weighed;
+  const paired = !isDocument && first.index === 0 && withWhatItAnswers(first.text, message.text, reply);
+  if (!paired || paired.length > MAX_QUOTE_CHARS) return weighed;
+  return [
+    { ...first, text: paired, typed: first.text, weights: { ...first.weights, decisions: TYPED + 2 } },
+    ...weighed.slice(1),
+  ];
+}
+
+function isSetApart(sentence: string, message: string): boolean {
+  const paragraph = message.slice(message.lastIndexOf("\n\n") + 2);
+  return (
+    message.includes("\n\n") &&
+    !paragraph.includes("\n") &&
+    /^\p{L}/u.test(paragraph) &&
+    /\p{L} \p{L}|[^\0-\x7f]/u.test(sentence)
+  );
 }

@@ -47,8 +47,9 @@ export async function readHead(file: string, bytes: number, signal: AbortSignal)
   }
   const content = decodeText(data);
   const start = content.slice(0, 2000).trim();
-  const leading = /^(\{[^{}[\]]*)"messages"\s*:/.exec(start)?.[1];
-  if (leading) return { storage: "document", lines: [`${leading}"messages":[]}`], whole: true };
+  const messagesAt = start.search(/"messages"\s*:/);
+  const leading = `${start.slice(0, messagesAt)}"messages":[]}`;
+  if (messagesAt > 0 && parseRecord(leading)) return { storage: "document", lines: [leading], whole: true };
   // Only UTF-8 can be cut into lines as bytes, and JSON in UTF-8 has no zero byte.
   const inOnePiece = /^\{[ \r]*\n\s*"/.test(start) || data.subarray(0, 4).includes(0);
   return { storage: inOnePiece ? "document" : "lines", lines: content.split("\n"), whole: data.length < bytes };

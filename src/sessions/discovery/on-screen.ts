@@ -34,7 +34,7 @@ export async function shownOnScreen(
 /** The words of the last turn that are on screen; none if they are too few to tell. */
 function signsOf(turn: TurnTracker, { processStartedMs = 0 }: Session, shown: string): string[] {
   const [prompt, reply] = [endingOf(turn.prompt), endingOf(turn.reply)];
-  const calls = turn.pendingSince(processStartedMs).flatMap(wordsOf);
+  const calls = [...turn.pendingSince(processStartedMs), ...(turn.lastCall ? [turn.lastCall] : [])].flatMap(wordsOf);
   const signs = [...new Set([prompt, reply, ...calls])].filter((sign) => sign !== "" && shown.includes(sign));
   const replied = signs.includes(reply) && (reply.length >= TELLING_CHARS || signs.includes(prompt));
   const own = turn.lastMs >= processStartedMs && (turn.running || reply === "");

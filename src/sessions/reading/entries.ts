@@ -10,9 +10,9 @@ import { shellFiles } from "./shell-files.js";
 
 const MAX_MESSAGE_CHARS = 200_000;
 const MAX_CALL_CHARS = 300;
-const MAX_COMMAND_CHARS = 1000;
+const MAX_COMMAND_CHARS = 2000;
 const MAX_ITEMS_PER_CALL = 200;
-const OUTPUT_HEAD_CHARS = 300;
+const OUTPUT_HEAD_CHARS = 500;
 const OUTPUT_TAIL_CHARS = 900;
 /** Redaction sees this far beyond a cut, so that a secret which the cut would halve is still recognised. */
 const SECRET_MARGIN_CHARS = 4096;

@@ -1,7 +1,7 @@
 import { type Block, type Message, messagesOf, type Step } from "../model.js";
 import { type Log, readingWarnings, takeBytes } from "./reader.js";
 
-/** How much is read before a window, for the constraints stated there. */
+/** How much is read before a window, for the rules stated there and the state of the work. */
 const LOOK_BACK_BYTES = 8 * 1024 * 1024;
 /** The opening of a log is read too, since that is where most rules are laid down. */
 const OPENING_BYTES = 1024 * 1024;
@@ -19,8 +19,8 @@ export interface Window {
   widened: boolean;
   /** Messages and tool calls, by time. */
   steps: Step[];
-  /** The messages before the window, as far as the look-back went. */
-  earlier: Message[];
+  /** The steps before the window, as far as the look-back went. */
+  earlier: Step[];
   /** Set when the look-back stopped before the start of the log. */
   lookedBackToLine: number | undefined;
   warnings: string[];
@@ -81,6 +81,6 @@ function cutWindow(steps: Step[], request: WindowRequest): Pick<Window, "fromMs"
     fromMs: Math.min(request.fromMs, steps[start]?.timeMs ?? request.fromMs),
     widened: start < natural,
     steps: steps.slice(start),
-    earlier: messagesOf(steps.slice(0, start)),
+    earlier: steps.slice(0, start),
   };
 }

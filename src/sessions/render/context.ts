@@ -1,10 +1,13 @@
 import type { View } from "../../core/tool.js";
 import { fence, plural } from "../../text/format.js";
-import type { Chosen } from "../../workflows/target-session.js";
 import { shortPath } from "../context/active-files.js";
 import type { SessionContext } from "../context/extract.js";
+import type { Quote } from "../context/quotes.js";
 import { HEADINGS, type Heading } from "../context/weights.js";
+import type { Chosen } from "../discovery/chosen.js";
+import type { ShownMessage } from "../model.js";
 import { dayAndTime, renderChosen, renderSource, renderWarnings } from "./session.js";
+import { renderState } from "./state.js";
 
 const TITLES: Record<Heading, string> = {
   goals: "User goals",
@@ -16,32 +19,31 @@ const TITLES: Record<Heading, string> = {
 /** Which session and window, then all that is quoted from it in one fence. */
 export function renderContext(data: Chosen & SessionContext, view: Pick<View, "style">): string {
   const { window, omitted } = data;
-  const day = data.messages.at(-1)?.time.slice(0, 10) ?? "";
+  const day = window.last?.slice(0, 10) ?? "";
   const section = (title: string, lines: readonly string[], more: number): string[] =>
     lines.length + more === 0
       ? []
       : [[view.style.bold(`## ${title}${more > 0 ? ` (${more} more not shown)` : ""}`), ...lines].join("\n")];
   const files = ["edited", "read"].flatMap((action) => {
     const used = data.files.filter((file) => file.action === action);
-    const names = used.map(({ path, line }) => `${shortPath(path, data.session.cwd)} (L${line})`);
+    const names = used.map(
+      ({ path, line, subagent }) => `${shortPath(path, data.session.cwd)} (${subagent ? "subagent" : `L${line}`})`,
+    );
     return used.length > 0 ? [`- ${action}: ${names.join(", ")}`] : [];
   });
+  // Further lines are indented, so that none of them can pass for a heading or another message.
+  const said = (message: ShownMessage): string =>
+    `- ${view.style.dim(renderSource(message, day))}: ${message.text.replace(/\n(?=.)/g, "\n  ")}`;
+  const quoted = (quotes: readonly Quote[]): string[] =>
+    quotes.filter(({ repeated }) => !repeated).map((quote) => said({ ...quote, role: quote.speaker }));
   const sections = [
-    ...HEADINGS.flatMap((heading) =>
-      section(
-        TITLES[heading],
-        data[heading].map(
-          (quote) => `- ${view.style.dim(renderSource({ ...quote, role: quote.speaker }, day))}: ${quote.text}`,
-        ),
-        omitted[heading],
-      ),
-    ),
+    ...section("State of the work", renderState(data.state, data.session.cwd), 0),
+    ...HEADINGS.flatMap((heading) => section(TITLES[heading], quoted(data[heading]), omitted[heading])),
+    ...section("More of the user's words", quoted(data.other_words), 0),
+    ...section("From a supervising agent, not from the user", data.relayed.map(said), 0),
+    ...section("The agent's own summary of what came before", data.summary ? [said(data.summary)] : [], 0),
     ...section("Active files", files, omitted.files),
-    ...section(
-      "Recent messages",
-      data.messages.map((message) => `- ${view.style.dim(renderSource(message, day))}: ${message.text}`),
-      omitted.messages,
-    ),
+    ...section("Recent messages", data.messages.map(said), omitted.messages),
   ];
   return [
     renderChosen(data, view),
@@ -49,8 +51,9 @@ export function renderContext(data: Chosen & SessionContext, view: Pick<View, "s
       `${plural(window.messages, "message")} from ${dayAndTime(window.from)} to ${dayAndTime(window.until)} UTC`,
       window.widened ? "; the window was widened, as the minutes asked for held too few." : ".",
       window.looked_back_to_line
-        ? ` Earlier constraints were sought back to line ${window.looked_back_to_line} and in the log's opening only.`
+        ? ` What came earlier was sought back to line ${window.looked_back_to_line} and in the log's opening only.`
         : "",
+      data.picked_by === "rules" ? "" : ` A model (${data.picked_by}) picked the quotations.`,
     ].join(""),
     ...renderWarnings(data.warnings, view),
     ...(sections.length > 0 ? [fence(sections.join("\n\n"), "quoted")] : []),

@@ -1,6 +1,6 @@
 import type { View } from "../../core/tool.js";
 import { clip, oneLine } from "../../text/format.js";
-import type { Chosen } from "../../workflows/target-session.js";
+import type { Chosen } from "../discovery/chosen.js";
 import type { ShownMessage } from "../model.js";
 
 const MAX_WARNINGS = 3;
@@ -38,11 +38,13 @@ export function dayAndTime(iso: string): string {
 
 /** `L12 14:05 user [interrupted]`. The day is given when it is not `day`. */
 export function renderSource(
-  message: Omit<ShownMessage, "text"> & { earlier?: boolean | undefined },
+  message: Omit<ShownMessage, "text"> & { earlier?: boolean | undefined; overruled_by?: number | undefined },
   day = "",
 ): string {
-  const { line, time, role, via, mark, earlier, subagent } = message;
-  const notes = [earlier && "earlier", subagent && "subagent", via, mark].filter(Boolean).join(", ");
+  const { line, time, role, via, mark, earlier, subagent, overruled_by: later } = message;
+  const notes = [earlier && "earlier", subagent && "subagent", via, mark, later && `overruled at L${later}`]
+    .filter(Boolean)
+    .join(", ");
   const when = day && time.startsWith(day) ? time.slice(11, 16) : dayAndTime(time);
   return `L${line} ${when} ${role}${notes && ` [${notes}]`}`;
 }
@@ -50,13 +52,4 @@ export function renderSource(
 export function renderWarnings(warnings: readonly string[], { style }: Pick<View, "style">): string[] {
   const rest = warnings.length > MAX_WARNINGS ? [`${warnings.length - MAX_WARNINGS} more like these.`] : [];
   return [...warnings.slice(0, MAX_WARNINGS), ...rest].map((warning) => style.yellow(`Warning: ${label(warning)}`));
-}
-
-/** The first items that fit, and always one. */
-export function fitting<T>(items: readonly T[], room: number, size: (item: T) => number): T[] {
-  let used = 0;
-  return items.filter((item, index) => {
-    used += size(item);
-    return index === 0 || used <= room;
-  });
 }

@@ -1,5 +1,17 @@
-import type { Message, Session } from "../model.js";
-import { type Conversation, toBytes } from "./conversation.js";
+import type { Session } from "../model.js";
+import {
+  BOOST,
+  type Conversation,
+  EDIT,
+  END,
+  FLAGS,
+  IDENTITY,
+  INHERITED,
+  ROW_LENGTH,
+  TIME,
+  toBytes,
+} from "./conversation.js";
+import { dropRepeats, leaders } from "./leaders.js";
 
 /** The usual constants of BM25. */
 const SATURATION = 1.2;
@@ -9,27 +21,32 @@ export interface Scope {
   sinceMs: number;
   /** Whether to take the history that a fork copied from another session. */
   inherited: boolean;
+  /** One term is enough for a hit. The terms are then stems, which must start a word. */
+  anyTerm?: boolean;
 }
 
-interface Hit {
+export interface Hit {
   session: Session;
-  message: Message;
+  /** Its place among the session's searchable steps. */
+  index: number;
+  bytes: number;
 }
 
 /**
- * Collects the messages that hold every term, and ranks them once it is known how rare each term is.
+ * Collects the items that hold the terms, and ranks them once it is known how rare each term is.
  * A common word has tens of thousands of hits, so they are kept in flat lists and not as an object each.
  */
 export class Ranking {
   readonly #needles: string[];
-  /** For each term, how many messages hold it. */
+  /** For each term, how many items hold it. */
   readonly #holding: number[];
-  readonly #sources: { session: Session; conversation: Conversation; firstHit: number }[] = [];
-  /** For each hit: the index of its message. */
+  readonly #sources: { session: Session; rows: Float64Array; firstHit: number }[] = [];
+  /** For each hit: the index of its item, and where its terms start in `#counts`. */
   readonly #indexes: number[] = [];
-  /** For each hit and term in turn: its occurrences. */
+  readonly #starts: number[] = [];
+  /** For each term that a hit holds: the term's number, then its occurrences. */
   readonly #counts: number[] = [];
-  #allMessages = 0;
+  #allItems = 0;
   #allBytes = 0;
 
   constructor(
@@ -41,17 +58,27 @@ export class Ranking {
   }
 
   add(session: Session, conversation: Conversation): void {
-    const { folded, times, inherited } = conversation;
-    this.#allMessages += times.length;
+    const { folded, rows } = conversation;
+    const { anyTerm, inherited, sinceMs } = this.scope;
+    const items = rows.length / ROW_LENGTH;
+    this.#allItems += items;
     this.#allBytes += folded.length;
     const found = this.#needles.map((needle, term) => this.#occurrences(conversation, needle, term));
-    if (found.some((counts) => counts.length === 0)) return;
-    this.#sources.push({ session, conversation, firstHit: this.#indexes.length });
-    for (let index = 0; index < times.length; index++) {
-      if (!holdsAll(found, index) || (times[index] ?? 0) < this.scope.sinceMs) continue;
-      if (inherited[index] && !this.scope.inherited) continue;
+    const needed = anyTerm ? 1 : found.length;
+    if (found.filter((counts) => counts.length > 0).length < needed) return;
+    this.#sources.push({ session, rows, firstHit: this.#indexes.length });
+    const unwanted = (inherited ? 0 : INHERITED) | (anyTerm ? 0 : EDIT);
+    for (let index = 0; index < items; index++) {
+      let held = 0;
+      for (const counts of found) if (index < counts.length && counts[index]) held++;
+      const row = index * ROW_LENGTH;
+      if (held < needed || (rows[row + TIME] ?? 0) < sinceMs || (rows[row + FLAGS] ?? 0) & unwanted) continue;
       this.#indexes.push(index);
-      for (const counts of found) this.#counts.push(counts[index] ?? 0);
+      this.#starts.push(this.#counts.length);
+      for (let term = 0; term < found.length; term++) {
+        const count = found[term]?.[index];
+        if (count) this.#counts.push(term, count);
+      }
     }
   }
 
@@ -59,95 +86,66 @@ export class Ranking {
   best(limit: number): { hits: Hit[]; total: number } {
     const { scores, times, identities } = this.#weigh();
     const total = scores.length - dropRepeats(identities, scores);
-    const leading = leaders(scores, times, Math.min(limit, total));
-    const hits = leading.flatMap((hit) => {
+    const hits = leaders(scores, times, Math.min(limit, total)).flatMap((hit) => {
       const source = this.#sources.findLast(({ firstHit }) => firstHit <= hit);
-      const message = source?.conversation.messages[this.#indexes[hit] ?? 0];
-      return source && message ? { session: source.session, message } : [];
+      const index = this.#indexes[hit] ?? 0;
+      return source ? { session: source.session, index, bytes: bytesOf(source.rows, index) } : [];
     });
     return { hits, total };
   }
 
   #weigh(): Record<"scores" | "times" | "identities", Float64Array> {
-    const rarity = this.#holding.map((count) => Math.log(1 + this.#allMessages / (count + 0.5)));
+    const rarity = this.#holding.map((count) => Math.log(1 + this.#allItems / (count + 0.5)));
     const size = this.#indexes.length;
     const [scores, times, identities] = [new Float64Array(size), new Float64Array(size), new Float64Array(size)];
-    for (const [at, { conversation, firstHit }] of this.#sources.entries()) {
-      const { ends, boosts } = conversation;
+    for (const [at, { rows, firstHit }] of this.#sources.entries()) {
       const endHit = this.#sources[at + 1]?.firstHit ?? size;
       for (let hit = firstHit; hit < endHit; hit++) {
         const index = this.#indexes[hit] ?? 0;
-        const bytes = (ends[index] ?? 0) - (index > 0 ? (ends[index - 1] ?? 0) : 0);
-        scores[hit] = this.#score(hit, bytes, rarity) * (boosts[index] ?? 1);
-        times[hit] = conversation.times[index] ?? 0;
-        identities[hit] = conversation.identities[index] ?? 0;
+        const row = index * ROW_LENGTH;
+        scores[hit] = this.#score(hit, bytesOf(rows, index), rarity) * (rows[row + BOOST] ?? 1);
+        times[hit] = rows[row + TIME] ?? 0;
+        identities[hit] = rows[row + IDENTITY] ?? 0;
       }
     }
     return { scores, times, identities };
   }
 
+  /** Holding more of the terms counts for more than holding one of them often. */
   #score(hit: number, bytes: number, rarity: readonly number[]): number {
-    const length = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * bytes * this.#allMessages) / this.#allBytes;
+    const length = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * bytes * this.#allItems) / this.#allBytes;
+    const [start, end] = [this.#starts[hit] ?? 0, this.#starts[hit + 1] ?? this.#counts.length];
     let sum = 0;
-    for (let term = 0; term < rarity.length; term++) {
-      const count = this.#counts[hit * rarity.length + term] ?? 0;
-      sum += ((rarity[term] ?? 0) * count) / (count + SATURATION * length);
+    for (let at = start; at < end; at += 2) {
+      const count = this.#counts[at + 1] ?? 0;
+      sum += ((rarity[this.#counts[at] ?? 0] ?? 0) * count) / (count + SATURATION * length);
     }
-    return sum;
+    return sum * Math.sqrt((end - start) / 2);
   }
 
-  /** By the index of each message; empty when there are none. One inside a longer word counts for less. */
-  #occurrences({ folded, ends }: Conversation, needle: string, term: number): number[] {
+  /** By the index of each item; empty when there are none. One inside a longer word counts for less. */
+  #occurrences({ folded, rows }: Conversation, needle: string, term: number): number[] {
     let at = folded.indexOf(needle);
-    const counts = at < 0 ? [] : new Array<number>(ends.length).fill(0);
+    const counts = at < 0 ? [] : new Array<number>(rows.length / ROW_LENGTH).fill(0);
+    const { anyTerm } = this.scope;
+    const startsWithLetter = isLetter(needle, 0);
     for (let index = 0; at >= 0; at = folded.indexOf(needle, at + needle.length)) {
-      while ((ends[index] ?? Number.POSITIVE_INFINITY) <= at) index++;
+      const inside = startsWithLetter && isLetter(folded, at - 1);
+      if (inside && anyTerm) continue;
+      while ((rows[index * ROW_LENGTH + END] ?? Number.POSITIVE_INFINITY) <= at) index++;
       if (counts[index] === 0) this.#holding[term] = (this.#holding[term] ?? 0) + 1;
-      const worth = isLetter(folded, at - 1) ? 0.1 : isLetter(folded, at + needle.length) ? 0.6 : 1;
-      counts[index] = (counts[index] ?? 0) + worth;
+      counts[index] =
+        (counts[index] ?? 0) + (inside ? 0.1 : !anyTerm && isLetter(folded, at + needle.length) ? 0.6 : 1);
     }
     return counts;
   }
 }
 
-function holdsAll(found: readonly number[][], index: number): boolean {
-  for (const counts of found) if (!counts[index]) return false;
-  return true;
+function bytesOf(rows: Float64Array, index: number): number {
+  return (rows[index * ROW_LENGTH + END] ?? 0) - (index > 0 ? (rows[(index - 1) * ROW_LENGTH + END] ?? 0) : 0);
 }
 
 function isLetter(text: string, at: number): boolean {
   const code = at >= 0 && at < text.length ? text.charCodeAt(at) : 0;
   return code >= 97 && code <= 122;
-}
-
-/** Takes the score from each hit whose identity came before, and gives their number. A Set costs several times this. */
-function dropRepeats(identities: Float64Array, scores: Float64Array): number {
-  const slots = new Float64Array(2 * identities.length + 1).fill(-1);
-  let dropped = 0;
-  for (let hit = 0; hit < identities.length; hit++) {
-    const identity = identities[hit] ?? 0;
-    let slot = (identity >>> 0) % slots.length;
-    while (slots[slot] !== -1 && slots[slot] !== identity) slot = (slot + 1) % slots.length;
-    if (slots[slot] === identity) {
-      scores[hit] = -1;
-      dropped++;
-    }
-    slots[slot] = identity;
-  }
-  return dropped;
-}
-
-/** The places of the highest scores, in order. Candidates are sorted in batches, and the last one kept sets the bar. */
-function leaders(scores: Float64Array, times: Float64Array, limit: number): number[] {
-  const compare = (a: number, b: number): number =>
-    (scores[b] ?? 0) - (scores[a] ?? 0) || (times[b] ?? 0) - (times[a] ?? 0);
-  let kept: number[] = [];
-  let bar: number | undefined;
-  for (let hit = 0; hit < scores.length; hit++) {
-    if (bar !== undefined && compare(hit, bar) >= 0) continue;
-    if (kept.push(hit) < 2 * limit) continue;
-    kept = kept.sort(compare).slice(0, limit);
-    bar = kept.at(-1);
-  }
-  return kept.sort(compare).slice(0, limit);
 }

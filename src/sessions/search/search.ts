@@ -1,15 +1,21 @@
 import type { Context } from "../../core/context.js";
 import { clip, oneLine, plural } from "../../text/format.js";
-import { type Session, type ShownMessage, showMessage } from "../model.js";
-import { fold, parseQuery } from "./query.js";
-import { Ranking } from "./ranking.js";
-import { eachConversation } from "./refresh.js";
+import { type Session, type ShownMessage, type Step, showMessage } from "../model.js";
+import { touchesOf, WantedPath } from "./by-file.js";
+import { searchable, searchedText } from "./conversation.js";
+import { Corpus } from "./corpus.js";
+import { fold, isSentence, parseQuery, tellingTerms } from "./query.js";
+import { type Hit, Ranking } from "./ranking.js";
 
 const EXCERPT_CHARS = 320;
 const EXCERPT_LEAD_CHARS = 100;
+/** A message that is longer than this holds all the words of a question by chance. */
+const CHANCE_BYTES = 600;
 
 export interface SearchRequest {
-  query: string;
+  query: string | undefined;
+  /** Alone, it asks for the calls that touched this path. With a query, only sessions that did are searched. */
+  file: string | undefined;
   sinceMs: number;
   limit: number;
 }
@@ -21,33 +27,70 @@ export interface Match extends ShownMessage {
   path: string;
 }
 
-/** The messages that hold every word and phrase of the query, best first. */
-export async function searchConversations(
+export interface SearchResult {
+  matches: Match[];
+  total: number;
+  /** Set when no message held all the words, and these were ranked instead. */
+  any_of?: string[] | undefined;
+  warnings: string[];
+}
+
+/** The messages that hold every word and phrase of the query, or else any of its telling words. The best come first. */
+export async function searchSessionLogs(
   sessions: readonly Session[],
   request: SearchRequest,
   context: Context,
-): Promise<{ matches: Match[]; total: number; warnings: string[] }> {
-  const terms = parseQuery(request.query);
-  // A fork's inherited history is found in the session that it came from.
-  const ranking = new Ranking(terms, { sinceMs: request.sinceMs, inherited: sessions.length === 1 });
-  let silent = 0;
-  const warnings = await eachConversation(sessions, context, (session, conversation) => {
-    if (conversation.messages.length === 0) silent++;
-    ranking.add(session, conversation);
-  });
-  const { hits, total } = ranking.best(request.limit);
-  if (total === 0 && silent > 0) {
-    warnings.push(`${plural(silent, "log")} gave no messages: there is no conversation yet, or the format is unknown.`);
+): Promise<SearchResult> {
+  const { query, file, sinceMs, limit } = request;
+  const terms = query === undefined ? [] : parseQuery(query);
+  const corpus = new Corpus(sessions, context);
+  const touches =
+    file === undefined
+      ? undefined
+      : await touchesOf(new WantedPath(file), corpus, query ? Number.NEGATIVE_INFINITY : sinceMs);
+  if (query === undefined) {
+    const matches = (touches ?? []).slice(0, limit).map(({ session, step, text }) => matchOf(session, step, text));
+    return { matches, total: touches?.length ?? 0, warnings: await corpus.close() };
   }
-  const matches = hits.map(({ session, message }) => ({
-    session: session.id,
-    agent: session.agent,
-    cwd: session.cwd,
-    path: session.path,
-    ...showMessage(message),
-    text: excerpt(message.text, terms),
-  }));
-  return { matches, total, warnings };
+  const within = touches && new Set(touches.map(({ session }) => session));
+  const silent = new Set<Session>();
+  const rank = async (words: readonly string[], anyTerm: boolean) => {
+    // A fork's inherited history is found in the session that it came from.
+    const ranking = new Ranking(words, { sinceMs, inherited: sessions.length === 1, anyTerm });
+    await corpus.scan((session, conversation) => {
+      if (!conversation.hasMessages) silent.add(session);
+      if (!within || within.has(session)) ranking.add(session, conversation);
+    });
+    return ranking.best(limit);
+  };
+  const exact = await rank(terms, false);
+  const convincing = exact.hits.some(({ bytes }) => bytes <= CHANCE_BYTES || !isSentence(query));
+  const telling = convincing ? [] : tellingTerms(query);
+  const loose = telling.length > 0 ? await rank(telling, true) : undefined;
+  const { hits, total } = loose?.total ? loose : exact;
+  const matches = await matchesOf(hits, loose?.total ? telling : terms, corpus);
+  const warnings = await corpus.close();
+  if (total === 0 && silent.size > 0) {
+    warnings.push(
+      `${plural(silent.size, "log")} gave no messages: there is no conversation yet, or the format is unknown.`,
+    );
+  }
+  return { matches, total, any_of: loose?.total ? telling : undefined, warnings };
+}
+
+async function matchesOf(hits: readonly Hit[], terms: readonly string[], corpus: Corpus): Promise<Match[]> {
+  const items = new Map<Session, Step[]>();
+  for (const { session } of hits)
+    if (!items.has(session)) items.set(session, searchable(await corpus.stepsOf(session)));
+  return hits.flatMap(({ session, index }) => {
+    const step = items.get(session)?.[index];
+    return step ? [matchOf(session, step, excerpt(searchedText(step), terms))] : [];
+  });
+}
+
+function matchOf({ id, agent, cwd, path }: Session, step: Step, text: string): Match {
+  const line = (step.role === "tool" && step.status === "failed" && step.resultLine) || step.line;
+  return { session: id, agent, cwd, path, ...showMessage(step), line, text, error: undefined };
 }
 
 /** The part of a message where most of the terms stand together. */

@@ -26,6 +26,8 @@ export class TurnTracker {
   /** The ends of the turn's last prompt and of its last reply since then. */
   prompt = "";
   reply = "";
+  /** The last call of the turn, whether it waits or not. */
+  lastCall: LoggedCall | undefined;
   /** The plan that the turn proposed last, if no call came after it. */
   plan: string | undefined;
 
@@ -50,6 +52,7 @@ export class TurnTracker {
     if (timeMs < this.lastMs - COPY_MS) return;
     if (item.role === "tool" && "call" in item) {
       this.sawPending ||= item.stage === "pending";
+      this.lastCall = item.call;
       if (item.stage === "over") this.#calls.closeLike(item.call);
       else this.#calls.open(item.call, timeMs);
     }
@@ -72,6 +75,7 @@ export class TurnTracker {
       case "turn_start":
         if (this.ended !== "background") this.busySinceMs = timeMs;
         this.#calls.clear();
+        this.lastCall = undefined;
         [this.reply, this.plan, this.sawBoundary, this.#refused] = ["", undefined, true, false];
         this.#work(timeMs);
         break;

@@ -35,6 +35,7 @@ export const logs: LogSource = {
       (parent === undefined ? lastText(records, (record) => record.summary) : ""),
   },
   decode,
+  instructionFiles: ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"],
   logsPending: true,
   subagentFolders: (session) => [path.join(path.dirname(session.path), session.id, "subagents")],
 

@@ -19,11 +19,12 @@ export const logs: LogSource = {
     title: (records) => lastText(records, (record) => fields(record.payload).thread_name),
   },
   decode,
+  instructionFiles: ["AGENTS.md", "AGENTS.override.md"],
   logsPending: true,
   turnOutlivesProcess: true,
   // A subagent's log lies in the folder of the day on which it started, by the agent's local time.
-  subagentFolders: (session, nowMs) =>
-    [nowMs - DAY_MS, nowMs, nowMs + DAY_MS].map((timeMs) =>
+  subagentFolders: (session, atMs) =>
+    [atMs - DAY_MS, atMs, atMs + DAY_MS].map((timeMs) =>
       path.resolve(session.path, "../../../..", new Date(timeMs).toISOString().slice(0, 10).replaceAll("-", "/")),
     ),
   titles: async (place) => threadNames(place),

@@ -35,6 +35,7 @@ export const logs: LogSource = {
     updatedAt: (record) => record.lastUpdated,
   },
   decode,
+  instructionFiles: ["GEMINI.md", "AGENTS.md"],
   logsPending: "when_seen",
   subagentFolders: (session) => [path.join(path.dirname(session.path), session.id)],
 

@@ -104,6 +104,6 @@ function partsOfVersion2(query: Query, id: string, lastMessages: number): Part[]
   });
 }
 
-function epochMs(value: unknown): number {
+export function epochMs(value: unknown): number {
   return typeof value === "object" ? 0 : new Date(Number(value)).getTime() || 0;
 }

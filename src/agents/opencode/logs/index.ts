@@ -2,6 +2,7 @@ import path from "node:path";
 import type { LogSource } from "../../kit/log-source.js";
 import { agentFolder } from "../../kit/side-file.js";
 import { database } from "./database.js";
+import { exported } from "./export.js";
 import { decode } from "./records.js";
 
 /** What a fork of OpenCode calls by other names. */
@@ -21,7 +22,9 @@ export function logsNamed({ name, titleStart }: Naming): LogSource {
       mayHoldId: (idPrefix) => "ses_".startsWith(idPrefix.slice(0, 4)),
     },
     database,
+    files: exported,
     decode,
+    instructionFiles: ["AGENTS.md"],
     logsPending: true,
     // A session has no title until a model has named it. OpenCode 1.19 cuts a long one and adds dots.
     async sessionsOf({ title = "" }, { inProject }) {

@@ -1,0 +1,131 @@
+import path from "node:path";
+import { LRUCache } from "lru-cache";
+import { type Context, perHost } from "../../core/context.js";
+import { version } from "../../core/version.js";
+import { DiskCache } from "../../system/cache.js";
+import { describeError } from "../../text/errors.js";
+import { plural, sha256 } from "../../text/format.js";
+import type { Session, Step } from "../model.js";
+import { inLogTurn, logKey, weigh } from "../reading/reader.js";
+import { settle } from "../reading/settle.js";
+import { type Conversation, prepareConversation } from "./conversation.js";
+import { type ExtractedText, extractText } from "./extracted-text.js";
+
+/** Raise this when decoding or redaction changes between releases' version numbers. */
+const FORMAT = `3 ${version}`;
+const MAX_SCANNED_BYTES = 176 * 1024 * 1024;
+const MAX_TEXT_CHARS = 8_000_000;
+/** A first search of many gigabytes must answer before the client gives up on it. */
+const PATIENCE_MS = 40_000;
+const CACHE_BOUNDS = { maxBytes: 1024 * 1024 * 1024, maxFiles: 50_000 };
+/** A live log's cache file is not written again for every message; reading this much once more costs less. */
+const SAVE_AFTER_BYTES = 1024 * 1024;
+
+interface Loaded {
+  text: ExtractedText;
+  savedOffset: number;
+  steps?: Step[];
+}
+
+const memoryOf = perHost(() => ({
+  scanned: new LRUCache<string, Conversation & { stamp: string }>({
+    maxSize: MAX_SCANNED_BYTES,
+    sizeCalculation: sizeOf,
+  }),
+  /** The messages themselves are kept only of the logs that were last read or had hits. One may fill all the room. */
+  texts: new LRUCache<string, Loaded>({
+    maxSize: MAX_TEXT_CHARS,
+    sizeCalculation: ({ text }) => Math.min(MAX_TEXT_CHARS, weigh(text.entries)),
+  }),
+}));
+
+/** The sessions of one search. Each one's text comes from memory, from the cache or from its log. */
+export class Corpus {
+  readonly #cache: DiskCache<ExtractedText>;
+  readonly #deadlineMs: number;
+  readonly #problems = new Set<string>();
+  #unread = 0;
+  #written = false;
+  #writable = true;
+
+  constructor(
+    private readonly sessions: readonly Session[],
+    private readonly context: Context,
+  ) {
+    this.#cache = new DiskCache(path.join(context.cacheDir, "sessions"), CACHE_BOUNDS);
+    this.#deadlineMs = context.surface === "mcp" ? context.now() + PATIENCE_MS : Number.POSITIVE_INFINITY;
+  }
+
+  async scan(visit: (session: Session, conversation: Conversation) => void): Promise<void> {
+    const { sessions, context } = this;
+    const { scanned } = memoryOf(context);
+    let bytes = 0;
+    this.#unread = 0;
+    for (const [done, session] of sessions.entries()) {
+      try {
+        let conversation = scanned.get(logKey(session));
+        if (conversation?.stamp !== session.stamp) {
+          if (context.now() > this.#deadlineMs) {
+            this.#unread++;
+            continue;
+          }
+          context.progress({ done, total: sessions.length, message: "Reading session logs" });
+          conversation = {
+            ...prepareConversation((await this.#load(session)).text.entries, session),
+            stamp: session.stamp,
+          };
+          // When not all fit, the newest stay. Were each to drive out another, the next search would find none.
+          if (bytes + sizeOf(conversation) <= MAX_SCANNED_BYTES) scanned.set(logKey(session), conversation);
+        }
+        bytes += sizeOf(conversation);
+        visit(session, conversation);
+      } catch (error) {
+        if (context.signal.aborted || sessions.length === 1) throw error;
+        this.#problems.add(describeError(error));
+      }
+    }
+  }
+
+  async stepsOf(session: Session): Promise<Step[]> {
+    const loaded = await this.#load(session);
+    loaded.steps ??= settle(loaded.text.entries, session);
+    return loaded.steps;
+  }
+
+  /** Ends the search, and gives its warnings. */
+  async close(): Promise<string[]> {
+    if (this.#written) await this.#cache.prune();
+    const late = `Time ran out with ${plural(this.#unread, "older log")} still to read. Search again to go on from there.`;
+    return [...(this.#unread > 0 ? [late] : []), ...this.#problems];
+  }
+
+  #load(session: Session): Promise<Loaded> {
+    const { texts } = memoryOf(this.context);
+    const key = sha256(`${FORMAT} ${logKey(session)}`).slice(0, 32);
+    return inLogTurn(session, this.context, async () => {
+      const before = texts.get(key);
+      if (before?.text.stamp === session.stamp) return before;
+      const known = before?.text ?? (await this.#cache.get(key));
+      const text = await extractText(session, known, this.context);
+      const offset = text.resume?.offset ?? 0;
+      const loaded = { text, savedOffset: before?.savedOffset ?? known?.resume?.offset ?? 0 };
+      const grewLittle =
+        known !== undefined && offset > loaded.savedOffset && offset - loaded.savedOffset < SAVE_AFTER_BYTES;
+      if (text !== known && !grewLittle && this.#writable) {
+        [this.#written, loaded.savedOffset] = [true, offset];
+        this.#writable = await this.#cache.put(key, text);
+        if (!this.#writable) {
+          this.#problems.add(
+            `The search cache cannot be written, so searches are slow. Check the disk and the folder ${this.context.cacheDir}.`,
+          );
+        }
+      }
+      texts.set(key, loaded);
+      return loaded;
+    });
+  }
+}
+
+function sizeOf({ folded, rows, paths }: Conversation): number {
+  return folded.length + rows.byteLength + paths.length + 500;
+}
