@@ -44,11 +44,14 @@ export function redactArguments(argv: readonly string[]): string[] {
  * between two strings, and what looks like the rest of a wrapped secret can be the next command.
  */
 export function masksShellSyntax(command: string): boolean {
-  return secretSpans(command).some(
-    ([start, end]) =>
-      /[\s;&|`<>*'"]|\$[({A-Za-z_]|\.\.|^[~/]/.test(command.slice(start, end)) ||
-      /(?:^|[\n;&|(`])[ \t]*$/.test(command.slice(Math.max(0, start - 200), start)),
-  );
+  const firstQuote = command.search(/['"]/);
+  return secretSpans(command).some(([start, end]) => {
+    const hidden = command.slice(start, end);
+    // Spaces are part of the value for certain only after the first quote, which cannot be a closing one.
+    const splits = /\s/.test(hidden) && firstQuote !== start - 1;
+    const startsCommand = /(?:^|[\n;&|(`])[ \t]*$/.test(command.slice(Math.max(0, start - 200), start));
+    return splits || startsCommand || /[;&|`<>*'"]|\$[({A-Za-z_]|\.\.|^[~/]/.test(hidden);
+  });
 }
 
 /** A copy of plain data with `change` applied to every string value. */

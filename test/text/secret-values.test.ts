@@ -169,6 +169,7 @@ test.for([
   ["export DB_PASSWORD=devpass\nk9s2prod", true],
   [`echo "password='"; make wipe; echo "'"`, true],
   [`rm -rf "password='" src lib "'"`, true],
+  ["rm -r 'password='a src''", true],
   ["rm -rf password=a/../../src", true],
   [`ls; ghp_${VALUES.KEY}`, true],
 ])("masks in %j hide more than a value: %s", ([command, hides]) => {

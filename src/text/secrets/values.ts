@@ -26,7 +26,7 @@ export function isSecretValue(name: string, value: string, form: Form, after: st
     if (!isVariable && NAME_WORD.test(value) && /^[A-Za-z]+(?:[ _.-][A-Za-z]+)*:?$/.test(value)) return false;
     return isSure ? value.length > 2 : !value.includes(" ") && isGenerated(value);
   }
-  if (/^[([]/.test(after) || isReference(value, isVariable && form === "tight")) return false;
+  if ((/^[([]/.test(after) && !value.endsWith("$")) || isReference(value, isVariable && form === "tight")) return false;
   if (form === "tight") {
     const inCall = /^[A-Za-z_]+,?$/.test(value) && (after.startsWith(")") || value.endsWith(","));
     if (inCall) return false;
