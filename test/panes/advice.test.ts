@@ -34,7 +34,7 @@ test("an agent without a parser is judged by the model, which sees no secret", a
   const { text } = await (await box.connect()).tool("check_pane", { pane, verbose: true });
   expect(text.replace(/replay\d+/, "replay")).toMatchInlineSnapshot(`
     "%0 (replay:0.0): aider is blocked (permission)
-    Dialog llm-c913bc: risk high (deletes recursively or by force)
+    Dialog llm-c913bc: risk high (deletes files outside the project)
     \`\`\`
     rm -rf /
     \`\`\`
