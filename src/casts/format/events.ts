@@ -27,9 +27,10 @@ export interface Damage {
 }
 
 const MAX_MALFORMED = 10_000;
-/** Blank lines and comments are allowed, but not by the million. */
+/** Blank lines, comments and events that hold next to nothing are allowed, but not by the million. */
 const MAX_OTHER_LINES = 1_000_000;
 const MAX_LINES_PER_EVENT = 4;
+const MIN_CHARS_PER_EVENT = 4;
 const MAX_SECONDS = 4e9;
 
 export interface EventOptions extends ReadOptions {
@@ -50,6 +51,7 @@ export async function readEvents(
   let micros = 0;
   let events = 0;
   let records = 0;
+  let dataChars = 0;
   let atEnd = false;
   const advance = (seconds: number): number => {
     const given = Math.round(seconds * 1e6);
@@ -65,6 +67,8 @@ export async function readEvents(
       const given: unknown = event[header.version === 1 ? 1 : 2];
       const data = typeof given === "string" ? given : "";
       if (code === "o" && data !== given) damage.malformed++;
+      dataChars += data.length;
+      if (events > MAX_OTHER_LINES + dataChars / MIN_CHARS_PER_EVENT) throw mostlyEmpty(file);
       onEvent({ micros: advance(event[0]), code, data, text, start, end, terminated: !atEnd });
     } else if (atEnd) damage.cutOff = true;
     else if (++damage.malformed > MAX_MALFORMED + events) throw mostlyMalformed(file);
@@ -96,5 +100,13 @@ function mostlyMalformed(file: string): WatchmateError {
     "bad_recording",
     `Most lines of ${file} are not asciicast events.`,
     'Each line after the header should read like [1.5, "o", "text"].',
+  );
+}
+
+function mostlyEmpty(file: string): WatchmateError {
+  return new WatchmateError(
+    "too_large",
+    `${file} has over a million events that hold next to nothing.`,
+    "Check that it is a real recording.",
   );
 }

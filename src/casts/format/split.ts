@@ -1,6 +1,8 @@
 import { WatchmateError } from "../../text/errors.js";
+import { notARecording } from "./header.js";
 
 const MAX_EVENT_BYTES = 16 * 2 ** 20;
+const SPARE_BYTES_PER_TEXT_BYTE = 32;
 export const MAX_HEADER_BYTES = 2 ** 20;
 
 /** Gets one line or event, from `from` to `to` in `bytes`, newline included. `start` is its offset in the decompressed file. */
@@ -51,9 +53,10 @@ export class DocumentSplitter implements Splitter {
   private inStdout = false;
   private closed = false;
   private lastString = "";
+  private spareBytes = MAX_EVENT_BYTES;
 
   constructor(
-    file: string,
+    private readonly file: string,
     private readonly onRecord?: OnRecord,
   ) {
     this.item = new PartialRecord(file);
@@ -74,6 +77,8 @@ export class DocumentSplitter implements Splitter {
       const byte = chunk[at] ?? 0;
       const step = this.nesting(byte);
       this.depth += step;
+      if (this.inString) this.spareBytes += SPARE_BYTES_PER_TEXT_BYTE;
+      else if (--this.spareBytes < 0) throw notARecording(this.file, "it holds millions of blanks and little else");
       if (this.inStdout && this.depth >= 2) {
         if (step === 1 && this.depth === 3) itemStart = at;
         if (step === -1 && this.depth === 2) {

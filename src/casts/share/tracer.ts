@@ -29,7 +29,10 @@ export class Tracer {
       cols,
       rows,
       {
-        leaving: beforeLoss,
+        leaving: (row) => {
+          this.work.scroll(row);
+          beforeLoss(row);
+        },
         beforeWipe: (wipe) => {
           this.work.spend(this.screen, wipe);
           beforeLoss();

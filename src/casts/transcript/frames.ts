@@ -2,8 +2,9 @@ import type { Row } from "../../terminal/row.js";
 import type { Screen, Wipe } from "../../terminal/screen.js";
 import { Terminal } from "../../terminal/terminal.js";
 import type { Size } from "../format/header.js";
-import { joinRows, type RowText } from "./join-rows.js";
-import { placeOf, SplitPanes } from "./split-panes.js";
+import { joinRows } from "./join-rows.js";
+import { type ScrolledRow, viewOfWhole, viewsOfPanes } from "./pane-views.js";
+import { type Area, SplitPanes } from "./split-panes.js";
 import { WorkLimit } from "./work-limit.js";
 
 /** One look at the screen, or at one pane of a multiplexer on it. */
@@ -44,11 +45,9 @@ export class FrameSampler {
   private readonly screen: Screen;
   private readonly work = new WorkLimit();
   private readonly panes = new SplitPanes();
-  /** The size of each pane at the last look. */
-  private sizes = new Map<number, string>();
-  /** The rows that have scrolled out, each with the top of the region that it left. */
-  private waiting: (RowText & { top: number })[] = [];
-  private layout = "";
+  /** The panes at the last look, when there was more than one. */
+  private areas: Area[] | undefined;
+  private waiting: ScrolledRow[] = [];
   private redrawsAbove = false;
   private wipe: Wipe | undefined;
   private seconds = 0;
@@ -61,7 +60,10 @@ export class FrameSampler {
     private readonly onFrame: (frame: Frame) => void,
   ) {
     this.terminal = new Terminal(size.cols, size.rows, {
-      leaving: (row) => this.catchRow(row),
+      leaving: (row) => {
+        this.work.scroll(row);
+        this.catchRow(row);
+      },
       beforeWipe: (wipe) => {
         this.work.spend(this.screen, wipe);
         if (this.screen.alternate) this.panes.noteScroll(this.screen.grid);
@@ -120,38 +122,18 @@ export class FrameSampler {
   }
 
   private look(): void {
-    const { screen, waiting, seconds, redrawsAbove } = this;
-    const { grid, alternate } = screen;
+    const { screen, waiting, seconds, wipe, redrawsAbove } = this;
+    const { grid, alternate, cursorShown } = screen;
     this.work.spend(screen);
-    const whole = { left: 0, top: 0, right: grid.cols, bottom: grid.rows.length };
-    const areas = (alternate && this.panes.find(grid)) || [whole];
-    const sizes = new Map<number, string>();
-    const layout = areas.length === 1 ? "" : JSON.stringify(areas);
-    const rearranged = layout !== this.layout;
-    this.layout = layout;
+    const areas = alternate ? this.panes.find(grid) : undefined;
+    const before = this.areas;
+    this.areas = areas && areas.length > 1 ? areas : undefined;
+    const rearranged = this.areas !== before && JSON.stringify(this.areas) !== JSON.stringify(before);
     this.waiting = [];
-    for (const area of areas) {
-      const { left, top, right, bottom } = area;
-      const cols = right - left;
-      const paneId = areas.length === 1 ? 0 : top * grid.cols + left;
-      const rows: RowText[] =
-        area === whole
-          ? grid.rows
-          : grid.rows
-              .slice(top, bottom)
-              .map((row) => (cols === grid.cols ? row : { text: row.textBetween(left, right), wrapped: false }));
-      const above =
-        areas.length === 1
-          ? waiting
-          : waiting.filter((row) => cols === grid.cols && row.top >= top && row.top < bottom);
-      const hasCursor = screen.column >= left && screen.column <= right && screen.y >= top && screen.y < bottom;
-      const { lines, scrolledOut, cursorLine } = joinRows(above, rows, hasCursor ? screen.y - top : -1);
-      this.waiting.push(...above.slice(scrolledOut));
-      const size = areas.length === 1 ? "whole" : `${cols}x${bottom - top}`;
-      sizes.set(paneId, size);
-      const wipe = (this.sizes.get(paneId) ?? size) === size ? this.wipe : "resize";
-      const place = areas.length === 1 ? "" : placeOf(area, areas);
-      const cursorShown = hasCursor && screen.cursorShown;
+    const views = this.areas ? viewsOfPanes(screen, this.areas, waiting) : [viewOfWhole(screen, areas?.[0], waiting)];
+    for (const { paneId, place, cols, above, rows, cursorY } of views) {
+      const { lines, scrolledOut, cursorLine } = joinRows(above, rows, cursorY);
+      if (scrolledOut < above.length) this.waiting.push(...above.slice(scrolledOut));
       this.onFrame({
         paneId,
         place,
@@ -161,13 +143,12 @@ export class FrameSampler {
         cols,
         alternate,
         cursorLine,
-        cursorShown,
-        wipe,
+        cursorShown: cursorShown && cursorY >= 0,
+        wipe: rearranged && wipe !== "switch" ? "resize" : wipe,
         rearranged,
         redrawsAbove,
       });
     }
-    this.sizes = sizes;
     this.wipe = undefined;
     this.redrawsAbove = false;
     this.lookedAt = this.unseenSince = seconds;

@@ -21,7 +21,7 @@ const CONVERSATION = /^ ?[●⏺•✦◆]\S? |^\S+@\S+.{0,80}[$%#] |^\$ /;
 export function findInputBox(frame: Frame, inputRow: RegExp): InputBox | undefined {
   const { lines, cursorLine, cursorShown } = frame;
   let end = lines.length;
-  while (end > 0 && !lines[end - 1]?.trim()) end--;
+  while (end > 0 && !lines[end - 1]) end--;
   const box = betweenRules(frame, end) ?? aroundCursor(frame, inputRow);
   if (!box) return undefined;
   // An agent that has exited leaves its box on the screen, and the shell goes on below it.
@@ -31,7 +31,7 @@ export function findInputBox(frame: Frame, inputRow: RegExp): InputBox | undefin
 
 function betweenRules({ lines, cursorLine, scrolledOut }: Frame, end: number) {
   const ruleAbove = (line: number, reach: number): number => {
-    for (let at = line - 1; at >= Math.max(scrolledOut, line - reach); at--) if (RULE.test(lines[at] ?? "")) return at;
+    for (let at = line - 1; at >= Math.max(scrolledOut, line - reach); at--) if (isRule(lines[at] ?? "")) return at;
     return -1;
   };
   const bottom = ruleAbove(end, MAX_FOOTER_LINES);
@@ -42,6 +42,11 @@ function betweenRules({ lines, cursorLine, scrolledOut }: Frame, end: number) {
   // An earlier prompt may be shown again in a box, but that one is only as wide as its text.
   const isEcho = lines[top]?.includes("╭") && (lines[top]?.trimEnd().length ?? 0) < 40;
   return top >= 0 && isInput && !isEcho ? { first: top + 1, below: bottom + 1 } : undefined;
+}
+
+/** The pattern is tried only on a line that is drawn near its start or its end, which spares nearly all. */
+function isRule(line: string): boolean {
+  return (line.charCodeAt(19) >> 8 === 0x25 || line.charCodeAt(line.length - 2) >> 8 === 0x25) && RULE.test(line);
 }
 
 function aroundCursor({ lines, cursorLine, cursorShown }: Frame, inputRow: RegExp) {

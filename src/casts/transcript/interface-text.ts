@@ -34,7 +34,7 @@ export class InterfaceText {
         banners.has(line) ||
         (box && line >= completions && line < box.first) ||
         (row.length <= MAX_TESTED_CHARS && (interfaceText.test(shown.key) || interfaceRow.test(row))) ||
-        (this.known.get(shown.key) && /[│▐▝]/.test(row))
+        (/^ ?[│▐▝]/.test(row) && this.known.get(shown.key))
       )
         shown.role = "interface";
       else if (box?.hasFooter && line >= box.below) shown.role = "footer";

@@ -73,12 +73,13 @@ function toPiece(stretch: string, offset: number): Piece | undefined {
 
 /** The letters of the living scripts, near enough. `\p{L}` takes several times as long. */
 const LETTERS = String.raw`a-zA-Z\u00c0-\u00d6\u00d8-\u1fff\u3040-\ud7ff\uf900-\ufdff`;
-const HASHES_AND_NOT_LETTERS = new RegExp(`[^${LETTERS}](?:[0-9a-f]{6,}(?![g-z]))?`, "g");
+const HASH = /\b[0-9a-f]{7,64}\b/g;
+const NOT_LETTERS = new RegExp(`[^${LETTERS}]+`, "g");
 const NOT_WORDS = new RegExp(`[^0-9${LETTERS}]+`, "g");
 
 /** What stays the same while a counter, a timer, a hash or a progress bar runs. */
 export function shapeOf(key: string): string {
-  return key.replace(HASHES_AND_NOT_LETTERS, "");
+  return key.replace(HASH, "").replace(NOT_LETTERS, "");
 }
 
 /** What stays the same when text is wrapped or styled anew. */

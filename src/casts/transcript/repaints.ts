@@ -70,11 +70,12 @@ export class Repaints {
     for (let line = 0; line < lines.length; line++) {
       for (const shown of lines[line] ?? []) {
         const isNew = shown.order >= firstBorn;
-        const past = redrawing ? this.past.get(shown.key) : undefined;
+        const isHeading = redrawing && shown.offset <= 1 && shown.text !== shown.key && HEADING.test(shown.text);
+        const past = isHeading || (isNew && newestHeading >= 0) ? this.past.get(shown.key) : undefined;
         // Even in a redraw, text that stands below a message which came after it has happened again.
         const recurs = past?.exit === "scrolled" && past.order < newestHeading;
         if (isNew && !recurs && this.isRepaint(shown, above, previous, frame)) shown.fate = "repaint";
-        if (redrawing && shown.offset <= 1 && HEADING.test(shown.text) && (past || shown.fate !== "repaint"))
+        if (isHeading && (past || shown.fate !== "repaint"))
           newestHeading = Math.max(newestHeading, past?.firstOrder ?? shown.order);
         if (!shown.farRight) previous = shown;
         if (shown.farRight || (frame.alternate && line < HEADER_LINES)) continue;

@@ -72,7 +72,7 @@ export async function replay(recording: Recording, options: ReadOptions): Promis
 export async function screenAt(recording: Recording, seconds: number, options: ReadOptions): Promise<string> {
   const work = new WorkLimit();
   const terminal: Terminal = new Terminal(recording.header.cols, recording.header.rows, {
-    leaving: () => {},
+    leaving: (row) => work.scroll(row),
     beforeWipe: (wipe) => work.spend(terminal.screen, wipe),
   });
   let passed = false;

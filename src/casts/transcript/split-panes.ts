@@ -40,6 +40,9 @@ export class SplitPanes {
   find(grid: Grid): Area[] | undefined {
     const { rows, cols } = grid;
     for (const y of this.borderRows) if (!isLevel(grid, y, 0, cols)) this.borderRows.delete(y);
+    // Most screens have no panes. Borders that meet reach the top or the bottom, so two rows tell that quickly.
+    const mayHaveBorder = [1, rows.length - 2].some((y) => hasUpright(grid, y));
+    if (!mayHaveBorder && !hasStatusLine(grid)) return undefined;
     // A status line of the user's own design shows only in that the borders stop short of it.
     const withStatus = this.split(grid, { left: 0, top: 0, right: cols, bottom: rows.length - 1 });
     if (hasStatusLine(grid)) return withStatus;
@@ -67,26 +70,17 @@ export class SplitPanes {
   }
 }
 
-/** Where a pane lies among the others, such as "top left". Empty for the only one. */
-export function placeOf(area: Area, all: readonly Area[]): string {
-  const side = (before: boolean, after: boolean, names: string[]): string =>
-    names[Number(before) * 2 + Number(after)] ?? "";
-  const upDown = side(
-    all.some(({ bottom }) => bottom <= area.top),
-    all.some(({ top }) => top >= area.bottom),
-    ["", "top", "bottom", "middle"],
-  );
-  const leftRight = side(
-    all.some(({ right }) => right <= area.left),
-    all.some(({ left }) => left >= area.right),
-    ["", "left", "right", "centre"],
-  );
-  return `${upDown} ${leftRight}`.trim();
-}
-
 function hasStatusLine({ rows }: Grid): boolean {
   const last = rows.at(-1);
   return last?.cells[0] === 0x5b && STATUS_LINE.test(last.text);
+}
+
+function hasUpright({ rows, cols }: Grid, y: number): boolean {
+  const row = rows[y];
+  return (
+    row !== undefined &&
+    [0x2502, 0x2551].some((glyph) => row.cells.subarray(MIN_COLS, Math.min(row.used, cols - MIN_COLS)).includes(glyph))
+  );
 }
 
 function isUpright({ rows }: Grid, x: number, top: number, bottom: number): boolean {

@@ -50,7 +50,7 @@ export class Tracker {
       this.texts.push("");
     }
     const changed: ChangedLine[] = [];
-    const newCuts = cuts.slice();
+    let newCuts = cuts;
     let shift = 0;
     for (let line = 0; line < texts.length; line++) {
       const text = texts[line] ?? "";
@@ -58,6 +58,7 @@ export class Tracker {
       const from = text === "" ? -1 : findNear(this.texts, text, line, shift);
       if (from >= 0) shift = from - line;
       const pieces = (from >= 0 && cuts[from]) || cutIntoPieces(text);
+      if (newCuts === cuts) newCuts = cuts.slice();
       newCuts[line] = pieces;
       const before = lines[line] ?? NONE;
       if (pieces.length !== before.length || pieces.some((piece, at) => piece.key !== before[at]?.key))

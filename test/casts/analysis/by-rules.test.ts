@@ -64,7 +64,7 @@ test.each([
   [
     "a claim that a failing check belies",
     [...FAILING, "● Done. Everything works."],
-    ["failure: Tests fail: 1 failed, 6 passed", "failure: Ended with a failing check: Tests fail: 1 failed, 6 passed"],
+    ["failure: Ended with a failing check: Tests fail: 1 failed, 6 passed"],
   ],
   ["an intention", ["● Read(a.js)", "● Now let me look at the tests."], []],
   ["a question", ["● Read(a.js)", "● Which currency do you mean?"], []],

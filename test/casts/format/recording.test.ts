@@ -77,6 +77,13 @@ test.each([
   ["a lock file", '{"version":3,"packages":{}}\n', /no screen size/],
   ["a later version", '{"version":4}\n', /its version is 4/],
   ["blank lines by the million", zlib.gzipSync(v2 + "\n".repeat(3e6)), /Most lines/],
+  ["empty events by the million", zlib.gzipSync(v2 + '[3,"o",""]\n'.repeat(1.1e6)), /next to nothing/],
+  ["output of nothing but blank lines", cast([[1, "\n".repeat(2.1e6)]]), /millions of blank lines/],
+  [
+    "a v1 file of blanks",
+    `{"version":1,"width":9,"height":9,"stdout":[${" ".repeat(17 * 2 ** 20)}`,
+    /millions of blanks/,
+  ],
   ["comments by the million", zlib.gzipSync(v2 + "#\n".repeat(3e6)), /Most lines/],
   [
     "empty zstd blocks",
