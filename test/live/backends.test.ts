@@ -8,6 +8,8 @@ const FILE_CONTENT = "the-private-file-says-heron";
 const REPLY = {
   markers: [{ line: 3, quote: "7 tests passed", label: "All tests pass", category: "success", importance: 3 }],
   title: "run the tests",
+  summary: "The tests were run, and they pass.",
+  outcome: "success",
 };
 
 describe.for(AGENTS)("%s as a backend", (backend) => {

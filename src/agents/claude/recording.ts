@@ -3,7 +3,7 @@ import { command, edit, error, type RecordingLook, tool } from "../kit/recording
 /** Seen in Claude Code 2.0.74 to 2.1.358, with the wordings of 1.0 that differ. */
 export const recording: RecordingLook = {
   banners: [
-    /Claude Code v\d+\.\d+\.\d+/,
+    /^[\s\u2500-\u259f]*Claude Code v\d+\.\d+\.\d+/,
     /✻ Welcome to Claude Code/,
     /^ ?Tips for getting started:/,
     /^ *(?:⎿\s+|※ )Tip: /,

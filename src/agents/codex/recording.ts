@@ -3,9 +3,9 @@ import { edit, error, type RecordingLook, tool } from "../kit/recording-look.js"
 /** Seen in Codex 0.120 to 0.177. */
 export const recording: RecordingLook = {
   banners: [
-    />_ OpenAI Codex \(v/,
+    /^[│ ]*>_ OpenAI Codex \(v/,
     /✨.Update available! \d/,
-    /^ {2,4}Tip: \p{Lu}/u,
+    /^ {2,4}Tip: (?:New |.*(?: \/[a-z]+\b(?!\/)|Codex))/,
     /^ *To get started, describe a task/,
   ],
   interfaceRows: [/^ *[•◦] (?:Booting MCP server|Starting MCP servers)/, /^ +\+ Show details\s*$/],

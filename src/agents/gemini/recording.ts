@@ -4,9 +4,9 @@ import { error, type RecordingLook } from "../kit/recording-look.js";
 export const recording: RecordingLook = {
   banners: [
     /^ ?Tips for getting started:/,
-    /Gemini CLI v\d+\.\d+\.\d+/,
-    /Agent powering down\. Goodbye!/,
-    /Waiting for auth\.{3}/,
+    /^[\s\u2500-\u259f]*Gemini CLI v\d+\.\d+\.\d+/,
+    /^│ +Agent powering down\. Goodbye!/,
+    /^[│ \u2800-\u28ff]*Waiting for auth\.{3}/,
   ],
   interfaceRows: [
     // The spinner's row holds a joke or the title of a thought, and in a narrow terminal the timer wraps.

@@ -39,7 +39,7 @@ export async function openRecording(file: string, signal: AbortSignal): Promise<
     if (document.done) break;
   }
   const header = parseHeader(parseJson(document.header.trimStart()), file);
-  if (header.version !== 1) throw notARecording(file, "its header takes more than one line");
+  if (header.version !== 1) throw notARecording(file, "its header is not one line that ends in LF or CRLF");
   if (!Array.isArray(header.fields.stdout)) throw notARecording(file, "it has no stdout list");
   return { ...source, header, bodyStart: 0, newline: "\n" };
 }

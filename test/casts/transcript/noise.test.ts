@@ -85,3 +85,8 @@ test("a line of an answer stays though the prompt held the same text", async () 
   ];
   expect((await texts(events)).at(-1)).toBe(path);
 });
+
+test("a message that only speaks of a banner or gives a tip stays", async () => {
+  const said = ["⏺ I installed Claude Code v2.1.358 for you.", "Tip: Run the linter first."];
+  expect(await texts([[1, `${said[0]}\r\n\r\n  ${said[1]}\r\n`]])).toEqual(said);
+});
