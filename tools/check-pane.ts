@@ -5,8 +5,8 @@ import { defineTool } from "../src/core/tool.js";
 import { adviseAll } from "../src/panes/advice/advise.js";
 import { llmFallback, paneTarget } from "../src/panes/arguments.js";
 import { inspectPane } from "../src/panes/inspect.js";
-import { renderVerdict } from "../src/panes/render.js";
-import { clip, fence } from "../src/text/format.js";
+import { renderReply, renderVerdict } from "../src/panes/render.js";
+import { fence } from "../src/text/format.js";
 import { paneContext } from "../src/workflows/caller.js";
 import { openQuestions, questionLine } from "../src/workflows/pane-questions.js";
 import { paneSession } from "../src/workflows/pane-session.js";
@@ -49,11 +49,7 @@ export const checkPane = defineTool({
       .filter(Boolean)
       .join("\n");
     const shownScreen = screen && `Screen:\n${fence(screen)}`;
-    const room = Math.max(200, view.maxChars - head.length - (shownScreen?.length ?? 0) - 200);
-    const cut = last_reply !== undefined && last_reply.length > room;
-    const reply =
-      last_reply &&
-      `Last reply${cut ? ` (${last_reply.length} characters; raise max_chars for all)` : ""}:\n${fence(clip(last_reply, room))}`;
+    const reply = last_reply && renderReply(last_reply, view.maxChars - head.length - (shownScreen?.length ?? 0));
     return [head, reply, shownScreen].filter(Boolean).join("\n");
   },
 });

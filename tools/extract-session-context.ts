@@ -6,6 +6,7 @@ import { type Chosen, referenceTo } from "../src/sessions/discovery/chosen.js";
 import { DEFAULT_MIN_MESSAGES, DEFAULT_MINUTES_BACK, handoff } from "../src/sessions/handoff.js";
 import { renderContext } from "../src/sessions/render/context.js";
 import { parseTime } from "../src/sessions/time.js";
+import { relayTest } from "../src/workflows/relayed.js";
 import { paneArgument, sessionArgument, targetSession, timeArgument } from "../src/workflows/target-session.js";
 
 export const extractSessionContext = defineTool({
@@ -48,6 +49,7 @@ export const extractSessionContext = defineTool({
       untilMs,
       minMessages: args.min_messages,
       llm: args.llm,
+      isRelayed: await relayTest(session, context),
     };
     if (args.task) {
       // A prompt is for a model even when the data is wanted whole, so it always has a size.

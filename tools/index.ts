@@ -12,6 +12,9 @@ export const toolGroups: Readonly<Record<string, Readonly<Record<string, Loader>
     scan_panes: async () => (await import("./scan-panes.js")).scanPanes,
     watch_panes: async () => (await import("./watch-panes.js")).watchPanes,
     nudge_pane: async () => (await import("./nudge-pane.js")).nudgePane,
+    supervise_panes: async () => (await import("./supervise-panes.js")).supervisePanes,
+    start_agent: async () => (await import("./start-agent.js")).startAgent,
+    list_activity: async () => (await import("./list-activity.js")).listActivity,
   },
   casts: {
     read_cast: async () => (await import("./read-cast.js")).readCast,

@@ -5,7 +5,7 @@ import { llmFallback, sessionFilter } from "../src/panes/arguments.js";
 import { renderVerdict } from "../src/panes/render.js";
 import { EVENTS } from "../src/workflows/events/index.js";
 import { eventLine } from "../src/workflows/events/render.js";
-import { awaitEvents } from "../src/workflows/events/wait.js";
+import { awaitEvents, lastWait } from "../src/workflows/events/wait.js";
 
 const MAX_DETAILED = 2;
 const MAX_LISTED = 40;
@@ -34,13 +34,21 @@ export const watchPanes = defineTool({
   async run({ panes, filter, until, llm, cursor, wait_seconds = DEFAULT_WAIT_SECONDS }, context) {
     const scope = { panes, filter, llm, until: until ?? DEFAULT_UNTIL };
     const result = await awaitEvents(scope, { cursor, seconds: wait_seconds }, context);
-    return { ...result, request: { panes, filter, until, llm } };
+    const request = { panes, filter, until, llm };
+    Object.assign(lastWait(context), { tool: "watch_panes", args: { ...request, cursor: result.cursor } });
+    return { ...result, request };
   },
   render({ events, others, cursor, request }, view) {
+    const wait = view.suggest("watch_panes", { ...request, cursor });
     const detailed = events.length <= MAX_DETAILED;
     const lines = events.map((event) =>
-      detailed && event.event !== "question" && event.verdict && event.event !== "gone"
-        ? renderVerdict(event.verdict, view)
+      detailed &&
+      event.event !== "question" &&
+      event.verdict &&
+      ["blocked", "idle", "error", "changed"].includes(event.event)
+        ? [renderVerdict(event.verdict, view, wait), event.reply && `Its reply starts: ${JSON.stringify(event.reply)}`]
+            .filter(Boolean)
+            .join("\n")
         : eventLine(event, view),
     );
     const rest = others.map(({ pane, state }) => `${pane} ${state}`);
@@ -51,7 +59,7 @@ export const watchPanes = defineTool({
         (others.length > 0 ? "Nothing new happened in the time." : "No agent's pane is there to watch."),
       capped(lines).join(detailed ? "\n\n" : "\n"),
       rest.length > 0 && `${events.length > 0 ? "Also watched" : "Now"}: ${capped(rest).join(", ")}`,
-      `To go on waiting: ${view.suggest("watch_panes", { ...request, cursor })}`,
+      `To go on waiting: ${wait}`,
     ]
       .filter(Boolean)
       .join("\n");

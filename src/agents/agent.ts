@@ -1,9 +1,9 @@
 import type { Host } from "../core/context.js";
 import type { AgentBackend } from "./kit/backend.js";
-
 import type { LogSource } from "./kit/log-source.js";
 import type { RecordingLook } from "./kit/recording-look.js";
 import type { ScreenDriver } from "./kit/screen-driver.js";
+import type { ToolApprovals } from "./kit/tool-approvals.js";
 
 /** All that watchmate knows of one coding agent. The facts are plain data; code is loaded on first use. */
 export interface Agent {
@@ -23,6 +23,10 @@ export interface Agent {
   clientName?: string;
 
   registration?: Registration;
+  /** How it is told to call watchmate's tools without asking. Absent where it never asks. */
+  approvals?(): Promise<ToolApprovals>;
+  /** The arguments that open its interface. They never hold a bypass flag, and the prompt never stands where a flag could. */
+  launch?(start: { prompt?: string | undefined; session?: string | undefined }): string[];
 
   recording?(): Promise<RecordingLook>;
   /** Its CLI as a language model. */

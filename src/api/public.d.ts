@@ -36,6 +36,12 @@ export interface Verdict {
   agent: string;
   state: "working" | "idle" | "blocked" | "error" | "not_agent" | "unknown";
   kind?: "permission" | "question" | "plan" | "trust" | "login" | "menu" | "rate_limit" | "api_error" | undefined;
+  /** When the agent came into this state, as an ISO time. */
+  since?: string | undefined;
+  evidence?: ("screen" | "layout" | "title" | "status_file" | "log")[] | undefined;
+  ended?: "finished" | "asked" | "interrupted" | "denied" | "failed" | "background" | undefined;
+  context_percent?: number | undefined;
+  resets_at_time?: string | undefined;
   draft?: string | undefined;
   waiting_for?: string | undefined;
   dialog?:
@@ -63,6 +69,10 @@ export function scanPanes(
 
 export interface NudgeOptions extends Settings {
   option?: string | string[];
+  options?: string[];
+  interrupt?: boolean;
+  reason?: string;
+  waitSeconds?: number;
   answer?: string;
   dialogId?: string;
   text?: string;
@@ -74,7 +84,12 @@ export interface NudgeOptions extends Settings {
 export function nudgePane(
   pane: string,
   options: NudgeOptions,
-): Promise<{ outcome: "submitted" | "queued" | "answered" | "sent" | "unconfirmed"; verdict: Verdict | undefined }>;
+): Promise<{
+  outcome: "submitted" | "queued" | "answered" | "sent" | "unconfirmed";
+  verdict: Verdict | undefined;
+  /** With `waitSeconds`, once the turn has ended. */
+  reply?: string | undefined;
+}>;
 
 export interface AnalyzeOptions extends Settings {
   backend?: "auto" | "rules" | "claude" | "codex" | "gemini" | "opencode" | "anthropic" | "openai";

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../core/context.js";
+import { runHook } from "../system/hook.js";
 import { describeError } from "../text/errors.js";
 import { printable } from "../text/format.js";
 import { redact, redactedLine } from "../text/redact.js";
@@ -15,8 +16,8 @@ export async function runOwnersCommand(
   added: readonly Question[],
   context: Context,
 ): Promise<string | undefined> {
-  const [program, ...args] = context.config.clarifications.on_question ?? [];
-  if (!program || added.length === 0) return undefined;
+  const command = context.config.clarifications.on_question;
+  if (!command || added.length === 0) return undefined;
   const text = redactedLine(printable(added.map((question) => question.text).join(" ")), 500);
   const env = {
     ...context.env,
@@ -24,24 +25,10 @@ export async function runOwnersCommand(
     WATCHMATE_AGENT_ID: request.agent_id,
     WATCHMATE_QUESTION: text,
   };
-  const failure = context
-    .run(program, [...args, `${request.agent_id} asks: ${text}`], {
-      env,
-      cwd: context.home,
-      signal: context.shutdown,
-      killTree: true,
-    })
-    .then(
-      ({ exitCode, missing, stderr }) =>
-        exitCode === 0
-          ? undefined
-          : missing
-            ? "it is not installed"
-            : redactedLine(stderr, 200) || `exit status ${exitCode}`,
-      describeError,
-    );
+  const options = { env, cwd: context.home, signal: context.shutdown };
+  const failure = runHook(command, `${request.agent_id} asks: ${text}`, context, options).catch(describeError);
   const reason = await Promise.race([failure, sleep(COMMAND_WAIT_MS, undefined, { ref: false })]);
-  return reason && `The owner's on_question command (${program}) failed: ${reason}.`;
+  return reason && `The owner's on_question command (${command[0]}) failed: ${reason}.`;
 }
 
 /**

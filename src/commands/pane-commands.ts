@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { capturePane } from "../../tools/capture-pane.js";
 import { watchPanes } from "../../tools/watch-panes.js";
-import { forDisplay, runTool } from "../core/tool.js";
+import { forDisplay, runTool, validate } from "../core/tool.js";
 import { inspectPane } from "../panes/inspect.js";
 import { maskedSnapshot, ROWS_FOR_MASKING } from "../panes/masked.js";
 import { renderVerdict } from "../panes/render.js";
@@ -22,6 +22,32 @@ export function addPaneCommands(program: Command): void {
   addExplain(program);
   addSnapshotFlag(commandAt(program, "capture"));
   streamWatch(commandAt(program, "watch"));
+  keepSupervising(commandAt(program, "supervise"));
+  addApprove(program);
+}
+
+function keepSupervising(command: Command): void {
+  command.description(
+    "Answer routine dialogs and resume agents after limits, and tell of all else, until interrupted or --wait-seconds is up.",
+  );
+  action(command, async (invocation) => {
+    const [{ runSupervisor }, { supervisePanes }] = await Promise.all([
+      import("./supervise.js"),
+      import("../../tools/supervise-panes.js"),
+    ]);
+    await runSupervisor(invocation, validate(supervisePanes, argumentsOf(command, supervisePanes)));
+  });
+}
+
+function addApprove(program: Command): void {
+  const command = program
+    .command("approve")
+    .description(
+      "Show the whole action of a dialog, and approve it once past the policy. Only for a person at a terminal.",
+    )
+    .argument("<pane>", "Pane id (%3) or session[:window[.pane]]");
+  withExamples(command, ["approve %3"]);
+  action(command, async (invocation) => (await import("./approve.js")).approve(invocation, command.args[0] ?? ""));
 }
 
 function addExplain(program: Command): void {

@@ -7,6 +7,8 @@ import { addServeCommand } from "./serve.js";
 /** Parses the command line and runs the command. The exit status is 0 done, 1 refused or failed, 2 wrong usage. */
 export async function runProgram(args: readonly string[]): Promise<void> {
   process.stdout.on("error", (error) => process.exit(errorCode(error) === "EPIPE" ? 0 : 1));
+  // A file that may not grow is an error like a full disk. Without a listener, a library's own would end the process.
+  process.on("SIGXFSZ", () => {});
   try {
     await (await buildProgram(args[0])).parseAsync(args, { from: "user" });
   } catch (error) {

@@ -31,7 +31,13 @@ export interface ToolDefinition<Shape extends z.ZodRawShape, Data> {
   /** The fields of the result that are not masked, since they hold the caller's own words and nothing else unmasked. */
   asGiven?: readonly string[];
   /** The command's words (`cast read`), the arguments that are positional, and what follows `watchmate` in examples. */
-  command: { name: string; positional?: readonly string[]; examples: readonly string[] };
+  command: {
+    name: string;
+    positional?: readonly string[];
+    /** Arguments that are listed as one value, but whose flag may be repeated to give several. */
+    repeatable?: readonly string[];
+    examples: readonly string[];
+  };
   run(args: z.output<z.ZodObject<Shape>>, context: Context): Promise<Data>;
   /** Pure. The data is already redacted and free of control characters. */
   render(data: Data, view: View): string;
@@ -103,7 +109,7 @@ function masked<Data>(data: Data, asGiven: readonly string[] = []): Data {
   return own.length > 0 ? { ...mapStrings(data, redact), ...Object.fromEntries(own) } : mapStrings(data, redact);
 }
 
-function validate<Shape extends z.ZodRawShape, Data>(
+export function validate<Shape extends z.ZodRawShape, Data>(
   tool: Tool<Shape, Data>,
   given: unknown,
 ): z.output<z.ZodObject<Shape>> {

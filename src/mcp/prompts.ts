@@ -24,7 +24,7 @@ const PROMPTS: readonly PromptDefinition[] = [
     description: "Look after the agents in the other panes until they have finished.",
     arguments: [{ name: "filter", description: "A regular expression on session names" }],
     template: supervisePanes,
-    needs: "nudge_pane",
+    needs: "supervise_panes",
   },
   {
     name: "review_recording",

@@ -1,6 +1,8 @@
 // The audit log: one line before a nudge's first key, one before the key that decides a dialog, and one with the outcome.
+
 import fs from "node:fs/promises";
 import path from "node:path";
+import { isatty } from "node:tty";
 import { z } from "zod";
 import type { Context } from "../core/context.js";
 import { makePrivateFolder, unlessMissing } from "../system/files.js";
@@ -9,17 +11,28 @@ import { decodeText } from "../text/decode.js";
 import { clip } from "../text/format.js";
 import { parseJson } from "../text/json.js";
 import { mapStrings, redact } from "../text/redact.js";
+import type { Inspection } from "./inspect.js";
+import { type Pane, paneKey } from "./multiplexers/multiplexer.js";
 
 export const MAX_AUDIT_BYTES = 5 * 1024 * 1024;
+/** Enough for several hundred nudges. */
+export const RECENT_AUDIT_BYTES = 512 * 1024;
 const MAX_FIELD_CHARS = 2000;
 
-/** One line of audit.jsonl. An outcome has version 1, to which fields may be added, and an intent has version 2. */
+/** One line of audit.jsonl. A nudge's outcome has version 1, to which fields may be added; an intent, a start and a notice have version 2. */
 export const auditEntry = z.object({
   version: z.union([z.literal(1), z.literal(2)]),
   time: z.iso.datetime(),
   /** Joins the lines of one nudge. */
   id: z.string().optional(),
-  caller: z.object({ surface: z.string(), client: z.string().optional(), pid: z.int(), cwd: z.string() }),
+  caller: z.object({
+    surface: z.string(),
+    client: z.string().optional(),
+    pid: z.int(),
+    cwd: z.string(),
+    /** It came from a command line with a terminal, and so from a person. */
+    terminal: z.boolean().optional(),
+  }),
   /** `caller` is whoever called nudge_pane, `supervisor` the unattended loop, and `owner` a person who approved. */
   by: z.enum(["caller", "supervisor", "owner"]).optional(),
   pane: z.string(),
@@ -43,7 +56,18 @@ export const auditEntry = z.object({
   decides: z.object({ screen: z.string(), call: z.string().optional() }).optional(),
   /** The pane was seen to take in what it was sent. */
   reacted: z.boolean().optional(),
-  outcome: z.enum(["intended", "submitted", "queued", "answered", "sent", "unconfirmed", "refused", "failed"]),
+  outcome: z.enum([
+    "intended",
+    "started",
+    "noticed",
+    "submitted",
+    "queued",
+    "answered",
+    "sent",
+    "unconfirmed",
+    "refused",
+    "failed",
+  ]),
   code: z.string().optional(),
   /** Why it was refused, or what was not confirmed. */
   reason: z.string().optional(),
@@ -83,6 +107,46 @@ export async function readAudit(
   const lines = text.split("\n").filter((line) => line.trim() !== "" && line.includes(word));
   const entries = lines.flatMap((line) => auditEntry.safeParse(parseJson(line)).data ?? []);
   return { entries, skipped: lines.length - entries.length };
+}
+
+/** The recent nudges of one pane that were not refused, each by its last line. */
+export async function readNudges(pane: Pane, context: AuditFolder): Promise<AuditEntry[]> {
+  const { entries } = await readAudit(context, { word: paneKey(pane), maxBytes: RECENT_AUDIT_BYTES });
+  return lastOfEach(entries).filter(({ outcome }) => !["refused", "noticed", "started"].includes(outcome));
+}
+
+/** An outcome replaces its intent. An intent that stands alone is from a process that was killed. */
+export function lastOfEach(entries: readonly AuditEntry[]): AuditEntry[] {
+  const keyOf = (entry: AuditEntry, at: number): string | number =>
+    entry.outcome === "noticed" ? at : (entry.id ?? at);
+  return [...new Map(entries.map((entry, at) => [keyOf(entry, at), entry])).values()];
+}
+
+export function callerFieldsOf({ now, surface, caller, cwd }: Context): Pick<AuditEntry, "time" | "caller"> {
+  const terminal = (surface === "cli" && isatty(0)) || undefined;
+  return {
+    time: new Date(now()).toISOString(),
+    caller: { surface, client: caller.client, pid: process.pid, cwd, terminal },
+  };
+}
+
+/** Which pane an entry is about, and how it was. */
+export function paneFieldsOf({
+  pane,
+  verdict,
+  snapshot,
+}: Inspection): Pick<AuditEntry, "pane" | "pane_key" | "location" | "agent" | "session" | "cwd" | "state" | "dialog"> {
+  const { agent, state, dialog } = verdict;
+  return {
+    pane: pane.id,
+    pane_key: paneKey(pane),
+    location: pane.location,
+    agent,
+    session: snapshot.log?.session,
+    cwd: pane.cwd,
+    state,
+    dialog: dialog && { id: dialog.id, subject: dialog.subject, risk: dialog.risk, action: dialog.action },
+  };
 }
 
 async function tailOf(file: string, maxBytes: number): Promise<string> {

@@ -25,14 +25,20 @@ export async function survey(context: PaneContext): Promise<Survey> {
     failures.length === results.length ? failures[0] : failures.find((error) => errorCode(error) !== "not_installed");
   if (failure) throw failure;
   const all = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
-  const isExcluded = ({ sessions }: Pane): boolean =>
-    context.config.exclude_sessions.some((pattern) => sessions.some((session) => matchesGlob(session, pattern)));
+  const isExcluded = ({ sessions }: Pane): boolean => sessions.some((session) => isExcludedName(session, context));
   return {
     panes: all.filter((pane) => !isExcluded(pane)),
     excluded: all.filter(isExcluded),
     own: await context.sessions.ownPaneAmong(all, processes, context),
     processes,
   };
+}
+
+/** tmux turns `.` and `:` in a session's name into `_`, so a pattern is also tried that way. */
+export function isExcludedName(session: string, { config }: Pick<PaneContext, "config">): boolean {
+  return config.exclude_sessions.some((pattern) =>
+    [pattern, pattern.replace(/[.:]/g, "_")].some((each) => matchesGlob(session, each)),
+  );
 }
 
 /** An id, or a whole name that fits one pane. tmux's own matching, by prefix, could land in another session. */

@@ -8,8 +8,8 @@ const MAX_QUOTE_CHARS = 4000;
 
 export const NO_PANES = "No pane fits. If tmux runs on another socket than the default, set WATCHMATE_TMUX_SOCKET.";
 
-/** The answer, the evidence, then the next call. */
-export function renderVerdict(verdict: Verdict, view: View): string {
+/** The answer, the evidence, then the next call. `wait` is the call to suggest for an agent that is busy. */
+export function renderVerdict(verdict: Verdict, view: View, wait?: string): string {
   const { dialog, draft } = verdict;
   const quote = (label: string, text: string | undefined): string =>
     text ? `${label}:\n${fence(clip(text, MAX_QUOTE_CHARS))}` : "";
@@ -24,10 +24,17 @@ export function renderVerdict(verdict: Verdict, view: View): string {
     quote("Status line", verdict.activity),
     quote("Unsent draft", draft),
     view.style.dim(why(verdict)),
-    nextCall(verdict, view),
+    nextCall(verdict, view, wait ?? view.suggest("watch_panes", { panes: [verdict.pane] })),
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+/** An agent's last reply, in the room that is left. */
+export function renderReply(reply: string, roomChars: number): string {
+  const room = Math.max(200, roomChars - 200);
+  const cut = reply.length > room ? ` (${reply.length} characters; check_pane with max_chars gives all)` : "";
+  return `Last reply${cut}:\n${fence(clip(reply, room))}`;
 }
 
 export function headline(verdict: Verdict, style: Style): string {
@@ -143,6 +150,7 @@ function timing({ resolves_itself, retry_in_seconds, resets_at, resets_at_time, 
 function nextCall(
   { pane, location, own, state, dialog, draft, waiting_for, resolves_itself, source, evidence }: Verdict,
   { suggest }: View,
+  wait: string,
 ): string {
   // A saved snapshot has no location, and nothing to act on.
   if (own || !location) return "";
@@ -155,7 +163,7 @@ function nextCall(
       dialog.options.length === 0 ? { keys: "KEYS" } : { option: dialog.multi_select ? ["LABEL", "LABEL"] : "LABEL" };
     return `Next: ${suggest("nudge_pane", { pane, ...how, dialog_id: dialog.id })}`;
   }
-  if (state === "working" || resolves_itself) return `Next: ${suggest("watch_panes", { panes: [pane] })}`;
+  if (state === "working" || resolves_itself) return `Next: ${wait}`;
   if (state === "unknown" || state === "blocked") return `Next: ${suggest("capture_pane", { pane })}`;
   if (state === "not_agent")
     return waiting_for ? `Next: ${suggest("nudge_pane", { pane, text: "ANSWER", allow_shell: true })}` : "";

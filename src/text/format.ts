@@ -51,3 +51,13 @@ export function fillTemplate(template: string, values: Record<string, string | n
 export function shellQuote(word: string): string {
   return /^[\w%+,./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** A span of time in its two largest units, such as `45s`, `12m` or `3h 5m`. */
+export function duration(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 1) return `${Math.floor(ms / 1000)}s`;
+  if (minutes < 60) return `${minutes}m`;
+  return minutes < 1440
+    ? `${Math.floor(minutes / 60)}h ${minutes % 60}m`
+    : `${Math.floor(minutes / 1440)}d ${Math.floor(minutes / 60) % 24}h`;
+}

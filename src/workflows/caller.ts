@@ -7,8 +7,9 @@ import type { PaneContext } from "../panes/context.js";
 import { survey } from "../panes/find.js";
 import type { Pane } from "../panes/multiplexers/multiplexer.js";
 import { programsIn } from "../panes/processes/foreground.js";
+import { identify } from "../panes/processes/identify.js";
 import { callerSession, type RunningAgent, sessionOfAgent, turnOf } from "../sessions/index.js";
-import { ancestry, type ProcessTable } from "../system/process-table.js";
+import { ancestry, type ProcessTable, readProcessTable } from "../system/process-table.js";
 import { errorCode, WatchmateError } from "../text/errors.js";
 
 /** A title that is set to show the session's id may show only this much of it. */
@@ -85,4 +86,15 @@ export async function unlessPanesAreOutOfReach<T>(look: Promise<T>): Promise<T |
     if (error instanceof WatchmateError) return undefined;
     throw error;
   }
+}
+
+/** Whether this process runs below an agent, whose terminal it could have borrowed. */
+export async function runsUnderAgent(context: Context): Promise<boolean> {
+  const processes = await readProcessTable(context);
+  // A multiplexer's server is the parent of all its panes, whoever started it.
+  const chain = ancestry(processes, process.ppid).map((pid) => processes.argvOf(pid));
+  const server = chain.findIndex(([program = ""]) => /(?:^|\/)(?:tmux|zellij)\b/.test(program));
+  return (server < 0 ? chain : chain.slice(0, server)).some(
+    (argv) => identify([argv], "", "", context.config.other_agents).role === "agent",
+  );
 }

@@ -3,14 +3,18 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Agent, Registration } from "../agents/agent.js";
 import { agentsWith } from "../agents/index.js";
+import type { McpTool } from "../agents/kit/tool-approvals.js";
 import { listRequests } from "../clarifications/list.js";
 import type { Context } from "../core/context.js";
 import { selectModel, usableBackends } from "../llm/select.js";
+import { unwatchedServers } from "../panes/multiplexers/tmux/servers.js";
 import { findSessions, logFolder } from "../sessions/index.js";
 import { makePrivateFolder } from "../system/files.js";
+import { readProcessTable } from "../system/process-table.js";
 import { findProgram, isAtLeast } from "../system/programs.js";
 import { clip, oneLine, plural } from "../text/format.js";
 import { jsonLinesOf } from "../text/json.js";
+import { toolsThatAsk } from "./setup/approvals.js";
 import { readRegistration, serverCommand } from "./setup/registration.js";
 
 export interface Finding {
@@ -32,12 +36,13 @@ export function nodeFinding(): Finding {
     : fault(process.versions.node, "Install Node 20.17 or later.");
 }
 
-export function checksOf(context: Context): Record<string, Check> {
+export function checksOf(context: Context, tools: readonly McpTool[]): Record<string, Check> {
   const known = agentsWith("registration");
   const installed = known.filter(({ program }) => findProgram(program, context.env));
   const agentChecks = installed.flatMap((agent): [string, Check][] => [
     [agent.id, () => agentVersion(agent, context)],
     [`${agent.id} registration`, () => registration(agent, context)],
+    [`${agent.id} approvals`, () => approvals(agent, tools, context)],
     [`${agent.id} logs`, () => logs(agent, context)],
   ]);
   return {
@@ -45,6 +50,7 @@ export function checksOf(context: Context): Record<string, Check> {
       ok(fs.existsSync(context.configFile) ? context.configFile : `the defaults; there is no ${context.configFile}`),
     folders: () => folders(context),
     tmux: () => tmux(context),
+    "tmux servers": () => otherServers(context),
     zellij: () => zellij(context),
     agents: async () =>
       installed.length > 0
@@ -103,6 +109,25 @@ async function registration(agent: Agent & { registration: Registration }, conte
   const gone = found.command.slice(0, 2).find((word) => word.startsWith("/") && !fs.existsSync(word));
   if (gone) return fault(`${found.file} runs ${gone}, which is not there`, remedy);
   return warning(`${found.file} runs another copy, or with another config file or other folders`, remedy);
+}
+
+async function approvals(agent: Agent, tools: readonly McpTool[], context: Context): Promise<Finding | undefined> {
+  const asking = await toolsThatAsk(agent, tools, context);
+  if (!asking) return undefined;
+  if (asking.length === 0) return ok("it asks before none of watchmate's tools");
+  const names = asking.length === tools.length ? "every watchmate tool" : asking.map(({ name }) => name).join(", ");
+  return ok(`it will ask before ${names}; for unattended work, run \`watchmate setup ${agent.id} --approve all\``);
+}
+
+async function otherServers(context: Context): Promise<Finding | undefined> {
+  const sockets = findProgram("tmux", context.env)
+    ? await unwatchedServers(await readProcessTable(context), context)
+    : [];
+  if (sockets.length === 0) return undefined;
+  return warning(
+    `not watched: ${sockets.join(", ")}`,
+    `To watch them too, list them under tmux_sockets in ${context.configFile}.`,
+  );
 }
 
 async function logs({ id }: Agent, context: Context): Promise<Finding | undefined> {

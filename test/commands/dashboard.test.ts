@@ -46,11 +46,14 @@ async function open() {
 
 test("what needs attention comes first, and a dialog is answered only after a confirmation", async () => {
   const { box, pane, blocked, shown, press } = await open();
-  expect(await shown()).toMatchInlineSnapshot(`
+  // How long each has waited varies, and takes the place of some padding.
+  const waitless = (text) =>
+    text.replace(/ \d+s( .*?)│/g, (whole, rest) => `${` Ns${rest.trimEnd()}`.padEnd(whole.length - 1)}│`);
+  expect(waitless(await shown())).toMatchInlineSnapshot(`
     "watchmate  2 panes, 1 question; 2 to attend to
     ─────────────────────────────────────────────────────────────────────────────────────────────────────────────
-    ▸ blocked  claude shop:0.0                     │ %1 (shop:0.0): claude is blocked (permission)
-      question importer                            │ Risk medium
+    ▸ blocked  Ns claude shop:0.0                  │ %1 (shop:0.0): claude is blocked (permission)
+      question Ns importer                         │ Risk medium
       idle     claude docs:0.0                     │
                                                    │ npm install --save-dev vitest
                                                    │
@@ -64,7 +67,7 @@ test("what needs attention comes first, and a dialog is answered only after a co
                                                    │ Install vitest
                                                    │
                                                    │
-    ↑↓ move  1-9 option  a answer  t text  / filter  g go to pane  q quit"
+    ↑↓ move  1-9 option  y approve  a answer  t text  / filter  g go  q quit"
   `);
   await box.tmux("set-buffer", "1\n", ";", "paste-buffer", "-p", "-t", pane);
   await press(["2"], /Option for %1 › 2█ Yes, and don/);

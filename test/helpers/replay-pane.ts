@@ -30,7 +30,7 @@ let count = 0;
 export async function replayPane(
   box,
   snapshot,
-  { next = [], session = `replay${count}`, agent = agentOf(snapshot) } = {},
+  { next = [], session = `replay${count}`, agent = agentOf(snapshot), cwd = box.home } = {},
 ) {
   const folder = path.join(box.home, "replays", String(count++));
   const write = (name, content) => box.write(path.join(folder, name), content);
@@ -45,7 +45,9 @@ export async function replayPane(
       : ["node", write(agent, PLAYER), write("steps.json", JSON.stringify({ log, steps }))];
   const size = ["-x", String(snapshot.cols), "-y", String(snapshot.rows)];
   const format = ["-P", "-F", "#{pane_id} #{pane_pid}"];
-  const [pane, pid] = (await box.tmux("new-session", "-d", "-s", session, ...size, ...format, ...command)).split(" ");
+  const [pane, pid] = (
+    await box.tmux("new-session", "-d", "-s", session, "-c", cwd, ...size, ...format, ...command)
+  ).split(" ");
   const ready = `1 ${next.length === 0 ? agent : "node"}`;
   for (
     let tries = 0;

@@ -15,7 +15,7 @@ test("the listing is small, annotated, and covered by the instructions", async (
   for (const { name } of listing) expect(client.getInstructions()).toContain(name);
   const having = (hint, value) =>
     listing.filter(({ annotations }) => annotations[hint] === value).map(({ name }) => name);
-  expect(having("destructiveHint", true)).toEqual(["nudge_pane"]);
+  expect(having("destructiveHint", true)).toEqual(["nudge_pane", "supervise_panes", "start_agent"]);
   expect(having("readOnlyHint", false)).toEqual([
     "nudge_pane",
     "analyze_cast",
@@ -35,7 +35,7 @@ test("bad calls are errors with a next step, and the server lives on", async () 
     expect(await tool(name, { pain: 1 })).toEqual(failure(/Unknown argument pain\. Valid: \w+/));
   expect(await tool("check_pane", { pane: 3 })).toEqual(failure(/pane: expected string; got 3/));
   expect(await tool("check_pane", { pane: "%1" })).toEqual(failure(/tmux.*install/is));
-  expect(await tool("analyze_cast", { path: "token=hunter2" })).toEqual(
+  expect(await tool("analyze_cast", { path: "token=x8Kq2mVt9Lp4" })).toEqual(
     failure(/no recording at .*token=\[REDACTED\]/),
   );
   expect(await tool("no_such_tool")).toEqual(failure(/Use one of: list_panes/));

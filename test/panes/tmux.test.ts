@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { survey } from "../../src/panes/find.js";
 import { inspect, inspectPane, inspectPanes } from "../../src/panes/inspect.js";
@@ -141,6 +142,33 @@ describe("self identity", () => {
     const { data } = await fromInside(box, ["list"], { through: ["sh", daemon, "app-server"] });
     expect(data.panes.map(({ own }) => own)).toEqual([undefined]);
   });
+});
+
+test("the servers of tmux_sockets are watched too, and doctor names one that is not", async () => {
+  const box = sandbox();
+  const env = { ...box.env, WATCHMATE_TMUX_SOCKET: "", TMUX_TMPDIR: box.home };
+  const tmux = (name, ...args) =>
+    execa("tmux", ["-f", "/dev/null", "-L", name, ...args], { env, extendEnv: false, reject: false });
+  for (const name of ["default", "work"]) {
+    await tmux(
+      name,
+      "new-session",
+      "-d",
+      "-s",
+      "api",
+      "sh",
+      "-c",
+      `printf '${name}? '; cat > ${box.home}/${name}.typed`,
+    );
+    box.onDispose(() => tmux(name, "kill-server"));
+  }
+  expect((await box.run(["doctor"], { env })).stdout).toMatch(/not watched: \S+\/work/);
+  box.writeConfig("tmux_sockets: [work, default]");
+  expect((await box.call("list_panes", {}, { env })).panes.map(({ pane }) => pane)).toEqual(["%0", "work/%0"]);
+  expect((await box.call("capture_pane", { pane: "work/api" }, { env })).text).toBe("work?");
+  await box.call("nudge_pane", { pane: "work/%0", text: "hello", allow_shell: true }, { env });
+  await expect.poll(() => fs.readFileSync(`${box.home}/work.typed`, "utf8")).toBe("hello\n");
+  expect((await box.run(["doctor"], { env })).stdout).not.toContain("not watched");
 });
 
 describe("sending", () => {

@@ -59,6 +59,8 @@ describe("by real path", () => {
     [{ kind: "tool", name: "box.run", arguments: '{"command":"git reset --hard"}' }, "high", false],
   ])("%j is %s", (action, level, routine) => expect(assess(action, placeAt("shop"))).toMatchObject({ level, routine }));
 
+  test("a test run in the pane's own folder is routine, also where that is no project", () =>
+    expect(assess({ kind: "command", readings: ["npm test"] }, placeAt("")).routine).toBe(true));
   test("a home folder is no project", () => expect(assess(edit("a.txt"), placeAt("")).routine).toBe(false));
 
   test("a made-up pointer does not add a worktree", () => {

@@ -34,7 +34,8 @@ test("filter, states and excluded sessions narrow what is seen", async () => {
   const scan = async (args) => (await box.call("scan_panes", args)).panes.map(({ location }) => location.split(":")[0]);
   expect(await scan({ filter: "^api" })).toEqual(["api-tests", "api"]);
   expect(await scan({ states: ["blocked", "idle"] })).toEqual(["web", "docs"]);
-  box.writeConfig("exclude_sessions: [api*, web, 0]");
+  for (const name of ["007", "prod.db"]) await box.tmux("new-session", "-d", "-s", name, "sleep", "600");
+  box.writeConfig("exclude_sessions: [api*, web, 0, 007, prod.db]");
   expect(await scan()).toEqual(["docs"]);
   await expect(box.call("capture_pane", { pane: "web" })).rejects.toThrow("excluded");
   await expect(box.call("nudge_pane", { pane: "%0", text: "hello" })).rejects.toThrow("excluded");

@@ -22,6 +22,12 @@ export const gemini: Agent = {
 
   recording: async () => (await import("./recording.js")).recording,
   backend: async () => (await import("./backend.js")).backend,
+  approvals: async () => (await import("./approvals.js")).approvals,
+  launch: ({ prompt, session }) => [
+    ...(session ? ["--resume", session] : []),
+    ...(prompt ? [`--prompt-interactive=${prompt}`] : []),
+  ],
+
   screen: async () => (await import("./screen/index.js")).screen,
 
   logs: async () => (await import("./logs/index.js")).logs,

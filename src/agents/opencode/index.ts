@@ -1,5 +1,10 @@
 import path from "node:path";
-import type { Agent } from "../agent.js";
+import type { Agent, Registration } from "../agent.js";
+
+const configFiles: Registration["files"] = ({ env, home }) =>
+  ["opencode.jsonc", "opencode.json", "config.json"].map((file) =>
+    path.join(env.XDG_CONFIG_HOME || path.join(home, ".config"), "opencode", file),
+  );
 
 export const opencode: Agent = {
   id: "opencode",
@@ -14,10 +19,7 @@ export const opencode: Agent = {
   clientName: "opencode",
 
   registration: {
-    files: ({ env, home }) =>
-      ["opencode.jsonc", "opencode.json", "config.json"].map((file) =>
-        path.join(env.XDG_CONFIG_HOME || path.join(home, ".config"), "opencode", file),
-      ),
+    files: configFiles,
     table: "mcp",
     launchFields: (command) => ({ command }),
     addArguments: (name, command) => ["mcp", "add", name, "--", ...command],
@@ -25,6 +27,12 @@ export const opencode: Agent = {
 
   recording: async () => (await import("./recording.js")).recording,
   backend: async () => (await import("./backend.js")).backend,
+  approvals: async () => (await import("./approvals.js")).permissionTable(configFiles),
+  launch: ({ prompt, session }) => [
+    ...(session ? ["--session", session] : []),
+    ...(prompt ? [`--prompt=${prompt}`] : []),
+  ],
+
   screen: async () => (await import("./screen/index.js")).screen,
 
   logs: async () => (await import("./logs/index.js")).logs,

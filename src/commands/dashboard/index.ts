@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { runTool, safeError } from "../../core/tool.js";
 import { describeError, WatchmateError } from "../../text/errors.js";
 import { printable } from "../../text/format.js";
+import { approveAtTerminal, describeApproval } from "../approve.js";
 import type { Invocation } from "../invocation.js";
 import { type Board, type Item, matches, readBoard, readScreen } from "./board.js";
 import { jumpTo } from "./jump.js";
@@ -83,6 +84,7 @@ class Dashboard {
       filter: this.#filter,
       prompt: this.#prompt,
       status,
+      nowMs: this.invocation.host.now(),
     };
     this.terminal.draw(
       frame(
@@ -125,8 +127,15 @@ class Dashboard {
       void this.#perform(async () =>
         pane ? jumpTo(pane, this.terminal, await context()) : "No pane is known for this.",
       );
+    else if (text === "y" && item?.verdict?.dialog) void this.#perform(() => this.#approve(item.id));
     else if (item)
       this.#show(promptFor(text, item, (tool, args) => runTool(tool, args, host, { surface: "cli" })) ?? "");
+  }
+
+  /** The action may be longer than the screen, so it is printed where the terminal can scroll. */
+  async #approve(pane: string): Promise<string> {
+    const context = await this.invocation.context();
+    return describeApproval(await this.terminal.lend(() => approveAtTerminal(pane, this.invocation, context)));
   }
 
   #setFilter(filter: string): string {

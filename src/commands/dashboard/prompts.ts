@@ -3,6 +3,7 @@ import { nudgePane } from "../../../tools/nudge-pane.js";
 import type { NewAnswer } from "../../clarifications/answer.js";
 import type { Clarification } from "../../clarifications/request.js";
 import type { Dialog } from "../../panes/dialog/describe.js";
+import { errorCode, errorMessage } from "../../text/errors.js";
 import { oneLine } from "../../text/format.js";
 import type { Invocation } from "../invocation.js";
 import type { Item } from "./board.js";
@@ -26,7 +27,13 @@ export function promptFor(key: string, { verdict, request }: Item, call: Call): 
   if (request) return key === "t" ? "Press a to answer a question." : questionPrompt(request, [], call, digit);
   const { pane, dialog } = verdict;
   const nudge = async (args: object): Promise<string> =>
-    (await call(nudgePane, { pane, ...args })).text().split("\n", 1).join("");
+    call(nudgePane, { pane, ...args }).then(
+      ({ text }) => text().split("\n", 1).join(""),
+      (error: unknown) => {
+        if (errorCode(error) !== "policy") throw error;
+        return `${errorMessage(error)} ${dialog ? "Press y to read it all and approve it once." : "Press g to type it in the pane."}`;
+      },
+    );
   if (key === "t")
     return {
       label: `Text for ${pane}`,

@@ -22,6 +22,7 @@ export class Terminal {
     let pasted = false;
     readline.emitKeypressEvents(process.stdin);
     process.stdin.on("keypress", (text: string | undefined, { name = "", ctrl = false }: readline.Key) => {
+      if (!this.#taken) return;
       if (name.startsWith("paste-")) pasted = name === "paste-start";
       else onKey({ name, ctrl, text: text ?? "", pasted });
     });

@@ -4,7 +4,7 @@ import type { Clarification } from "../../clarifications/request.js";
 import type { Style } from "../../core/tool.js";
 import { headline, stateLabel } from "../../panes/render.js";
 import type { Verdict } from "../../panes/verdict.js";
-import { oneLine, plural } from "../../text/format.js";
+import { duration, oneLine, plural } from "../../text/format.js";
 import { type Item, needsAttention } from "./board.js";
 import type { Prompt } from "./prompts.js";
 
@@ -16,9 +16,10 @@ export interface Scene {
   filter: string;
   prompt: Prompt | undefined;
   status: string;
+  nowMs: number;
 }
 
-const KEYS = "↑↓ move  1-9 option  a answer  t text  / filter  g go to pane  q quit";
+const KEYS = "↑↓ move  1-9 option  y approve  a answer  t text  / filter  g go  q quit";
 const MAX_STATUS_ROWS = 3;
 
 /** The whole frame, a string for each row: the list on the left, the selected item beside it. */
@@ -34,7 +35,7 @@ export function frame(scene: Scene, { columns, rows }: { columns: number; rows: 
   const first = Math.max(0, (selected ? items.indexOf(selected) : 0) - height + 1);
   const list = items
     .slice(first, first + height)
-    .map((item) => `${item === selected ? "▸" : " "} ${listRow(item, style)}`);
+    .map((item) => `${item === selected ? "▸" : " "} ${listRow(item, scene.nowMs, style)}`);
   const detail = selected
     ? details(selected, scene.screen, detailWidth, height, style)
     : wrap(filter ? "Nothing fits the filter." : "No agent and no open question.", detailWidth);
@@ -49,13 +50,16 @@ export function frame(scene: Scene, { columns, rows }: { columns: number; rows: 
     .map((row) => toWidth(row, columns - 1).trimEnd());
 }
 
-function listRow({ verdict, request }: Item, style: Style): string {
-  if (request) return `${style.yellow("question")} ${oneLine(request.agent_id)}`;
+function listRow(item: Item, nowMs: number, style: Style): string {
+  const { verdict, request } = item;
+  const waitedMs = nowMs - Date.parse(request?.timestamp ?? verdict?.since ?? "");
+  const waited = needsAttention(item) && waitedMs >= 0 ? ` ${style.dim(duration(waitedMs))}` : "";
+  if (request) return `${style.yellow("question")}${waited} ${oneLine(request.agent_id)}`;
   const state =
     verdict.state === "not_agent"
       ? style.yellow("prompt  ")
       : toWidth(stateLabel({ ...verdict, kind: undefined }, style), 8);
-  return `${state} ${verdict.program ?? verdict.agent} ${oneLine(verdict.location ?? verdict.pane)}`;
+  return `${state}${waited} ${verdict.program ?? verdict.agent} ${oneLine(verdict.location ?? verdict.pane)}`;
 }
 
 function details({ verdict, request }: Item, screen: string, width: number, height: number, style: Style): string[] {
@@ -66,7 +70,14 @@ function details({ verdict, request }: Item, screen: string, width: number, heig
     width,
   );
   if (lines.length > height)
-    return [...lines.slice(0, height - 1), style.red("More does not fit: press g to read it in its pane.")];
+    return [
+      ...lines.slice(0, height - 1),
+      style.red(
+        verdict?.dialog
+          ? "More does not fit: y shows all of it."
+          : "More does not fit: press g to read it in its pane.",
+      ),
+    ];
   const room = height - lines.length - 1;
   if (request || verdict.dialog || room < 1) return lines;
   return [

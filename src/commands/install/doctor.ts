@@ -1,3 +1,4 @@
+import { catalog } from "../../catalog.js";
 import { safeError } from "../../core/tool.js";
 import { describeError } from "../../text/errors.js";
 import { plural, printable } from "../../text/format.js";
@@ -9,7 +10,7 @@ import type { Invocation } from "../invocation.js";
 export async function doctor(invocation: Invocation): Promise<void> {
   const found: (Finding & { check: string })[] = [{ check: "node", ...nodeFinding() }];
   try {
-    const checks = Object.entries(checksOf(await invocation.context()));
+    const checks = Object.entries(checksOf(await invocation.context(), catalog));
     const results = await Promise.all(
       checks.map(async ([check, run]) => ({ check, finding: await run().catch(asFinding) })),
     );

@@ -1,8 +1,10 @@
 import { agentsWith } from "../../agents/index.js";
+import { catalog } from "../../catalog.js";
 import { safeError } from "../../core/tool.js";
 import { describeError, WatchmateError } from "../../text/errors.js";
 import { redact } from "../../text/redact.js";
 import { table } from "../../text/table.js";
+import { type ApprovalLevel, approveTools } from "../../workflows/setup/approvals.js";
 import { planSetup } from "../../workflows/setup/plan.js";
 import { serverCommand } from "../../workflows/setup/registration.js";
 import type { Invocation } from "../invocation.js";
@@ -10,7 +12,7 @@ import type { Invocation } from "../invocation.js";
 export async function setup(
   invocation: Invocation,
   names: readonly string[],
-  { dryRun = false, remove = false }: { dryRun?: boolean; remove?: boolean },
+  { dryRun = false, remove = false, approve }: { dryRun?: boolean; remove?: boolean; approve?: ApprovalLevel },
 ): Promise<void> {
   const known = agentsWith("registration");
   const unknown = names.find((name) => !known.some((agent) => agent.id === name));
@@ -28,7 +30,18 @@ export async function setup(
         try {
           const { outcome, detail, apply } = await planSetup(agent, remove, context);
           if (!dryRun) await apply?.();
-          return { agent: agent.id, outcome, detail: redact(detail) };
+          const level = remove ? "none" : approve;
+          const approvals =
+            level && outcome !== "not_installed"
+              ? await approveTools(agent, { level, tools: catalog, dryRun }, context)
+              : undefined;
+          if (!approvals) return { agent: agent.id, outcome, detail: redact(detail) };
+          const changed = remove ? "removed" : "updated";
+          return {
+            agent: agent.id,
+            outcome: outcome === "unchanged" ? changed : outcome,
+            detail: redact(`${detail}; approvals in ${approvals}`),
+          };
         } catch (error) {
           return { agent: agent.id, outcome: "failed", detail: describeError(safeError(error)) };
         }
@@ -43,6 +56,10 @@ export async function setup(
     !dryRun &&
       has("added", "updated", "removed") &&
       "Restart the agents that are running. `watchmate doctor` checks the result.",
+    !remove &&
+      !approve &&
+      has("added") &&
+      "Some agents ask before each of watchmate's tools. `watchmate setup --approve read` or `all` pre-approves them.",
     !remove &&
       (await serverCommand(context))[1]?.includes("/_npx/") &&
       "This copy lies in npx's cache, which npm may clear. Install it with `npm install -g` and run setup again.",

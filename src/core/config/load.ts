@@ -51,7 +51,8 @@ async function readSettings(file: string): Promise<unknown> {
     return {};
   }
   const { parseYaml } = await import("../../text/yaml.js");
-  return withoutEmptyKeys(parseYaml(text, file, "core") ?? {});
+  // A session may be named 007, which is not the number 7.
+  return withoutEmptyKeys(parseYaml(text, file, "core", ["exclude_sessions", "tmux_sockets"]) ?? {});
 }
 
 /** A link that leads nowhere, at the file or at a folder above it, means that the owner's settings are out of reach. */

@@ -20,7 +20,7 @@ export const paneSettings = {
   tmux_sockets: z.array(z.string().min(1)).default([]),
   /** More program names to take for agents. */
   other_agents: z.array(z.string().min(1)).default([]),
-  /** Whole session names, in which `*` stands for any text. tmux names its sessions 0, 1, 2 by default. */
-  exclude_sessions: z.array(z.union([z.string().min(1), z.int()]).transform(String)).default([]),
+  /** Whole session names, in which `*` stands for any text. */
+  exclude_sessions: z.array(z.string().min(1)).default([]),
   policy: policy.prefault({}),
 };

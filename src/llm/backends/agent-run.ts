@@ -55,7 +55,7 @@ export async function runAgent(
 }
 
 /** Any agent may be the caller, so the variables of all of them go, with those that name the caller's pane. */
-async function withoutCaller(env: Environment): Promise<Environment> {
+export async function withoutCaller(env: Environment): Promise<Environment> {
   const backends = await Promise.all(agentsWith("backend").map((agent) => agent.backend()));
   const patterns = [/^(?:TMUX|ZELLIJ)/, ...backends.map(({ sessionVariables }) => sessionVariables)];
   return Object.fromEntries(Object.entries(env).filter(([name]) => !patterns.some((pattern) => pattern.test(name))));

@@ -5,8 +5,8 @@ import { placeOf } from "../../core/place.js";
 import { selectModel } from "../../llm/select.js";
 import { describeError } from "../../text/errors.js";
 import { fence } from "../../text/format.js";
-import { redact } from "../../text/redact.js";
 import type { Inspection } from "../inspect.js";
+import { maskedScreen } from "../masked.js";
 import type { Verdict } from "../verdict.js";
 import { cachedOpinion, cacheOpinion } from "./cache.js";
 import { type Opinion, opinionJsonSchema, opinionSchema, verdictFrom } from "./opinion.js";
@@ -118,6 +118,7 @@ function standing({ verdict }: Inspection, why: string): Verdict {
 }
 
 /** All that the model sees. The process's arguments are left out, as they may hold a password. */
-export function contentOf({ program, snapshot }: Inspection): string {
-  return `${fence(program.name, "program")}\n\n${fence(redact(plainText(snapshot.screen)).trimEnd().slice(-MAX_SCREEN_CHARS), "screen")}`;
+export function contentOf(seen: Inspection): string {
+  const { program } = seen;
+  return `${fence(program.name, "program")}\n\n${fence(plainText(maskedScreen(seen)).trimEnd().slice(-MAX_SCREEN_CHARS), "screen")}`;
 }

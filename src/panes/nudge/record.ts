@@ -1,15 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Context } from "../../core/context.js";
 import { errorMessage } from "../../text/errors.js";
-import { type AuditEntry, appendAudit, readAudit } from "../audit.js";
+import { type AuditEntry, appendAudit, callerFieldsOf, paneFieldsOf, readNudges } from "../audit.js";
 import { screenIdOf } from "../identity.js";
 import type { Inspection } from "../inspect.js";
-import { paneKey } from "../multiplexers/multiplexer.js";
 import { type NudgeRequest, refusal } from "./request.js";
 
 const NOT_STORED = "[not stored]";
-/** Enough for several hundred nudges. */
-const RECENT_BYTES = 512 * 1024;
 
 /** What one nudge writes to the audit log. */
 export class NudgeRecord {
@@ -55,9 +52,9 @@ export class NudgeRecord {
 
   /** An agent that is slow to repaint still shows a dialog that it has an answer for. A second key would land in what comes next. */
   async #refuseSecondAnswer(seen: Inspection): Promise<void> {
-    const { entries } = await readAudit(this.context, { word: paneKey(seen.pane), maxBytes: RECENT_BYTES });
-    const lastLines = [...new Map(entries.map((entry) => [entry.id, entry])).values()];
-    const last = lastLines.findLast(({ id, decides, reacted }) => id !== this.#id && (decides || reacted));
+    const last = (await readNudges(seen.pane, this.context)).findLast(
+      ({ id, decides, reacted }) => id !== this.#id && (decides || reacted),
+    );
     if (!last?.decides || last.reacted || last.decides.screen !== screenIdOf(seen)) return;
     const call = seen.reading.dialog?.call?.id;
     const askedAgain =
@@ -74,20 +71,11 @@ export class NudgeRecord {
     const { context, first, secret } = this;
     const { pane, by = "caller", ...request } = this.request;
     const typed = secret ? (["text", "keys", "answer"] as const).filter((name) => request[name] !== undefined) : [];
-    const dialog = first?.verdict.dialog;
     return {
-      time: new Date(context.now()).toISOString(),
+      ...callerFieldsOf(context),
       id: this.#id,
-      caller: { surface: context.surface, client: context.caller.client, pid: process.pid, cwd: context.cwd },
       by,
-      pane: first?.pane.id ?? pane,
-      pane_key: first && paneKey(first.pane),
-      location: first?.pane.location,
-      agent: first?.verdict.agent,
-      session: first?.snapshot.log?.session,
-      cwd: first?.pane.cwd,
-      state: first?.verdict.state,
-      dialog: dialog && { id: dialog.id, subject: dialog.subject, risk: dialog.risk, action: dialog.action },
+      ...(first ? paneFieldsOf(first) : { pane }),
       request: { ...request, ...Object.fromEntries(typed.map((name) => [name, NOT_STORED])) },
       sent: secret && this.sent.length > 0 ? [NOT_STORED] : this.sent,
       ...this.ruling,

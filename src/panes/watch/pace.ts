@@ -15,6 +15,8 @@ const REFRESH_MS = { busy: 1000, still: 5000 };
 export interface Waking {
   /** A time, by `performance.now()`, at which the caller wants a look. */
   wakeAtMs?: number | undefined;
+  /** Whether the caller has work under way, and so wants the next look soon. */
+  hurried?: (() => boolean) | undefined;
   /** Resolves when something other than a pane wants the caller's attention. */
   wakeOn?: ((signal: AbortSignal) => Promise<unknown>) | undefined;
 }
@@ -55,7 +57,7 @@ export async function pause(
   const isQuiet = ({ activeAtMs }: Pane): boolean =>
     activeAtMs !== undefined && surveyedMs > activeAtMs + AFTER_OUTPUT_MS;
   const poll = sleep(POLL_MS, undefined, { signal: context.signal });
-  if (hurried || maxMs <= POLL_MS || panes.length === 0 || !panes.every(isQuiet)) return poll;
+  if (hurried || waking.hurried?.() || maxMs <= POLL_MS || panes.length === 0 || !panes.every(isQuiet)) return poll;
 
   const woken = new AbortController();
   const signal = AbortSignal.any([context.signal, woken.signal]);

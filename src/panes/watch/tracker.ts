@@ -21,6 +21,8 @@ export interface PaneEvent extends Partial<PastAgent> {
   pane: string;
   /** Absent when the pane has closed. */
   verdict?: Verdict | undefined;
+  /** With `idle`: a turn has ended since the pane was last reported. */
+  after_work?: true | undefined;
   /** With `stalled`: when it last showed progress. */
   last_progress?: string | undefined;
 }
@@ -50,7 +52,10 @@ export function wasAgent(known: KnownPanes, id: string): boolean {
 
 /** Turns one look after another into events. */
 export class Tracker {
-  readonly #pending = new Map<string, { situation: string; sinceMs: number; busyAtMs: number }>();
+  readonly #pending = new Map<
+    string,
+    { situation: string; sinceMs: number; busyAtMs: number; ran: PastAgent | undefined }
+  >();
   #lookedAtMs: number | undefined;
   #wokeAtMs = 0;
 
@@ -79,15 +84,15 @@ export class Tracker {
     const earlier = this.#pending.get(pane.id);
     const busyAtMs = verdict.state === "working" || verdict.state === "blocked" ? nowMs : (earlier?.busyAtMs ?? 0);
     const mark = ["idle", "error", "blocked"].includes(verdict.state) ? await readTurnMark(pane, context) : undefined;
-    const starting = mark && !mark.over && !verdict.dialog && awaitsTurn(seen, mark, busyAtMs, nowMs);
+    const starting = mark && mark.stage !== "over" && !verdict.dialog && awaitsTurn(seen, mark, busyAtMs, nowMs);
     const situation = starting ? "starting" : situationOf(seen, mark);
     const sinceMs = earlier?.situation === situation ? earlier.sinceMs : performance.now();
-    this.#pending.set(pane.id, { situation, sinceMs, busyAtMs });
     const before = this.known.get(pane.id);
     const ran =
       seen.program.role === "agent"
         ? { agent: verdict.agent, session: seen.snapshot.log?.session, cwd: pane.cwd }
         : undefined;
+    this.#pending.set(pane.id, { situation, sinceMs, busyAtMs, ran });
     if (before && ran) before.ran = { ...ran, session: ran.session ?? before.ran?.session };
     // A dialog that was seen to go, however briefly, is new when it comes back.
     if (
@@ -110,7 +115,13 @@ export class Tracker {
     const event = namesOf(verdict, exited, before !== undefined).find(
       (name) => this.until.includes(name) || (this.named && name === "gone"),
     );
-    return event ? { event, pane: pane.id, verdict } : this.#timedEvent(seen, now, context);
+    const worked =
+      event === "idle" &&
+      before !== undefined &&
+      (before.situation.startsWith("working") || verdict.ended !== undefined);
+    return event
+      ? { event, pane: pane.id, verdict, after_work: worked || undefined }
+      : this.#timedEvent(seen, now, context);
   }
 
   /** What happens to a pane that stays as it is. */
@@ -126,7 +137,8 @@ export class Tracker {
     };
     if (verdict.resets_at_time && Date.parse(verdict.resets_at_time) <= now())
       return once("limit_reset", verdict.resets_at_time);
-    if (verdict.state !== "working" || progressMs === undefined) return undefined;
+    if ((verdict.state !== "working" && verdict.state !== "unknown") || pane.unreadable || progressMs === undefined)
+      return undefined;
     if (now() - Math.max(progressMs, this.#wokeAtMs) < config.supervise.stall_minutes * 60_000) return undefined;
     return once("stalled", String(progressMs), { last_progress: new Date(progressMs).toISOString() });
   }
@@ -139,10 +151,11 @@ export class Tracker {
       if (present.has(id) || before?.situation === GONE) return [];
       if (named) known.set(id, { situation: GONE });
       else known.delete(id);
+      const ran = before?.ran ?? this.#pending.get(id)?.ran;
       this.#pending.delete(id);
       // A pane that the owner has just excluded has not ended.
       const isExcluded = excluded.some((pane) => pane.id === id);
-      if (before?.ran && !isExcluded && until.includes("exited")) return [{ event: "exited", pane: id, ...before.ran }];
+      if (ran && !isExcluded && until.includes("exited")) return [{ event: "exited", pane: id, ...ran }];
       // Whatever the caller waits for can no longer happen in a pane that it named.
       return named || (!isExcluded && (until.includes("gone") || until.includes("changed")))
         ? [{ event: "gone", pane: id }]
@@ -156,7 +169,10 @@ function awaitsTurn(seen: Inspection, mark: TurnMark, busyAtMs: number, nowMs: n
   const unchanged = tailOf(seen) === mark.tail;
   // A log in which a turn has ended since the nudge leaves no doubt.
   if (log?.ended && log.updated_ms > mark.atMs && !unchanged) return false;
-  return busyAtMs <= mark.atMs && Math.abs(nowMs - mark.atMs) < (unchanged ? START_MS.unchanged : START_MS.echoed);
+  return (
+    busyAtMs <= mark.atMs &&
+    Math.abs(nowMs - mark.atMs) < (unchanged || mark.stage === "launch" ? START_MS.unchanged : START_MS.echoed)
+  );
 }
 
 /** Differs between two turns that both ended idle, and between two askings of one dialog, and holds still while a spinner turns or a person types. */

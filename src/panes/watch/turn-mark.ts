@@ -10,7 +10,8 @@ export interface TurnMark {
   atMs: number;
   /** How the conversation ended before the nudge. */
   tail: string;
-  over?: boolean;
+  /** The turn was interrupted, or is the first of an agent that is only starting. */
+  stage?: "over" | "launch";
 }
 
 const marks = ({ cacheDir }: Context): DiskCache<TurnMark> =>
@@ -22,7 +23,11 @@ export function markTurnStart(seen: Inspection, context: Context): Promise<void>
 
 /** After an interruption no turn is on its way, whatever the last nudge started. */
 export function forgetTurnStart(pane: Pane, context: Context): Promise<void> {
-  return marks(context).set(paneKey(pane), { atMs: context.now(), tail: "", over: true });
+  return marks(context).set(paneKey(pane), { atMs: context.now(), tail: "", stage: "over" });
+}
+
+export function markLaunch(pane: Pane, context: Context): Promise<void> {
+  return marks(context).set(paneKey(pane), { atMs: context.now(), tail: "", stage: "launch" });
 }
 
 export function readTurnMark(pane: Pane, context: Context): Promise<TurnMark | undefined> {

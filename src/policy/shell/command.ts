@@ -87,7 +87,10 @@ export function stepFor(
     walk.budget.left -= here.folders.length;
     if (walk.budget.left < 0) break;
     if ("grade" in deed) {
-      const strays = deed.grade === "routine" && here.folders.some((folder) => !inProject(folder, place));
+      // An agent that was started in the home folder has no project, but works there all the same.
+      const isOwn = (folder: string): boolean =>
+        inProject(folder, place) !== undefined || (folder === place.cwd && folder === place.home);
+      const strays = deed.grade === "routine" && !here.folders.every(isOwn);
       findings.push(strays ? ELSEWHERE : deed);
     } else if ("use" in deed) {
       const found = here.folders.flatMap((folder) => judgeFile(deed.use, deed.path, folder, place));

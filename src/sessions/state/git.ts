@@ -1,6 +1,7 @@
 import { clip } from "../../text/format.js";
 import { type CallStep, didNotRun, type Step } from "../model.js";
 import { simpleCommands } from "../reading/shell-files.js";
+import { isoTime } from "../time.js";
 
 const COMMITTED = /^\[(.+?) (?:\(root-commit\) )?([\da-f]{7,40})\] (.*)$/gm;
 const SWITCH = /^git (?:(?:checkout|switch)(?: -q)? -[bBcC]|switch|branch -[mM]) ([\w][\w./+-]*)(?: \S+)?$/;
@@ -12,6 +13,7 @@ export interface Commit {
   hash: string | undefined;
   subject: string;
   line: number;
+  time: string;
   /** A push succeeded after it. */
   pushed: boolean;
 }
@@ -62,11 +64,12 @@ export function pullRequestIn(calls: readonly CallStep[]): string | undefined {
 
 function commitsOf(call: CallStep): Commit[] {
   if (!ran(call, "commit")) return [];
-  const { output = "", command = "", line } = call;
+  const { output = "", command = "", line, timeMs } = call;
   const told = [...output.matchAll(COMMITTED)].map(([, , hash, subject = ""]) => ({
     hash,
     subject: clip(subject, 100),
     line,
+    time: isoTime(timeMs),
     pushed: false,
   }));
   if (
@@ -77,7 +80,7 @@ function commitsOf(call: CallStep): Commit[] {
   )
     return told;
   const subject = /\s-[a-z]*m\s*["'](?:\$\(cat <<\S+\n)?([^"'\n]+)/.exec(command)?.[1] ?? "";
-  return [{ hash: undefined, subject: clip(subject, 100), line, pushed: false }];
+  return [{ hash: undefined, subject: clip(subject, 100), line, time: isoTime(timeMs), pushed: false }];
 }
 
 function ran({ command }: CallStep, verb: string): boolean {

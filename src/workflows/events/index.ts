@@ -3,6 +3,7 @@ import type { Clarification } from "../../clarifications/request.js";
 import { type Context, withSignal } from "../../core/context.js";
 import type { PaneRound } from "../../panes/watch/index.js";
 import { watch } from "../../panes/watch/index.js";
+import type { Waking } from "../../panes/watch/pace.js";
 import { PANE_EVENTS, type PaneEvent } from "../../panes/watch/tracker.js";
 import { errorCode } from "../../text/errors.js";
 import { redactedLine } from "../../text/redact.js";
@@ -27,15 +28,13 @@ export type WatchEvent =
 const REPLY_CHARS = 400;
 const MAX_PAUSE_MS = 60_000;
 
-export interface Scope {
+export interface Scope extends Omit<Waking, "wakeOn"> {
   /** By default, every agent's pane but the caller's, including those that open later. */
   panes?: readonly string[] | undefined;
   filter?: string | undefined;
   until: readonly EventName[];
   /** Let a model judge the screens that no parser knows. */
   llm?: boolean | undefined;
-  /** A time, by `performance.now()`, at which a look is wanted even if nothing has happened. */
-  wakeAtMs?: number | undefined;
 }
 
 /** What one look found. */

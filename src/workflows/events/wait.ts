@@ -1,4 +1,4 @@
-import type { Context } from "../../core/context.js";
+import { type Context, perHost } from "../../core/context.js";
 import type { Verdict } from "../../panes/verdict.js";
 import { plural } from "../../text/format.js";
 import { loadCursor, saveCursor } from "./cursor.js";
@@ -6,6 +6,12 @@ import { events, type Scope, type WatchEvent } from "./index.js";
 
 /** How far past its time a wait may run, to let a change that it has seen settle. */
 const SETTLE_GRACE_MS = 2000;
+
+/** The call with which this server's caller last waited, so that a hint after a nudge can take the same wait up again. */
+export const lastWait = perHost(() => ({
+  tool: "watch_panes",
+  args: undefined as Record<string, unknown> | undefined,
+}));
 
 export interface WaitResult {
   status: "event" | "timeout";
@@ -43,4 +49,14 @@ export async function awaitEvents(
     });
   }
   return { status: last.events.length > 0 ? "event" : "timeout", ...last, cursor: await saveCursor(cursor, context) };
+}
+
+/** The wait to take up after a nudge: the caller's last one, with the nudged pane in it, or else one on every agent. */
+export function waitAfter(pane: string | undefined, context: Context): ReturnType<typeof lastWait> {
+  const { tool, args } = lastWait(context);
+  const panes = args?.panes;
+  return {
+    tool,
+    args: pane && Array.isArray(panes) && panes.length > 0 ? { ...args, panes: [...new Set([...panes, pane])] } : args,
+  };
 }

@@ -1,14 +1,11 @@
 import fs from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
-import { parse as parseToml, patch as patchToml } from "@decimalturn/toml-patch";
-import { applyEdits, modify, type ParseError, parse as parseJsonc } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import type { Registration } from "../../agents/agent.js";
 import type { Context } from "../../core/context.js";
-import { unlessMissing } from "../../system/files.js";
-import { errorMessage, WatchmateError } from "../../text/errors.js";
-import { isObject } from "../../text/json.js";
+import { WatchmateError } from "../../text/errors.js";
+import { parseConfig, readConfigText, withChanges } from "./config-file.js";
 
 export const SERVER_NAME = "watchmate";
 
@@ -28,7 +25,7 @@ const entry = z.object({
 
 export async function readRegistration(registration: Registration, context: Context): Promise<ServerEntry | undefined> {
   for (const file of registration.files(context)) {
-    const found = entryIn((await unlessMissing(fs.readFile(file, "utf8"))) ?? "", file, registration);
+    const found = entryIn(await readConfigText(file), file, registration);
     if (found) return found;
   }
   return undefined;
@@ -60,12 +57,11 @@ export async function updateRegistration(
   { file }: ServerEntry,
   command: readonly string[],
 ): Promise<void> {
-  const edit = file.endsWith(".toml") ? setInToml : setInJson;
-  const fields = Object.entries(registration.launchFields(command));
-  const text = fields.reduce(
-    (changed, [key, value]) => edit(changed, [registration.table, SERVER_NAME, key], value),
-    await fs.readFile(file, "utf8"),
-  );
+  const changes = Object.entries(registration.launchFields(command)).map(([key, value]) => ({
+    keys: [registration.table, SERVER_NAME, key],
+    value,
+  }));
+  const text = withChanges(await readConfigText(file), file, changes);
   if (!isDeepStrictEqual(entryIn(text, file, registration)?.command, command)) {
     throw new WatchmateError(
       "setup",
@@ -78,44 +74,16 @@ export async function updateRegistration(
 
 /** For an agent without `mcp remove`. Comments and layout stay. */
 export async function deleteRegistration(registration: Registration, { file }: ServerEntry): Promise<void> {
-  await writeFileAtomic(file, setInJson(await fs.readFile(file, "utf8"), [registration.table, SERVER_NAME], undefined));
-}
-
-function setInJson(text: string, keys: string[], value: unknown): string {
-  return applyEdits(text, modify(text, keys, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
-}
-
-/** Comments and layout stay. */
-function setInToml(text: string, keys: string[], value: unknown): string {
-  const withValue = (table: unknown, [key, ...rest]: string[]): unknown =>
-    key === undefined
-      ? value
-      : Object.assign(isObject(table) ? table : {}, {
-          [key]: withValue(isObject(table) ? table[key] : undefined, rest),
-        });
-  return patchToml(text, withValue(parseToml(text), keys));
+  await writeFileAtomic(
+    file,
+    withChanges(await readConfigText(file), file, [{ keys: [registration.table, SERVER_NAME], value: undefined }]),
+  );
 }
 
 function entryIn(text: string, file: string, registration: Registration): ServerEntry | undefined {
   const config = z
     .object({ [registration.table]: z.object({ [SERVER_NAME]: entry }) })
-    .safeParse(parseConfig(text.replace(/^\ufeff/, ""), file));
+    .safeParse(parseConfig(text, file));
   const found = config.data?.[registration.table]?.[SERVER_NAME];
   return found && { file, command: [found.command, found.args].flat(), enabled: found.enabled };
-}
-
-function parseConfig(text: string, file: string): unknown {
-  const fault = (detail: string): WatchmateError =>
-    new WatchmateError("setup", `${file} cannot be read: ${detail}.`, "Correct the file, then try again.");
-  if (file.endsWith(".toml")) {
-    try {
-      return parseToml(text);
-    } catch (error) {
-      throw fault(errorMessage(error).split("\n", 1).join(""));
-    }
-  }
-  const errors: ParseError[] = [];
-  const config: unknown = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) throw fault(`line ${text.slice(0, errors[0].offset).split("\n").length} is not valid JSON`);
-  return config;
 }

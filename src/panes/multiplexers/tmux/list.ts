@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
-import path from "node:path";
 import type { Context } from "../../../core/context.js";
-import { resolvePath } from "../../../system/files.js";
 import type { ProcessTable } from "../../../system/process-table.js";
 import type { Multiplexer, Obstacle, Pane } from "../multiplexer.js";
-import { isServerAbsent, runTmux, serverFlags, tmuxFailure } from "./client.js";
+import { isServerAbsent, runTmux, tmuxFailure } from "./client.js";
+import { watchedServers } from "./servers.js";
 
 const FIELDS = [
   "pane_id",
@@ -30,18 +29,7 @@ type Fields = Record<(typeof FIELDS)[number], string>;
 
 /** The panes of the first server under their own ids, and those of `tmux_sockets` under `NAME/%3`. */
 export async function list(multiplexer: Multiplexer, context: Context, processes: ProcessTable): Promise<Pane[]> {
-  const { tmux_sockets: more } = context.config;
-  const place = { cwd: path.dirname(context.configFile), home: context.home };
-  const servers = [
-    { name: "", flags: await serverFlags(context, processes) },
-    ...more.map((socket) => ({
-      name:
-        more.filter((other) => path.basename(other) === path.basename(socket)).length > 1
-          ? socket
-          : path.basename(socket),
-      flags: socket.includes("/") ? ["-S", resolvePath(socket, place)] : ["-L", socket],
-    })),
-  ];
+  const servers = await watchedServers(processes, context);
   const lists = await Promise.all(servers.map(({ flags }) => listServer(multiplexer, flags, context)));
   return lists.flatMap((panes, at) => {
     const prefix = at === 0 ? "" : `${servers[at]?.name}/`;

@@ -1,0 +1,135 @@
+// What happened since a time, from the audit log, the session logs and the panes as they are now.
+import { listRequests } from "../../clarifications/list.js";
+import { type AuditEntry, lastOfEach, readAudit } from "../../panes/audit.js";
+import type { PaneContext } from "../../panes/context.js";
+import { isExcludedName } from "../../panes/find.js";
+import { type Inspection, inspectPane, inspectPanes } from "../../panes/inspect.js";
+import { paneKey } from "../../panes/multiplexers/multiplexer.js";
+import { findSessions, type Session, sessionActivity } from "../../sessions/index.js";
+import { describeError, WatchmateError } from "../../text/errors.js";
+import { plural } from "../../text/format.js";
+import { unlessPanesAreOutOfReach } from "../caller.js";
+import { relayTest } from "../relayed.js";
+import { type AgentActivity, type Sources, storyOf } from "./story.js";
+
+/** The newest sessions that are read, besides those of the panes that are open. */
+const MAX_SESSIONS = 40;
+
+export interface Activity {
+  since: string;
+  /** Those that need attention first, then the most recently active. */
+  agents: AgentActivity[];
+  warnings: string[];
+}
+
+export async function activitySince(
+  sinceMs: number,
+  pane: string | undefined,
+  context: PaneContext,
+): Promise<Activity> {
+  const warnings: string[] = [];
+  const [audit, logs, panes, { requests }] = await Promise.all([
+    readAudit(context),
+    findSessions({ mainOnly: true }, context),
+    pane
+      ? inspectPane(pane, context).then((seen) => [seen], closedPane)
+      : unlessPanesAreOutOfReach(inspectPanes(undefined, context)),
+    listRequests(context, "all").catch((error: unknown) => ({ requests: warned(error, warnings) ?? [] })),
+  ]);
+  if (audit.skipped > 0) warnings.push(`${plural(audit.skipped, "line")} of the audit log could not be read.`);
+  const entries = lastOfEach(audit.entries).filter(
+    ({ time, location = "" }) =>
+      Date.parse(time) >= sinceMs && !isExcludedName(location.replace(/:[^:]*$/, ""), context),
+  );
+  const recent = logs.sessions.filter(({ updatedMs }) => updatedMs >= sinceMs);
+  const groups = grouped(entries, panes ?? [], recent).filter(
+    (group) => !pane || isAbout(group, panes?.[0]?.pane.id ?? pane, panes?.[0]),
+  );
+  if (pane && groups.length === 0)
+    throw new WatchmateError(
+      "not_found",
+      `There is no pane "${pane}", and the audit log has none since then.`,
+      "Give an earlier since, or leave pane out.",
+    );
+
+  const withLog = groups
+    .filter(({ session }) => session)
+    .sort((a, b) => Number(b.seen !== undefined) - Number(a.seen !== undefined));
+  const skipped = withLog.filter(({ seen }, at) => !seen && at >= MAX_SESSIONS);
+  if (skipped.length > 0) warnings.push(`${plural(skipped.length, "older session")} left out; give a later since.`);
+  const asked = requests.filter(({ timestamp, status }) => status === "pending" || Date.parse(timestamp) >= sinceMs);
+  for (const request of asked) {
+    const owner = groups.find(
+      ({ session, seen }) =>
+        (request.session ? session?.id === request.session : undefined) ||
+        (request.pane !== undefined && seen?.pane.id === request.pane),
+    );
+    if (owner) owner.questions.push(request);
+    else if (!pane) groups.push({ entries: [], questions: [request] });
+  }
+  const agents: AgentActivity[] = [];
+  for (const group of groups.filter((each) => !skipped.includes(each))) {
+    const { session } = group;
+    const logged =
+      session &&
+      (await sessionActivity(session, sinceMs, context, await relayTest(session, context)).catch((error: unknown) =>
+        warned(error, warnings),
+      ));
+    agents.push(storyOf(group, logged, context));
+  }
+  const lastTime = ({ events }: AgentActivity): string => events.at(-1)?.time ?? "";
+  return {
+    since: new Date(sinceMs).toISOString(),
+    agents: agents
+      .filter(({ events, needs, files }) => pane || events.length + needs.length + files.length > 0)
+      .sort(
+        (a, b) => Number(b.needs.length > 0) - Number(a.needs.length > 0) || lastTime(b).localeCompare(lastTime(a)),
+      ),
+    warnings,
+  };
+}
+
+/** One group for each session, or for each pane whose session is not known. */
+function grouped(
+  entries: readonly AuditEntry[],
+  panes: readonly Inspection[],
+  sessions: readonly Session[],
+): Sources[] {
+  const groups = new Map<string, Sources>(
+    sessions.map((session) => [session.id, { session, entries: [], questions: [] }]),
+  );
+  const groupOf = (key: string): Sources =>
+    groups.get(key) ?? groups.set(key, { entries: [], questions: [] }).get(key) ?? { entries: [], questions: [] };
+  const sessionOfPane = new Map(
+    entries.flatMap(({ pane_key, session }) => (pane_key && session ? [[pane_key, session]] : [])),
+  );
+  for (const seen of panes.filter(({ program, verdict }) => program.role === "agent" && !verdict.own)) {
+    const key = paneKey(seen.pane);
+    if (seen.snapshot.log) sessionOfPane.set(key, seen.snapshot.log.session);
+    groupOf(sessionOfPane.get(key) ?? key).seen = seen;
+  }
+  for (const entry of entries.filter(({ pane, code }) => pane !== "" && !(code === "question"))) {
+    const key = entry.pane_key ?? entry.pane;
+    groupOf(entry.session ?? sessionOfPane.get(key) ?? key).entries.push(entry);
+  }
+  return [...groups.values()];
+}
+
+function isAbout({ seen, entries }: Sources, id: string, open: Inspection | undefined): boolean {
+  return (
+    seen !== undefined ||
+    entries.some(({ pane, pane_key }) => (open && pane_key ? pane_key === paneKey(open.pane) : pane === id))
+  );
+}
+
+/** A pane that has closed may still be in the audit log. */
+function closedPane(error: unknown): Inspection[] {
+  if (error instanceof WatchmateError && error.code === "not_found") return [];
+  throw error;
+}
+
+function warned(error: unknown, warnings: string[]): undefined {
+  if (!(error instanceof WatchmateError) || error.code === "cancelled") throw error;
+  warnings.push(describeError(error));
+  return undefined;
+}
