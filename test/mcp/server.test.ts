@@ -18,6 +18,8 @@ test("the listing is small, annotated, and covered by the instructions", async (
   expect(having("destructiveHint", true)).toEqual(["nudge_pane", "supervise_panes", "start_agent"]);
   expect(having("readOnlyHint", false)).toEqual([
     "nudge_pane",
+    "supervise_panes",
+    "start_agent",
     "analyze_cast",
     "mark_cast",
     "link_session",
