@@ -1,4 +1,5 @@
 // Session logs: a window in 500 MB against parsing every record, and a search of 1 GB in 1,000 logs against ripgrep.
+// Then how a search grows from 1,000 logs to 10,000.
 
 import fs from "node:fs";
 import { execa } from "execa";
@@ -7,6 +8,8 @@ import { median, timed } from "./support/measure.js";
 
 const START_MS = Date.parse("2026-01-01T00:00:00Z");
 const ROUNDS = 21;
+const MESSAGES_PER_LOG = 50;
+const GROWTH_QUERIES = ['"integer cents"', "why did we round the discounts down"];
 
 // The sample is dense with talk. Real logs are about 1% conversation, so its tool results are padded to match.
 const output = fs.readFileSync("package-lock.json", "utf8").slice(0, 16_000);
@@ -35,9 +38,9 @@ function fill(file, bytes) {
 
 const seconds = async (work) => (await timed(work)) / 1000;
 
-async function medianSeconds(work) {
+async function medianSeconds(work, rounds = ROUNDS) {
   const times = [];
-  for (let round = 0; round < ROUNDS; round++) times.push(await seconds(work));
+  for (let round = 0; round < rounds; round++) times.push(await seconds(work));
   return median(times);
 }
 
@@ -95,10 +98,40 @@ async function searches(box) {
   }
 }
 
-const box = createSandbox();
-try {
-  await windows(box);
-  await searches(box);
-} finally {
-  await box.dispose();
+/** Each log has about as much conversation as a real one of 1 MB, and no tool traffic, so that 10,000 fit on a disk. */
+async function growth(box) {
+  const talk = bodies.flatMap((body) => {
+    const { type, cwd, message } = JSON.parse(`{${body}`);
+    const text = typeof message?.content === "string" ? message.content : message?.content[0].text;
+    return text ? [JSON.stringify({ type, cwd, message: { content: text } }).slice(1)] : [];
+  });
+  console.log("A repeated search as the logs grow");
+  const server = await box.connect();
+  let [logs, before] = [0, undefined];
+  for (const wanted of [1000, 10_000]) {
+    for (; logs < wanted; logs++) {
+      const lines = Array.from({ length: MESSAGES_PER_LOG }, (_, at) => line(talk[at % talk.length]));
+      box.write(`.claude/projects/-home-dev-shop${logs % 20}/${crypto.randomUUID()}.jsonl`, lines.join(""));
+    }
+    const search = (query) => showing(server, "search_sessions", { query, all_projects: true }, "Read around");
+    while ((await search("cents")()).includes("Time ran out"));
+    const times = [];
+    for (const query of GROWTH_QUERIES) times.push(await medianSeconds(search(query), 7));
+    const figures = times.map(
+      (time, at) => `${time.toFixed(3)} s${before ? ` (${(time / before[at]).toFixed(1)}x)` : ""}`,
+    );
+    const status = fs.existsSync("/proc") ? fs.readFileSync(`/proc/${server.pid}/status`, "utf8") : "";
+    const peak = Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) / 1024;
+    console.log(`  ${logs} logs: a phrase ${figures[0]}, a question ${figures[1]}, peak ${peak.toFixed(0)} MB`);
+    before = times;
+  }
+}
+
+for (const part of [windows, searches, growth]) {
+  const box = createSandbox();
+  try {
+    await part(box);
+  } finally {
+    await box.dispose();
+  }
 }

@@ -26,7 +26,7 @@ export const listSessions = defineTool({
   },
   command: {
     name: "session list",
-    examples: ["session list", "session list --all-projects --agent codex", "session list --topics"],
+    examples: ["session list", "session list --all-projects --limit 5", "session list --topics"],
   },
   async run(args, context) {
     if (args.topics) {

@@ -130,6 +130,8 @@ export interface ContextOptions extends Settings {
   minMessages?: number;
   until?: string;
   task?: string;
+  /** A model picks the quotations. */
+  llm?: boolean;
   maxChars?: number;
 }
 
@@ -139,6 +141,16 @@ export interface Quotation {
 }
 
 export interface SessionContext {
+  /** Where the work stands, as far as the log tells. */
+  state: {
+    todos?: { text: string; status: "open" | "active" | "done" }[] | undefined;
+    last_check?: { command: string; outcome: "passed" | "failed" | "unknown"; error?: string | undefined } | undefined;
+    branch?: string | undefined;
+    commits?: { hash?: string | undefined; subject: string; pushed: boolean }[] | undefined;
+    uncommitted?: string[] | undefined;
+  };
+  /** What the agent wrote for itself at its latest compaction. */
+  summary?: Quotation | undefined;
   goals: Quotation[];
   decisions: Quotation[];
   constraints: Quotation[];

@@ -121,4 +121,5 @@ test("a name that looks like a secret is kept as given, and one that was stored 
   expect([await said(first), await said(second)]).toEqual([["One."], ["Two."]]);
   await home.data("link_session", { topic: "old [REDACTED]", session, lines: "2" });
   expect(await said(first.replace("key", "old"))).toEqual(["Two."]);
+  expect(await said("old v1-design")).toEqual(["Two."]);
 });

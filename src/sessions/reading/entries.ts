@@ -27,12 +27,21 @@ export function entriesOf(records: readonly DecodedRecord[], wanted?: (draft: Dr
   for (const { drafts, line, timeMs } of records) {
     for (const draft of drafts) {
       const safe = wanted?.(draft) === false ? undefined : madeSafe(draft);
-      if (safe) entries.push({ ...safe, branch: draft.branch && safeLine(draft.branch, 200), line, timeMs });
+      if (safe) entries.push(Object.assign(safe, { branch: draft.branch && safeBranch(draft.branch), line, timeMs }));
     }
   }
   return entries;
 }
 
+let lastBranch = { raw: "", safe: "" };
+
+/** Some agents name the same branch in every record. */
+function safeBranch(raw: string): string {
+  if (raw !== lastBranch.raw) lastBranch = { raw, safe: safeLine(raw, 200) };
+  return lastBranch.safe;
+}
+
+/** Gives a new object. */
 function madeSafe(draft: Draft): Exclude<Draft, CallDraft> | ToolCall | undefined {
   // A plan that the call holds is kept as a message.
   if (draft.role === "tool") return draft.call.action === "plan" && draft.call.body ? undefined : safeCall(draft);
@@ -77,7 +86,7 @@ function safeSignal(signal: Signal): Signal {
   if (signal.kind === "result") {
     return { ...signal, cwd: undefined, output: ends(signal.output), todos: signal.todos && safeTodos(signal.todos) };
   }
-  return "error" in signal && signal.error ? { ...signal, error: safeLine(signal.error, 500) } : signal;
+  return "error" in signal && signal.error ? { ...signal, error: safeLine(signal.error, 500) } : { ...signal };
 }
 
 function safeTodos({ whole, items }: TodoUpdate): TodoUpdate {

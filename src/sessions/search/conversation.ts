@@ -11,8 +11,8 @@ export const [INHERITED, EDIT] = [1, 2];
 
 /** What a search scans of one session. It holds no message, so that thousands of them fit in memory. */
 export interface Conversation {
-  /** The folded texts as bytes, joined by line ends, which no query holds. */
-  folded: string;
+  /** The folded texts, joined by line ends, which no query holds. As strings they would swell the heap fourfold. */
+  folded: Uint8Array;
   /** For each item: where it ends in `folded`, a number that its copies in other logs share, and so on. */
   rows: Float64Array;
   /** The folded paths that its calls touched, each followed by a line end. */
@@ -48,7 +48,7 @@ export function prepareConversation(entries: readonly Entry[], session: Session)
     steps.flatMap((step) => (step.role === "tool" && !didNotRun(step) ? step.files.map(({ path }) => path) : [])),
   );
   return {
-    folded: toBytes(texts.join("\n")),
+    folded: new TextEncoder().encode(texts.join("\n")),
     rows,
     paths: toBytes([...paths].map((path) => `/${fold(path)}\n`).join("")),
     hasMessages: items.some(isSpeech),

@@ -1,4 +1,5 @@
 import path from "node:path";
+import v8 from "node:v8";
 import { LRUCache } from "lru-cache";
 import { type Context, perHost } from "../../core/context.js";
 import { version } from "../../core/version.js";
@@ -12,23 +13,32 @@ import { type Conversation, prepareConversation } from "./conversation.js";
 import { type ExtractedText, extractText } from "./extracted-text.js";
 
 /** Raise this when decoding or redaction changes between releases' version numbers. */
-const FORMAT = `3 ${version}`;
+const FORMAT = `5 ${version}`;
 const MAX_SCANNED_BYTES = 176 * 1024 * 1024;
-const MAX_TEXT_CHARS = 8_000_000;
+const MAX_TEXT_CHARS = 4_000_000;
 /** A first search of many gigabytes must answer before the client gives up on it. */
 const PATIENCE_MS = 40_000;
 const CACHE_BOUNDS = { maxBytes: 1024 * 1024 * 1024, maxFiles: 50_000 };
 /** A live log's cache file is not written again for every message; reading this much once more costs less. */
 const SAVE_AFTER_BYTES = 1024 * 1024;
 
+type Stamped = Conversation & { stamp: string };
+
+/** The text stays packed, since a scan needs only the conversation and unpacking costs far more than reading. */
+interface Stored {
+  conversation: Stamped;
+  text: Uint8Array;
+}
+
 interface Loaded {
   text: ExtractedText;
+  conversation: Stamped;
   savedOffset: number;
   steps?: Step[];
 }
 
 const memoryOf = perHost(() => ({
-  scanned: new LRUCache<string, Conversation & { stamp: string }>({
+  scanned: new LRUCache<string, Stamped>({
     maxSize: MAX_SCANNED_BYTES,
     sizeCalculation: sizeOf,
   }),
@@ -41,7 +51,7 @@ const memoryOf = perHost(() => ({
 
 /** The sessions of one search. Each one's text comes from memory, from the cache or from its log. */
 export class Corpus {
-  readonly #cache: DiskCache<ExtractedText>;
+  readonly #cache: DiskCache<Stored>;
   readonly #deadlineMs: number;
   readonly #problems = new Set<string>();
   #unread = 0;
@@ -70,10 +80,7 @@ export class Corpus {
             continue;
           }
           context.progress({ done, total: sessions.length, message: "Reading session logs" });
-          conversation = {
-            ...prepareConversation((await this.#load(session)).text.entries, session),
-            stamp: session.stamp,
-          };
+          conversation = await this.#conversationOf(session);
           // When not all fit, the newest stay. Were each to drive out another, the next search would find none.
           if (bytes + sizeOf(conversation) <= MAX_SCANNED_BYTES) scanned.set(logKey(session), conversation);
         }
@@ -99,21 +106,33 @@ export class Corpus {
     return [...(this.#unread > 0 ? [late] : []), ...this.#problems];
   }
 
+  async #conversationOf(session: Session): Promise<Stamped> {
+    const inMemory = memoryOf(this.context).texts.has(keyOf(session));
+    const stored = inMemory ? undefined : await this.#cache.get(keyOf(session));
+    if (stored?.conversation.stamp !== session.stamp) return (await this.#load(session)).conversation;
+    return detached(stored.conversation);
+  }
+
   #load(session: Session): Promise<Loaded> {
     const { texts } = memoryOf(this.context);
-    const key = sha256(`${FORMAT} ${logKey(session)}`).slice(0, 32);
+    const key = keyOf(session);
     return inLogTurn(session, this.context, async () => {
       const before = texts.get(key);
       if (before?.text.stamp === session.stamp) return before;
-      const known = before?.text ?? (await this.#cache.get(key));
+      const stored = before ? undefined : await this.#cache.get(key);
+      const known: ExtractedText | undefined = before?.text ?? (stored && v8.deserialize(stored.text));
       const text = await extractText(session, known, this.context);
+      const conversation =
+        stored && text === known
+          ? detached(stored.conversation)
+          : { ...prepareConversation(text.entries, session), stamp: text.stamp };
       const offset = text.resume?.offset ?? 0;
-      const loaded = { text, savedOffset: before?.savedOffset ?? known?.resume?.offset ?? 0 };
+      const loaded = { text, conversation, savedOffset: before?.savedOffset ?? known?.resume?.offset ?? 0 };
       const grewLittle =
         known !== undefined && offset > loaded.savedOffset && offset - loaded.savedOffset < SAVE_AFTER_BYTES;
       if (text !== known && !grewLittle && this.#writable) {
         [this.#written, loaded.savedOffset] = [true, offset];
-        this.#writable = await this.#cache.put(key, text);
+        this.#writable = await this.#cache.put(key, { conversation, text: v8.serialize(text) });
         if (!this.#writable) {
           this.#problems.add(
             `The search cache cannot be written, so searches are slow. Check the disk and the folder ${this.context.cacheDir}.`,
@@ -124,6 +143,15 @@ export class Corpus {
       return loaded;
     });
   }
+}
+
+/** A list that was unpacked is a view of the whole file, which it would keep in memory. */
+function detached(conversation: Stamped): Stamped {
+  return { ...conversation, folded: new Uint8Array(conversation.folded), rows: conversation.rows.slice() };
+}
+
+function keyOf(session: Session): string {
+  return sha256(`${FORMAT} ${logKey(session)}`).slice(0, 32);
 }
 
 function sizeOf({ folded, rows, paths }: Conversation): number {

@@ -44,9 +44,9 @@ export async function extractText(
 }
 
 function extract(records: readonly DecodedRecord[]): Entry[] {
-  return entriesOf(records, isSearched).map((entry) =>
-    entry.role === "tool" ? { ...entry, command: undefined, todos: undefined } : entry,
-  );
+  const entries = entriesOf(records, isSearched);
+  for (const entry of entries) if (entry.role === "tool") [entry.command, entry.todos] = [undefined, undefined];
+  return entries;
 }
 
 function isSearched(draft: Draft): boolean {

@@ -12,10 +12,12 @@ import {
   toBytes,
 } from "./conversation.js";
 import { dropRepeats, leaders } from "./leaders.js";
+import { NumberList } from "./number-list.js";
 
 /** The usual constants of BM25. */
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
+const NO_TERM = -1;
 
 export interface Scope {
   sinceMs: number;
@@ -41,11 +43,10 @@ export class Ranking {
   /** For each term, how many items hold it. */
   readonly #holding: number[];
   readonly #sources: { session: Session; rows: Float64Array; firstHit: number }[] = [];
-  /** For each hit: the index of its item, and where its terms start in `#counts`. */
-  readonly #indexes: number[] = [];
-  readonly #starts: number[] = [];
-  /** For each term that a hit holds: the term's number, then its occurrences. */
-  readonly #counts: number[] = [];
+  /** For each hit: the index of its item. */
+  readonly #indexes = new NumberList();
+  /** For each hit in turn: the number of each term that it holds with its occurrences, and then `NO_TERM`. */
+  readonly #counts = new NumberList();
   #allItems = 0;
   #allBytes = 0;
 
@@ -58,12 +59,13 @@ export class Ranking {
   }
 
   add(session: Session, conversation: Conversation): void {
-    const { folded, rows } = conversation;
+    const { folded: bytes, rows } = conversation;
+    const folded = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
     const { anyTerm, inherited, sinceMs } = this.scope;
     const items = rows.length / ROW_LENGTH;
     this.#allItems += items;
     this.#allBytes += folded.length;
-    const found = this.#needles.map((needle, term) => this.#occurrences(conversation, needle, term));
+    const found = this.#needles.map((needle, term) => this.#occurrences(folded, rows, needle, term));
     const needed = anyTerm ? 1 : found.length;
     if (found.filter((counts) => counts.length > 0).length < needed) return;
     this.#sources.push({ session, rows, firstHit: this.#indexes.length });
@@ -74,11 +76,13 @@ export class Ranking {
       const row = index * ROW_LENGTH;
       if (held < needed || (rows[row + TIME] ?? 0) < sinceMs || (rows[row + FLAGS] ?? 0) & unwanted) continue;
       this.#indexes.push(index);
-      this.#starts.push(this.#counts.length);
       for (let term = 0; term < found.length; term++) {
         const count = found[term]?.[index];
-        if (count) this.#counts.push(term, count);
+        if (!count) continue;
+        this.#counts.push(term);
+        this.#counts.push(count);
       }
+      this.#counts.push(NO_TERM);
     }
   }
 
@@ -88,7 +92,7 @@ export class Ranking {
     const total = scores.length - dropRepeats(identities, scores);
     const hits = leaders(scores, times, Math.min(limit, total)).flatMap((hit) => {
       const source = this.#sources.findLast(({ firstHit }) => firstHit <= hit);
-      const index = this.#indexes[hit] ?? 0;
+      const index = this.#indexes.at(hit);
       return source ? { session: source.session, index, bytes: bytesOf(source.rows, index) } : [];
     });
     return { hits, total };
@@ -98,12 +102,21 @@ export class Ranking {
     const rarity = this.#holding.map((count) => Math.log(1 + this.#allItems / (count + 0.5)));
     const size = this.#indexes.length;
     const [scores, times, identities] = [new Float64Array(size), new Float64Array(size), new Float64Array(size)];
+    let next = 0;
     for (const [at, { rows, firstHit }] of this.#sources.entries()) {
       const endHit = this.#sources[at + 1]?.firstHit ?? size;
       for (let hit = firstHit; hit < endHit; hit++) {
-        const index = this.#indexes[hit] ?? 0;
+        const index = this.#indexes.at(hit);
         const row = index * ROW_LENGTH;
-        scores[hit] = this.#score(hit, bytesOf(rows, index), rarity) * (rows[row + BOOST] ?? 1);
+        const length = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * bytesOf(rows, index) * this.#allItems) / this.#allBytes;
+        let [sum, held] = [0, 0];
+        for (let term = this.#counts.at(next++); term !== NO_TERM; term = this.#counts.at(next++)) {
+          const count = this.#counts.at(next++);
+          sum += ((rarity[term] ?? 0) * count) / (count + SATURATION * length);
+          held++;
+        }
+        // Holding more of the terms counts for more than holding one of them often.
+        scores[hit] = sum * Math.sqrt(held) * (rows[row + BOOST] ?? 1);
         times[hit] = rows[row + TIME] ?? 0;
         identities[hit] = rows[row + IDENTITY] ?? 0;
       }
@@ -111,20 +124,8 @@ export class Ranking {
     return { scores, times, identities };
   }
 
-  /** Holding more of the terms counts for more than holding one of them often. */
-  #score(hit: number, bytes: number, rarity: readonly number[]): number {
-    const length = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * bytes * this.#allItems) / this.#allBytes;
-    const [start, end] = [this.#starts[hit] ?? 0, this.#starts[hit + 1] ?? this.#counts.length];
-    let sum = 0;
-    for (let at = start; at < end; at += 2) {
-      const count = this.#counts[at + 1] ?? 0;
-      sum += ((rarity[this.#counts[at] ?? 0] ?? 0) * count) / (count + SATURATION * length);
-    }
-    return sum * Math.sqrt((end - start) / 2);
-  }
-
   /** By the index of each item; empty when there are none. One inside a longer word counts for less. */
-  #occurrences({ folded, rows }: Conversation, needle: string, term: number): number[] {
+  #occurrences(folded: string, rows: Float64Array, needle: string, term: number): number[] {
     let at = folded.indexOf(needle);
     const counts = at < 0 ? [] : new Array<number>(rows.length / ROW_LENGTH).fill(0);
     const { anyTerm } = this.scope;

@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Context } from "../../core/context.js";
 import { WatchmateError } from "../../text/errors.js";
-import { oneLine } from "../../text/format.js";
 import { redact } from "../../text/redact.js";
-import { MASK } from "../../text/secrets/patterns.js";
 import { findSessions, sessionsAt } from "../discovery/catalog.js";
 import { type Session, type ShownMessage, showMessage } from "../model.js";
 import { type LineRange, readRange } from "../reading/range.js";
@@ -14,22 +12,6 @@ import { changeTopic, type Link, loadTopic, loadTopics, type Topic } from "./sto
 const MAX_EXCERPT_CHARS = 250_000;
 
 export type SourceState = "intact" | "changed" | "gone";
-
-/** The name under which a topic is stored. The first release masked what looked like a secret in it, as listings do. */
-export async function topicName(given: string, context: Context): Promise<string> {
-  const [name, masked] = [oneLine(given), oneLine(redact(given))];
-  if (await loadTopic(name, context)) return name;
-  if (masked !== name) return (await loadTopic(masked, context)) ? masked : name;
-  const listed = name.includes(MASK)
-    ? (await loadTopics(context)).topics.filter(({ topic }) => redact(topic) === name)
-    : [];
-  return listed.length === 1 ? (listed[0]?.topic ?? name) : name;
-}
-
-/** A name is not masked for the caller who gave it. */
-export function shownName(stored: string, given: string): string {
-  return stored.toLowerCase() === oneLine(given).toLowerCase() ? stored : redact(stored);
-}
 
 /** Ties lines of a session to a topic. Linking the same lines again renews the link. */
 export async function linkTopic(

@@ -9,14 +9,16 @@ const INTERRUPTED = "[Request interrupted by user";
 export function decode(record: Fields): Draft[] {
   if (record.type === "progress") return subagentCalls(fields(fields(record.data).message));
   const uuid = realId(record.uuid);
-  const sidechain = record.isSidechain === true || undefined;
+  const sidechain = record.isSidechain === true;
   const branch = text(record.gitBranch) || undefined;
-  return draftsOf(record).map((draft, index) => ({
-    ...draft,
-    key: (draft.role === "tool" && realId(draft.key)) || (uuid ? `${uuid}:${index}` : undefined),
-    sidechain,
-    branch: draft.role === "signal" ? undefined : branch,
-  }));
+  const drafts = draftsOf(record);
+  // They are changed in place, since copying objects of so many shapes costs more than parsing the record.
+  for (const [index, draft] of drafts.entries()) {
+    draft.key = (draft.role === "tool" && realId(draft.key)) || (uuid ? `${uuid}:${index}` : undefined);
+    if (sidechain) draft.sidechain = true;
+    if (draft.role !== "signal") draft.branch = branch;
+  }
+  return drafts;
 }
 
 /** Recorders that mask ids give many records the same word for one. */
@@ -59,7 +61,7 @@ function userDrafts(record: Fields, content: unknown): Draft[] {
   if (summary) return [summary];
   const texts = parts.filter((part) => !part.startsWith(INTERRUPTED));
   if (texts.length < parts.length) drafts.push(turnEnd("interrupted"));
-  if (results.length === 0 && startsTurn(record, texts)) drafts.push(TURN_START);
+  if (results.length === 0 && startsTurn(record, texts)) drafts.push({ ...TURN_START });
   if (!isHuman(record)) return drafts;
   return [...drafts, { ...prompt(texts), follows: results.length === 0 ? realId(record.parentUuid) : "" }];
 }
