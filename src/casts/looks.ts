@@ -25,11 +25,12 @@ const COMMON: RecordingLook = {
 export async function loadLooks(): Promise<Looks> {
   const looks = [...(await Promise.all(agentsWith("recording").map((agent) => agent.recording()))), COMMON];
   const anyOf = (patternsOf: (look: RecordingLook) => readonly RegExp[]): RegExp =>
+    // With the anchor outside, a row is tried at its start alone, and not at each character.
     new RegExp(
-      looks
+      `^(?:${looks
         .flatMap(patternsOf)
         .map(({ source }) => source)
-        .join("|"),
+        .join("|")})`,
       "u",
     );
   return {

@@ -4,7 +4,7 @@ import { command, edit, error, type RecordingLook, tool } from "../kit/recording
 export const recording: RecordingLook = {
   banners: [
     /^[\s\u2500-\u259f]*Claude Code v\d+\.\d+\.\d+/,
-    /✻ Welcome to Claude Code/,
+    /^[│ ]*✻ Welcome to Claude Code/,
     /^ ?Tips for getting started:/,
     /^ *(?:⎿\s+|※ )Tip: /,
   ],

@@ -4,7 +4,7 @@ import { edit, error, type RecordingLook, tool } from "../kit/recording-look.js"
 export const recording: RecordingLook = {
   banners: [
     /^[│ ]*>_ OpenAI Codex \(v/,
-    /✨.Update available! \d/,
+    /^[│ ]*✨.Update available! \d/,
     /^ {2,4}Tip: (?:New |.*(?: \/[a-z]+\b(?!\/)|Codex))/,
     /^ *To get started, describe a task/,
   ],

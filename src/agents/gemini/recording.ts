@@ -12,10 +12,10 @@ export const recording: RecordingLook = {
     // The spinner's row holds a joke or the title of a thought, and in a narrow terminal the timer wraps.
     /^ ?[\u2800-\u28ff] .*(?:\(esc to(?: cancel,|\s*$)|Waiting for user confirmation)/,
     /^ *Using:? \d+ (?:GEMINI\.md|MCP server|context file|open file)/,
-    /no sandbox.* gemini-\d|(?:\/docs\)|\d%) +context left\)\s*$/,
+    /^[~/.].*(?:no sandbox|context left\)\s*$)|^\S+ .*\/docs\) +context left\)/,
     /^ *Press ctrl-s to show more lines/,
     /^ *workspace \(\/directory\) /,
-    /Authenticated with \S+ \/auth/,
+    /^[\s\u2500-\u259f]*Authenticated with \S+ \/auth/,
     /^ ?(?:\w+ )?Shift\+Tab to (?:accept edits|manual|plan)/,
   ],
   interfaceTexts: [/^Type your message or @path\/to\/file$/, /^\d+s\)$/],

@@ -1,4 +1,4 @@
-/** How an agent looks in a terminal recording. Every agent's look is tried on every recording, so patterns are specific. */
+/** How an agent looks in a terminal recording. Every agent's look is tried on every recording, so patterns are specific, and each matches from the start of its text. */
 export interface RecordingLook {
   /** The first row of a block that is only interface. The block ends with its box, or else at a blank row. */
   banners: readonly RegExp[];

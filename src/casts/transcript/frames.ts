@@ -34,6 +34,8 @@ export interface Frame {
 /** Output after a shorter pause belongs to the same drawing. */
 const QUIET_SECONDS = 0.004;
 const MAIN_SCREEN_INTERVAL_SECONDS = 0.15;
+/** Nothing scrolls off the alternate screen, so it is looked at more often. */
+const ALTERNATE_SCREEN_INTERVAL_SECONDS = 0.1;
 /** Output that never pauses, or an update that never ends, is looked at after this long or this much. */
 const OVERDUE_SECONDS = 0.5;
 const OVERDUE_CHARS = 65_536;
@@ -110,7 +112,10 @@ export class FrameSampler {
     if (next - this.unseenSince >= OVERDUE_SECONDS * (synchronized ? 2 : 1)) return true;
     if (synchronized) return false;
     if (this.unseenChars >= OVERDUE_CHARS) return true;
-    return next - this.seconds >= QUIET_SECONDS && (alternate || next - this.lookedAt >= MAIN_SCREEN_INTERVAL_SECONDS);
+    return (
+      next - this.seconds >= QUIET_SECONDS &&
+      next - this.lookedAt >= (alternate ? ALTERNATE_SCREEN_INTERVAL_SECONDS : MAIN_SCREEN_INTERVAL_SECONDS)
+    );
   }
 
   private catchRow({ text, wrapped }: Row): void {
