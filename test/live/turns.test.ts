@@ -12,14 +12,14 @@ const WRITES = {
   gemini: (file) => ({ tool: "write_file", args: { file_path: file, content } }),
   opencode: (file) => ({ tool: "write", args: { filePath: file, content } }),
   codex(file) {
-    const patch = `*** Begin Patch\n*** Add File: ${file.replace("shop", ".codex")}\n${content.replace(/^/gm, "+")}\n*** End Patch`;
+    const patch = `*** Begin Patch\n*** Add File: ${file}\n${content.replace(/^/gm, "+")}\n*** End Patch`;
     return { code: `await tools.apply_patch(${JSON.stringify(patch)})` };
   },
 };
 
 test.each(Object.keys(WRITES))("the log of %s holds the whole call while its dialog is open", async (agent) => {
   const live = await stage({ register: false });
-  const pane = await live.start(agent, { cols: 80, rows: 24 });
+  const pane = await live.start(agent, { cols: 80, rows: 24, args: agent === "codex" ? ["-s", "read-only"] : [] });
   const context = await live.context();
   const look = async () => {
     const inspection = await inspectPane(pane, paneContext(context));

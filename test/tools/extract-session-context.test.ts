@@ -121,7 +121,9 @@ test("the human's words come first in the budget, and any size is kept without a
 
 test("the task decides which context is kept", async () => {
   const home = await logHome();
-  const others = Array.from({ length: 40 }, (_, turn) => claude.says(`I chose layout ${turn} rather than a grid.`, 41));
+  const others = Array.from({ length: 40 }, (_, turn) =>
+    claude.says(`I chose layout ${turn} rather than a grid for the page.`, 41),
+  );
   const session = home.log([claude.says("I chose Postgres rather than files for the ledger.", 40), ...others]);
   const decisions = async (task) => texts((await home.data(TOOL, { session, task })).decisions).join();
   expect(await decisions(undefined)).not.toContain("Postgres");
@@ -238,4 +240,12 @@ test("a model's quotes are checked and cached, and the rules stand when it fails
     ...(await home.data(TOOL, { session })),
     warnings: [expect.stringContaining("picked by rules")],
   });
+});
+
+test("a long sentence is never cut inside an emoji", async () => {
+  const home = await logHome();
+  for (const start of ["あ", "ああ"]) {
+    const session = home.log([claude.user(`${start}${"🎉".repeat(300)}終`)]);
+    expect((await home.text(TOOL, { session })).isWellFormed()).toBe(true);
+  }
 });

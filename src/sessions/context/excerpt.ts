@@ -5,12 +5,14 @@ import { ERROR_LINE } from "../state/commands.js";
 import { assistant, human } from "./cues.js";
 import { joinSentences, keyOf, type Sentence, sentencesOf } from "./sentences.js";
 
-const telling = new WeakMap<Message, (Sentence & { key: string })[]>();
+const telling = new WeakMap<readonly Sentence[], { role: Message["role"]; kept: (Sentence & { key: string })[] }>();
 
 /** About `chars` characters of what has not been printed of a message. Adds them to `printed`. */
 export function excerptOf(message: Message, chars: number, printed: Set<string>): string {
-  const all = telling.get(message) ?? tellingSentences(message);
-  telling.set(message, all);
+  const sentences = sentencesOf(message.text);
+  const known = telling.get(sentences);
+  const all = known?.role === message.role ? known.kept : tellingSentences(message);
+  telling.set(sentences, { role: message.role, kept: all });
   const fresh = all.filter(({ key }) => !printed.has(key));
   // In what the human pasted, the error matters most.
   const isError = ({ text, afterPaste }: Sentence): boolean =>

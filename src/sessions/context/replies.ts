@@ -4,7 +4,7 @@ import { clip, oneLine } from "../../text/format.js";
 import { human } from "./cues.js";
 import { plainText, sentencesOf } from "./sentences.js";
 
-const SHORT_REPLY_CHARS = 16;
+export const SHORT_REPLY_CHARS = 16;
 const MAX_PART_CHARS = 150;
 /** A question counts as open if no more than this much prose follows it. */
 const SENTENCES_AFTER = 2;

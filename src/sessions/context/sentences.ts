@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { clip, oneLine } from "../../text/format.js";
 
 export const MAX_QUOTE_CHARS = 400;
@@ -26,10 +27,22 @@ const HEADING = /^#{1,6} |^\*\*[^*]{1,80}\*\*:?$/;
 const MACHINE_LINE =
   /^(?:[>$%|{}[\]<@+│┃╭╰─━=~^✓✔✖×⎿❯➜└├]|at \S+ ?\(|\/\/|--- [A-Z]+:|\S+\.\w+:\d+:|\/\w+\/|\d+ ?[│|:]|\d{4}-\d\d-\d\d|(?:\w*Error|ERROR|WARN|INFO|DEBUG|error|warning|fatal)\b\S{0,20}:|[\w.-]{1,40}: ?(?:\S*|".*")$|(?:import|export|const|func|def|return) .*[=({;])|[{};]$|\S {3,}\S.* {2,}\S/;
 
+/** A hand-off looks at a message several times, and the next one at mostly the same messages. */
+const known = new LRUCache<string, readonly Sentence[]>({
+  maxSize: 2_000_000,
+  sizeCalculation: (_, text) => text.length + 200,
+});
+
 /** A message sentence by sentence, without Markdown's marks. */
-export function sentencesOf(message: string): Sentence[] {
+export function sentencesOf(message: string): readonly Sentence[] {
+  const sentences = known.get(message) ?? split(message);
+  known.set(message, sentences);
+  return sentences;
+}
+
+function split(message: string): Sentence[] {
   const long = message.length > HEAD_CHARS + TAIL_CHARS;
-  const ends = long ? [message.slice(0, HEAD_CHARS), message.slice(-TAIL_CHARS).replace(/^.*/, "---")] : [message];
+  const ends = long ? [clip(message, HEAD_CHARS), message.slice(-TAIL_CHARS).replace(/^.*/, "---")] : [message];
   const lines = ends.join("\n").replace(HARD_WRAP, " ").split("\n");
   const sentences: Sentence[] = [];
   let [index, pastedLines, section, fenced] = [0, 0, "", false];
@@ -71,9 +84,13 @@ export function joinSentences(sentences: readonly Sentence[]): string {
     .join("");
 }
 
+const keys = new LRUCache<string, string>({ max: 10_000 });
+
 /** What two sentences that say the same have in common. */
 export function keyOf(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const key = keys.get(text) ?? text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  keys.set(text, key);
+  return key;
 }
 
 export function plainText(line: string): string {
@@ -98,9 +115,9 @@ function withinQuoteSize(sentence: string): string[] {
   const pieces: string[] = [];
   let rest = sentence.trim();
   while (rest.length > MAX_QUOTE_CHARS) {
-    const room = rest.slice(0, MAX_QUOTE_CHARS);
+    const room = rest.slice(0, MAX_QUOTE_CHARS).replace(/[\ud800-\udbff]$/, "");
     const breaks = [Math.max(room.lastIndexOf(", "), room.lastIndexOf("; ")), room.lastIndexOf(" ")];
-    const end = (breaks.find((at) => at > MAX_QUOTE_CHARS / 2) ?? MAX_QUOTE_CHARS - 1) + 1;
+    const end = (breaks.find((at) => at > MAX_QUOTE_CHARS / 2) ?? room.length - 1) + 1;
     pieces.push(rest.slice(0, end).trim());
     rest = rest.slice(end).trim();
   }

@@ -2,7 +2,7 @@ import { ANSWER_ARROW } from "../../agents/kit/human-text.js";
 import { clip } from "../../text/format.js";
 import type { Message } from "../model.js";
 import { assistant, human } from "./cues.js";
-import { openQuestion, withWhatItAnswers } from "./replies.js";
+import { openQuestion, SHORT_REPLY_CHARS, withWhatItAnswers } from "./replies.js";
 import { MAX_QUOTE_CHARS, type Sentence, sentencesOf } from "./sentences.js";
 import { HEADINGS, SHORT_CHARS, TYPED, type Weights, weighAssistant, weighPasted, weighTyped } from "./weights.js";
 
@@ -12,15 +12,28 @@ export interface WeighedSentence extends Sentence {
   typed?: string | undefined;
 }
 
+type Neighbours = { before?: Message | undefined; after?: Message | undefined };
+
+/** The next hand-off of a session weighs mostly the same messages between the same neighbours. */
+const lastWeighed = new WeakMap<readonly Sentence[], { inputs: unknown[]; weighed: WeighedSentence[] }>();
+
 /** Past this much prose, a prompt is taken to hold a pasted plan or report. */
 const TYPED_CHARS = 1500;
 const LEAD_CHARS = 500;
 
 /** Tells for each sentence of a message how well it fits each heading. The neighbours are the messages around it. */
-export function weighMessage(
-  message: Message,
-  neighbours: { before?: Message | undefined; after?: Message | undefined },
-): WeighedSentence[] {
+export function weighMessage(message: Message, neighbours: Neighbours): WeighedSentence[] {
+  const { before, after } = neighbours;
+  const inputs = [message.role, message.via, before?.role, before?.text, after?.role, after?.text];
+  const sentences = sentencesOf(message.text);
+  const last = lastWeighed.get(sentences);
+  if (last?.inputs.every((input, at) => input === inputs[at])) return last.weighed;
+  const weighed = weigh(message, neighbours);
+  lastWeighed.set(sentences, { inputs, weighed });
+  return weighed;
+}
+
+function weigh(message: Message, neighbours: Neighbours): WeighedSentence[] {
   const { before, after } = neighbours;
   if (message.via === "answer") return weighAnswers(message.text);
   const sentences = sentencesOf(message.text);
@@ -102,7 +115,12 @@ function weighPrompt(all: readonly Sentence[], message: Message, reply: string):
   const paired = !isDocument && first.index === 0 && withWhatItAnswers(first.text, message.text, reply);
   if (!paired || paired.length > MAX_QUOTE_CHARS) return weighed;
   return [
-    { ...first, text: paired, typed: first.text, weights: { ...first.weights, decisions: TYPED + 2 } },
+    {
+      ...first,
+      text: paired,
+      typed: first.text,
+      weights: { ...(first.text.length > SHORT_REPLY_CHARS && first.weights), decisions: TYPED + 2 },
+    },
     ...weighed.slice(1),
   ];
 }

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { LRUCache } from "lru-cache";
 import { oneLine } from "../../text/format.js";
 import type { FileUse } from "../model.js";
 
@@ -7,8 +8,20 @@ const PAGERS = new Set(["cat", "head", "tail", "nl", "sed", "bat", "less"]);
 const PLAIN_PATH = /^(?!-|\/dev\/)[\p{L}\p{N}_@+~./[\]-]{1,300}$/u;
 const FILE_NAME = /[^./]\.[A-Za-z]\w*$|(?:^|\/)(?:\.\w+(?:rc|ignore)|\.env|[A-Z][a-z]+file|README|LICENSE)$/;
 
+/** The state of the work asks many things of each command. */
+const known = new LRUCache<string, readonly string[]>({
+  maxSize: 1_000_000,
+  sizeCalculation: (_, line) => line.length + 100,
+});
+
 /** The simple commands of a line, without leading variables, and with quoted text that has spaces emptied. */
-export function simpleCommands(command: string): string[] {
+export function simpleCommands(command: string): readonly string[] {
+  const commands = known.get(command) ?? split(command);
+  known.set(command, commands);
+  return commands;
+}
+
+function split(command: string): string[] {
   return withoutHereDocument(command.slice(0, MAX_COMMAND_CHARS))
     .replace(/'[^']*'|"[^"]*"/g, (word) => (/[\s;|&>]/.test(word) ? "''" : word.slice(1, -1)))
     .split(/&&|[;|\n]/)
