@@ -35,11 +35,10 @@ export const toolGroups: Readonly<Record<string, Readonly<Record<string, Loader>
   },
 };
 
-/** Loads a tool's code. `offered` narrows the names that may be called. */
-export function loadTool(name: string, offered?: readonly string[]): Promise<Tool> {
+/** Loads a tool's code. */
+export function loadTool(name: string): Promise<Tool> {
   const loaders = new Map(Object.values(toolGroups).flatMap((group) => Object.entries(group)));
-  const names = offered ?? [...loaders.keys()];
-  const load = names.includes(name) ? loaders.get(name) : undefined;
+  const load = loaders.get(name);
   if (load) return load();
-  throw new WatchmateError("usage", `There is no tool ${name} here.`, `Use one of: ${names.join(", ")}.`);
+  throw new WatchmateError("usage", `There is no tool ${name} here.`, `Use one of: ${[...loaders.keys()].join(", ")}.`);
 }

@@ -1,20 +1,32 @@
 import { z } from "zod";
 import { castPath, outputPath } from "../src/casts/arguments.js";
+import { parseClock } from "../src/casts/clock.js";
 import { CATEGORIES, MAX_LABEL_CHARS } from "../src/casts/markers.js";
 import { describeWriting, listMarkers } from "../src/casts/render/analysis.js";
 import { defineTool } from "../src/core/tool.js";
+import { isObject } from "../src/text/json.js";
+
+const seconds = z
+  .preprocess((given) => (typeof given === "string" ? parseClock(given, "timestamp") : given), z.number().min(0))
+  .optional();
 
 const marker = z.strictObject({
-  timestamp: z.number().min(0).optional().describe("Seconds"),
+  timestamp: seconds.describe("Seconds"),
   line: z.int().min(1).optional().describe("Or a line from read_cast"),
   label: z.string().trim().min(1).max(MAX_LABEL_CHARS).describe("At most 80 characters"),
   category: z.enum(CATEGORIES),
 });
 
-/** A marker may be given back just as it was added, so its category is let through. */
+/** A marker may be given back just as it was added or listed, so these fields are let through. */
+const OTHER_FIELDS = ["category", "line", "player_time"];
+
 const unwanted = z.preprocess(
-  (given) => (typeof given === "string" ? { label: given } : typeof given === "number" ? { timestamp: given } : given),
-  z.object({ timestamp: z.number().min(0).optional(), label: z.string().trim().min(1).optional() }),
+  (given) => {
+    if (isObject(given))
+      return Object.fromEntries(Object.entries(given).filter(([name]) => !OTHER_FIELDS.includes(name)));
+    return typeof given === "string" ? { label: given } : typeof given === "number" ? { timestamp: given } : given;
+  },
+  z.strictObject({ timestamp: seconds, label: z.string().trim().min(1).optional() }),
 );
 
 export const markCast = defineTool({

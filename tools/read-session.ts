@@ -6,7 +6,7 @@ import { parseLines, readRange } from "../src/sessions/reading/range.js";
 import { withLog } from "../src/sessions/reading/reader.js";
 import { renderRange, renderTopic } from "../src/sessions/render/messages.js";
 import { cursorAt, parseCursor, roomBeside, takePage } from "../src/sessions/render/page.js";
-import { isoTime, parseTime } from "../src/sessions/time.js";
+import { isoTime, parseRange } from "../src/sessions/time.js";
 import { topicsOn } from "../src/sessions/topics/links.js";
 import { readTopic } from "../src/sessions/topics/read.js";
 import { WatchmateError } from "../src/text/errors.js";
@@ -27,7 +27,7 @@ export const readSession = defineTool({
   input: {
     session: sessionArgument,
     pane: paneArgument,
-    from: timeArgument.describe("ISO time or a span ago (10m)"),
+    from: timeArgument.describe("ISO time, 10:30 (UTC) or a span ago (10m)"),
     to: timeArgument,
     lines: linesArgument,
     topic: topicArgument.optional(),
@@ -58,16 +58,7 @@ export const readSession = defineTool({
       return readTopic(args.topic, cursor, context);
     }
     const { session, chosen } = await targetSession(args, context, "read_session");
-    const [fromMs, toMs] = (["from", "to"] as const).map((name) =>
-      args[name] ? parseTime(args[name], name, context.now(), session.updatedMs) : undefined,
-    );
-    if (fromMs !== undefined && toMs !== undefined && fromMs > toMs) {
-      throw new WatchmateError(
-        "usage",
-        `from (${isoTime(fromMs)}) is after to (${isoTime(toMs)}).`,
-        "Swap them; a span such as 10m counts back from now.",
-      );
-    }
+    const { fromMs, toMs } = parseRange(args, context.now(), session.updatedMs);
     const [first, last] = parseLines(args.lines ?? "1-");
     const lines = [Math.max(first, cursor.place), last] as const;
     const linked = await topicsOn(session, lines, context);

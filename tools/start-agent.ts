@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { agentsWith } from "../src/agents/index.js";
 import { waitSeconds } from "../src/core/arguments.js";
+import { flagIn } from "../src/core/coerce.js";
 import { defineTool } from "../src/core/tool.js";
 import { renderVerdict } from "../src/panes/render.js";
 import { paneContext } from "../src/workflows/caller.js";
@@ -25,7 +26,7 @@ export const startAgent = defineTool({
     cwd: z.string().min(1).max(4096).optional(),
     worktree: z
       .preprocess(
-        (given) => (typeof given === "boolean" ? (given ? `agent-${Date.now().toString(36)}` : undefined) : given),
+        (given) => (flagIn(given) ? `agent-${Date.now().toString(36)}` : flagIn(given) === false ? undefined : given),
         branch.optional(),
       )
       .optional()

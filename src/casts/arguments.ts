@@ -6,7 +6,7 @@ export const castPath = z.string().min(1);
 
 export const outputPath = z.string().min(1).optional().describe("Write a marked copy here instead");
 
-export const moment = z.union([z.number(), z.string()]).optional();
+export const moment = z.union([z.string(), z.number()]).optional();
 
 export const timeWindow = { from: moment.describe("Seconds or m:ss"), to: moment };
 

@@ -4,6 +4,7 @@ import type { z } from "zod";
 import { type Context, createContext, createHost, type Host } from "../core/context.js";
 import {
   DEFAULT_MAX_CHARS,
+  forDisplay,
   runTool,
   type Style,
   safeError,
@@ -12,6 +13,7 @@ import {
   type View,
 } from "../core/tool.js";
 import { BACKEND_NAMES } from "../llm/backends/names.js";
+import { redact } from "../text/redact.js";
 import { inCommands, suggestCommand } from "./flags.js";
 import { progressBar } from "./progress-bar.js";
 
@@ -80,11 +82,12 @@ export function withExamples(command: Command, examples: readonly string[]): Com
 function createInvocation(host: Host, json: boolean): Invocation {
   const maxChars = json ? Number.POSITIVE_INFINITY : DEFAULT_MAX_CHARS;
   const view = { style: styleFor(process.stdout), suggest: suggestCommand, maxChars };
+  const note = (line: string): void => void process.stderr.write(`${forDisplay(redact(line))}\n`);
   return {
     host,
     json,
     view,
-    context: () => createContext(host, { surface: "cli", maxChars }),
+    context: () => createContext(host, { surface: "cli", maxChars, note }),
     call: async (tool, args) => {
       const bar = progressBar(process.stderr);
       try {

@@ -69,6 +69,8 @@ export interface Call {
   /** Aborts on cancellation and on shutdown. */
   readonly signal: AbortSignal;
   readonly progress: (progress: Progress) => void;
+  /** Tells the caller how an argument was understood, beside the result or the error. */
+  readonly note: (line: string) => void;
   /** How long the rendered result may be; Infinity when the caller gets the data whole. Paged tools size a page by it. */
   readonly maxChars: number;
   readonly caller: Caller;
@@ -129,6 +131,7 @@ export async function createContext(host: Host, call: Partial<Call> = {}): Promi
     ...host,
     surface: "api",
     progress: () => {},
+    note: () => {},
     maxChars: Number.POSITIVE_INFINITY,
     caller: {},
     ...call,

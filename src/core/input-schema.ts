@@ -14,13 +14,19 @@ const LEFT_OUT = [
   "maxItems",
 ];
 
-export function withoutBounds(schema: JsonSchema): JsonSchema {
+/**
+ * A schema as a host is shown it. Of a union only the first type is listed, and the others are still accepted: Vertex
+ * answers a union with an error that ends the host's whole session.
+ */
+export function forHosts({ anyOf, oneOf, ...schema }: JsonSchema): JsonSchema {
+  const [first] = anyOf ?? oneOf ?? [];
+  if (first) return forHosts({ ...first, ...schema });
   const slim: JsonSchema = Object.fromEntries(Object.entries(schema).filter(([key]) => !LEFT_OUT.includes(key)));
+  if (slim.type) [slim.type] = [slim.type].flat();
   if (slim.properties)
-    slim.properties = Object.fromEntries(propertiesOf(slim).map(([name, inner]) => [name, withoutBounds(inner)]));
+    slim.properties = Object.fromEntries(propertiesOf(slim).map(([name, inner]) => [name, forHosts(inner)]));
   const items = itemsOf(slim);
-  if (items) slim.items = withoutBounds(items);
-  if (slim.anyOf) slim.anyOf = slim.anyOf.map(withoutBounds);
+  if (items) slim.items = forHosts(items);
   return slim;
 }
 

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import type { JsonSchema } from "./input-schema.js";
 import type { Tool } from "./tool.js";
 
@@ -10,5 +9,5 @@ export interface ToolSummary extends Pick<Tool, "name" | "effect" | "openWorld" 
 
 export function summarizeTool(tool: Tool, group: string): ToolSummary {
   const { name, effect, openWorld, description, command } = tool;
-  return { name, group, effect, openWorld, description, command, input: z.toJSONSchema(tool.schema, { io: "input" }) };
+  return { name, group, effect, openWorld, description, command, input: tool.jsonSchema };
 }

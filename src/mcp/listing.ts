@@ -1,5 +1,5 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
-import { withoutBounds } from "../core/input-schema.js";
+import { forHosts } from "../core/input-schema.js";
 import type { ToolSummary } from "../core/tool-summary.js";
 
 /** A tool as `tools/list` gives it. A read-only server calls no model, so nothing leaves the machine. */
@@ -8,7 +8,7 @@ export function listed(tool: ToolSummary, readOnly: boolean): ListedTool {
   return {
     name: tool.name,
     description: tool.description,
-    inputSchema: withoutBounds(tool.input) as ListedTool["inputSchema"],
+    inputSchema: forHosts(tool.input) as ListedTool["inputSchema"],
     annotations:
       tool.effect === "read"
         ? { readOnlyHint: true, openWorldHint }

@@ -1,6 +1,7 @@
 import { ErrorCode, type GetPromptResult, McpError, type Prompt } from "@modelcontextprotocol/sdk/types.js";
 import backgroundTask from "../../prompts/background-task.md";
 import reviewRecording from "../../prompts/review-recording.md";
+import splitArguments from "../../prompts/split-arguments.md";
 import supervisePanes from "../../prompts/supervise-panes.md";
 import type { ToolSummary } from "../core/tool-summary.js";
 import { fillTemplate } from "../text/format.js";
@@ -41,6 +42,7 @@ export function listPrompts(offered: readonly ToolSummary[]): Prompt[] {
   );
 }
 
+/** Claude Code passes on only the first word of what the user typed, but it shows its model the whole command. */
 export function getPrompt(name: string, given: Record<string, string> = {}): GetPromptResult {
   const prompt = PROMPTS.find((each) => each.name === name);
   if (!prompt)
@@ -53,6 +55,8 @@ export function getPrompt(name: string, given: Record<string, string> = {}): Get
       throw new McpError(ErrorCode.InvalidParams, `The prompt ${name} needs the argument ${argument.name}.`);
     return [argument.name, given[argument.name] || "none"];
   });
-  const text = fillTemplate(prompt.template, Object.fromEntries(values));
+  const [word] = Object.values(given).filter((value) => /^\S+$/.test(value));
+  const caution = word && `\n\n${fillTemplate(splitArguments, { word: JSON.stringify(word) })}`;
+  const text = fillTemplate(prompt.template, Object.fromEntries(values)) + (caution ?? "");
   return { description: prompt.description, messages: [{ role: "user", content: { type: "text", text } }] };
 }

@@ -12,6 +12,7 @@ export interface Survey {
   excluded: Pane[];
   own: Pane | undefined;
   processes: ProcessTable;
+  note: PaneContext["note"];
 }
 
 const FILTER_TIMEOUT_MS = 500;
@@ -31,6 +32,7 @@ export async function survey(context: PaneContext): Promise<Survey> {
     excluded: all.filter(isExcluded),
     own: await context.sessions.ownPaneAmong(all, processes, context),
     processes,
+    note: context.note,
   };
 }
 
@@ -42,11 +44,14 @@ export function isExcludedName(session: string, { config }: Pick<PaneContext, "c
 }
 
 /** An id, or a whole name that fits one pane. tmux's own matching, by prefix, could land in another session. */
-export function resolvePane(target: string, { panes, excluded }: Survey): Pane {
+export function resolvePane(target: string, { panes, excluded, note }: Survey): Pane {
   const fits = (pane: Pane): boolean => pane.aliases.includes(target);
   const byId = [...panes, ...excluded].find(({ id }) => id === target);
   const matches = byId ? [byId] : [...panes, ...excluded].filter(fits);
   const [pane] = matches;
+  const lookalike = panes.find(({ id }) => id === `%${target}`);
+  if (lookalike && !(lookalike === pane && matches.length === 1))
+    note(`Note: "${target}" is taken as a session's name. For the pane ${names([lookalike])}, give "${lookalike.id}".`);
   if (matches.some((match) => excluded.includes(match))) {
     throw new WatchmateError(
       "excluded",

@@ -8,6 +8,7 @@ const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: D
 const SPAN =
   /(\d{1,9}(?:\.\d{1,9})?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?) ?/g;
 const RELATIVE = new RegExp(`^-?(?:${SPAN.source}){1,5}(?:ago)?$`);
+const CLOCK = /^(\d\d?)(:[\d:.]+)? ?([ap]m)? ?(z|utc|[+-][\d:]+)?$/;
 const ISO = /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(z|[+-]\d\d(?::?\d\d)?)?)?$/;
 
 /**
@@ -15,10 +16,10 @@ const ISO = /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(z|[+
  * are. A clock time is the last such time that has passed, or for a session that ended at `endMs`, the one of that day.
  */
 export function parseTime(given: string, argument: string, nowMs: number, endMs = nowMs): number {
-  const words = given.trim().toLowerCase();
-  const timeMs = /^\d\d?:/.test(words)
-    ? lastClockTime(words, Math.min(nowMs, endMs + DAY_MS / 2))
-    : readTime(words, nowMs);
+  const clock = clockIn(given);
+  const timeMs = clock
+    ? lastClockTime(clock, Math.min(nowMs, endMs + DAY_MS / 2))
+    : readTime(given.trim().toLowerCase(), nowMs);
   if (!Number.isNaN(new Date(timeMs).getTime())) return timeMs;
   throw new WatchmateError(
     "usage",
@@ -27,8 +28,35 @@ export function parseTime(given: string, argument: string, nowMs: number, endMs 
   );
 }
 
+/** The two ends of a range. A clock time up to 12 hours after the start is taken for its end, even if it is yet to come. */
+export function parseRange(
+  { from, to }: { from?: string | undefined; to?: string | undefined },
+  nowMs: number,
+  endMs: number,
+): { fromMs: number | undefined; toMs: number | undefined } {
+  const fromMs = from ? parseTime(from, "from", nowMs, endMs) : undefined;
+  const lastMs = to ? parseTime(to, "to", nowMs, endMs) : undefined;
+  if (fromMs === undefined || lastMs === undefined) return { fromMs, toMs: lastMs };
+  const nextMs = lastMs - Math.floor((lastMs - fromMs) / DAY_MS) * DAY_MS;
+  const toMs = clockIn(to ?? "") && from?.includes(":") && nextMs - fromMs <= DAY_MS / 2 ? nextMs : lastMs;
+  if (fromMs <= toMs) return { fromMs, toMs };
+  throw new WatchmateError(
+    "usage",
+    `from (${isoTime(fromMs)}) is after to (${isoTime(toMs)}).`,
+    "Swap them; a span such as 10m counts back from now.",
+  );
+}
+
+/** A clock time such as `9:05`, `2pm` or `10:30 UTC`, as ISO 8601 writes it. */
+function clockIn(given: string): string | undefined {
+  const [, hour, rest, half, zone = ""] = CLOCK.exec(given.trim().toLowerCase()) ?? [];
+  if (!(rest || half) || (half && Number(hour) > 12)) return undefined;
+  const hours = half ? (Number(hour) % 12) + (half === "pm" ? 12 : 0) : Number(hour);
+  return `${String(hours).padStart(2, "0")}${rest ?? ":00"}${zone.replace("utc", "z")}`;
+}
+
 function lastClockTime(clock: string, beforeMs: number): number {
-  const sameDayMs = readTime(`${isoTime(beforeMs).slice(0, 10)}t${clock.replace(/^\d:/, "0$&")}`, beforeMs);
+  const sameDayMs = readTime(`${isoTime(beforeMs).slice(0, 10)}t${clock}`, beforeMs);
   return sameDayMs - Math.ceil((sameDayMs - beforeMs) / DAY_MS) * DAY_MS;
 }
 

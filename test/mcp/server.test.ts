@@ -35,12 +35,15 @@ test("bad calls are errors with a next step, and the server lives on", async () 
   const failure = (text) => ({ failed: true, text: expect.stringMatching(text) });
   for (const { name } of tools)
     expect(await tool(name, { pain: 1 })).toEqual(failure(/Unknown argument pain\. Valid: \w+/));
-  expect(await tool("check_pane", { pane: 3 })).toEqual(failure(/pane: expected string; got 3/));
+  expect(await tool("check_pane", { pane: true })).toEqual(failure(/pane: expected string; got true/));
   expect(await tool("check_pane", { pane: "%1" })).toEqual(failure(/tmux.*install/is));
   expect(await tool("analyze_cast", { path: "token=x8Kq2mVt9Lp4" })).toEqual(
     failure(/no recording at .*token=\[REDACTED\]/),
   );
-  expect(await tool("no_such_tool")).toEqual(failure(/Use one of: list_panes/));
+  await expect(tool("no_such_tool")).rejects.toMatchObject({
+    code: -32602,
+    message: expect.stringContaining("Use one of: list_panes"),
+  });
   expect((await tool("list_clarifications", { status: null })).failed).toBe(false);
 });
 
@@ -57,10 +60,7 @@ test("--read-only and --tools narrow what can be called", async () => {
   const box = sandbox();
   const readOnly = await box.connect({ args: ["--read-only"] });
   expect(await names(readOnly)).toEqual(tools.filter(({ effect }) => effect === "read").map(({ name }) => name));
-  expect(await readOnly.tool("nudge_pane", { pane: "%1", text: "x" })).toMatchObject({
-    failed: true,
-    text: expect.stringContaining("no tool nudge_pane"),
-  });
+  await expect(readOnly.tool("nudge_pane", { pane: "%1", text: "x" })).rejects.toThrow("no tool nudge_pane");
   expect(await names(await box.connect({ args: ["--tools", "casts,check_pane"] }))).toEqual([
     "check_pane",
     "read_cast",
@@ -79,6 +79,9 @@ test("prompts are filled in", async () => {
   ]);
   const { messages } = await client.getPrompt({ name: "background_task", arguments: { task: "Count {{sheep}}" } });
   expect(messages[0].content.text).toContain("Count {{sheep}}");
+  expect(messages[0].content.text).not.toContain("first word");
+  const split = await client.getPrompt({ name: "background_task", arguments: { task: "Count" } });
+  expect(split.messages[0].content.text).toMatch(/given only "Count".*use all that they typed/);
   await expect(client.getPrompt({ name: "review_recording" })).rejects.toThrow("needs the argument path");
 });
 
