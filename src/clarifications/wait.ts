@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import { errorCode } from "../text/errors.js";
 
-/** Behind the folder's watcher, which misses changes on network file systems. */
-const POLL_MS = 500;
-/** When there is no watcher: the folder is not there yet, or the system is out of watches. */
-const BLIND_POLL_MS = 100;
+/** A watcher misses changes on network file systems, and there is none for a folder that is not there yet. */
+const STAT_MS = { watched: 500, unwatched: 200 };
+/** A file that is rewritten in place leaves its folder's time as it was. */
+const LOOK_MS = { watched: 5000, unwatched: 500 };
 
 /** What a look found, and whether to look again. `againAtMs` asks for a look at that time, changes or not. */
 export interface Look<T> {
@@ -32,26 +32,42 @@ export async function lookUntil<T>(
     changed = true;
     wake();
   };
-  const watcher = untilMs > Date.now() ? watchFolder(folder, prefix, notice) : undefined;
+  let watcher: fs.FSWatcher | undefined;
   signal.addEventListener("abort", notice);
   try {
     for (;;) {
       signal.throwIfAborted();
       changed = false;
+      if (untilMs > Date.now()) watcher ??= watchFolder(folder, prefix, notice);
+      const stamp = stampOf(folder);
       const { found, done, againAtMs = Number.POSITIVE_INFINITY } = await look();
       if (done || Date.now() >= untilMs) return found;
       if (changed) continue;
-      const pauseMs = Math.min(watcher ? POLL_MS : BLIND_POLL_MS, Math.min(untilMs, againAtMs) - Date.now());
+      const mode = watcher ? "watched" : "unwatched";
+      const lookMs = LOOK_MS[stamp === undefined ? "watched" : mode];
+      const poll = setInterval(() => stampOf(folder) !== stamp && notice(), STAT_MS[mode]);
+      const pauseMs = Math.min(lookMs, Math.min(untilMs, againAtMs) - Date.now());
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
         wake = resolve;
         timer = setTimeout(resolve, Math.max(1, pauseMs));
       });
       clearTimeout(timer);
+      clearInterval(poll);
     }
   } finally {
     signal.removeEventListener("abort", notice);
     watcher?.close();
+  }
+}
+
+/** Undefined while the folder is missing or out of reach, which the look itself reports. */
+function stampOf(folder: string): number | undefined {
+  try {
+    return fs.statSync(folder, { throwIfNoEntry: false })?.mtimeMs;
+  } catch (error) {
+    if (errorCode(error)) return undefined;
+    throw error;
   }
 }
 

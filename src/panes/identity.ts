@@ -1,5 +1,5 @@
 // Digests that tell one moment of a pane from another, and hold still while a spinner turns or a person types.
-import { plainText, prose, unspaced } from "../agents/kit/rows.js";
+import { plainText, prose, type Row, unspaced } from "../agents/kit/rows.js";
 import { sha256 } from "../text/format.js";
 import type { Inspection } from "./inspect.js";
 
@@ -10,9 +10,9 @@ const digest = (...parts: unknown[]): string => sha256(JSON.stringify(parts)).sl
 const letters = (text: string): string => text.replace(DURATION, "").replace(/\P{L}+/gu, "");
 
 /** The end of the conversation, which a change of width leaves alone. */
-export function tailOf({ reading }: Seen): string {
-  return digest(unspaced(prose(reading.transcript ?? [])).slice(-120));
-}
+export const tailOf = onceForEachReading(({ transcript = [] }) =>
+  digest(unspaced(prose(lastRows(transcript))).slice(-120)),
+);
 
 /** A dialog as the screen shows it, with the conversation above it, which grows before the same thing is asked again. */
 export function screenIdOf({ reading, snapshot }: Seen): string {
@@ -42,9 +42,9 @@ export function hasMovedOn(asked: Seen, now: Seen): boolean {
 }
 
 /** The conversation without its status line and its clocks. It changes whenever a turn gets further. */
-export function progressOf({ reading }: Seen): string {
+export const progressOf = onceForEachReading((reading) => {
   const status = letters(reading.activity ?? "").slice(0, 12);
-  const rows = (reading.transcript ?? []).filter(
+  const rows = lastRows(reading.transcript ?? []).filter(
     ({ text }) => !/^\W*Tip:/.test(text) && !(status && letters(text).includes(status)),
   );
   return digest(
@@ -53,4 +53,15 @@ export function progressOf({ reading }: Seen): string {
       .replace(/[^\p{L}\p{N}]+/gu, "")
       .slice(-600),
   );
+});
+
+/** Enough of them for any digest here, in any width. */
+function lastRows(rows: readonly Row[]): Row[] {
+  return rows.filter(({ text }) => text !== "").slice(-30);
+}
+
+/** A pane that has not changed keeps its reading, and so its digests. */
+function onceForEachReading(compute: (reading: Seen["reading"]) => string): (seen: Seen) => string {
+  const known = new WeakMap<Seen["reading"], string>();
+  return ({ reading }) => known.get(reading) ?? known.set(reading, compute(reading)).get(reading) ?? "";
 }

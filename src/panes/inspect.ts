@@ -7,7 +7,7 @@ import type { PaneContext } from "./context.js";
 import { filterPanes, resolvePane, type Survey, survey } from "./find.js";
 import { dependsOnMotion, isChanging, SECOND_LOOK_MS } from "./motion.js";
 import type { Capture, Pane } from "./multiplexers/multiplexer.js";
-import { commandOf, type PaneProcess, programsIn } from "./processes/foreground.js";
+import { commandOf, type Foreground, type PaneProcess, programsIn } from "./processes/foreground.js";
 import { driversFor } from "./reading/index.js";
 import { placeInTime } from "./timeline.js";
 import { type Evaluation, evaluate, type Verdict } from "./verdict.js";
@@ -83,6 +83,7 @@ export async function inspect(
 }
 
 async function look(panes: readonly Pane[], found: Survey, context: PaneContext, lines: number): Promise<Inspection[]> {
+  if (panes.length === 0) return [];
   const takenMs = context.now();
   const batches = [...new Set(panes.map((pane) => pane.multiplexer))].map((multiplexer) =>
     multiplexer.capture(
@@ -91,13 +92,22 @@ async function look(panes: readonly Pane[], found: Survey, context: PaneContext,
       lines,
     ),
   );
-  const captures = new Map((await Promise.all(batches)).flatMap((batch) => [...batch]));
+  const capturing = Promise.all(batches);
+  // The processes are read while the multiplexers work.
+  const [foregrounds] = await Promise.all([
+    yieldToLoop().then(() => new Map(panes.map((pane) => [pane, programsIn(pane, found.processes, context)]))),
+    capturing,
+  ]);
+  const captures = new Map((await capturing).flatMap((batch) => [...batch]));
   const inspections: Inspection[] = [];
   for (let from = 0; from < panes.length; from += PANES_PER_TURN) {
     if (from > 0) await yieldToLoop(undefined, { signal: context.signal });
     const turn = panes.slice(from, from + PANES_PER_TURN).flatMap((pane) => {
       const capture = pane.unreadable ? NO_CAPTURE : captures.get(pane.id);
-      return capture ? [inspectionOf(pane, { ...capture, taken_ms: takenMs }, found, context)] : [];
+      const foreground = foregrounds.get(pane);
+      return capture && foreground
+        ? [inspectionOf(pane, { ...capture, taken_ms: takenMs }, foreground, found, context)]
+        : [];
     });
     inspections.push(...(await Promise.all(turn)));
   }
@@ -107,10 +117,10 @@ async function look(panes: readonly Pane[], found: Survey, context: PaneContext,
 async function inspectionOf(
   pane: Pane,
   { scrollback, ...capture }: Capture & Pick<Snapshot, "taken_ms">,
+  { processes, program, agentPid }: Foreground,
   found: Survey,
   context: PaneContext,
 ): Promise<Inspection> {
-  const { processes, program, agentPid } = programsIn(pane, found.processes, context);
   const driver = program.role === "agent" ? (await driversFor(program)).get(program.name) : undefined;
   const { other_agents } = context.config;
   const running = {

@@ -6,7 +6,8 @@ import type { Usage } from "../llm/model.js";
 import { redact, redactedLine } from "../text/redact.js";
 import { type Dialog, describeDialog } from "./dialog/describe.js";
 import type { Judgement } from "./dialog/judge.js";
-import { driversFor, type PaneReading, programOf, readPane } from "./reading/index.js";
+import { type PaneReading, programOf } from "./reading/index.js";
+import { readRemembered } from "./reading/remembered.js";
 import type { Evidence } from "./reading/witnesses.js";
 import { resetTimeOf } from "./reset-time.js";
 
@@ -74,10 +75,9 @@ export async function evaluate(
   surroundings: Surroundings,
   known?: ScreenReading,
 ): Promise<Evaluation> {
-  const named = programOf(snapshot);
   const read = known
-    ? { program: named, driver: undefined, reading: { ...known, evidence: [] } }
-    : readPane(snapshot, await driversFor(named));
+    ? { program: programOf(snapshot), driver: undefined, reading: { ...known, evidence: [] } }
+    : await readRemembered(pane, snapshot);
   const { dialog } = read.reading;
   // The folder of an agent on another machine is not known.
   const where = { cols: snapshot.cols, cwd: read.program.relays ? undefined : snapshot.cwd };

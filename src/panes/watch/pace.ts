@@ -1,4 +1,5 @@
 // How often a watch looks. A pane that has had no output cannot have changed, so a quiet server is left alone.
+import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Context, withSignal } from "../../core/context.js";
 import type { Survey } from "../find.js";
@@ -8,8 +9,9 @@ import type { Pane } from "../multiplexers/multiplexer.js";
 const POLL_MS = 300;
 /** The time of the last output is known to the second, and a log may follow the screen by a moment. */
 const AFTER_OUTPUT_MS = 2000;
-/** A status file or a log can change while the screen does not. */
-const REFRESH_MS = { busy: 1000, still: 5000 };
+/** A status file, a log or the time can change a verdict while the screen stays as it is. */
+const REFRESH_MS = { working: 1000, unknown: 1000, error: 2000, blocked: 3000, idle: 15_000, not_agent: 15_000 };
+const CONFIG_POLL_MS = 500;
 
 /** What else ends a quiet pause. */
 export interface Waking {
@@ -31,7 +33,7 @@ export function needsLook(pane: Pane, last: Inspection | undefined, nowMs: numbe
 }
 
 function refreshOf({ verdict }: Inspection): number {
-  return verdict.state === "working" || verdict.state === "unknown" ? REFRESH_MS.busy : REFRESH_MS.still;
+  return REFRESH_MS[verdict.state];
 }
 
 interface LastRound {
@@ -52,7 +54,7 @@ export async function pause(
   const leftMs = (waking.wakeAtMs ?? Number.POSITIVE_INFINITY) - performance.now();
   const maxMs = Math.min(
     leftMs,
-    watched.reduce((least, seen) => Math.min(least, refreshOf(seen)), REFRESH_MS.still),
+    watched.reduce((least, seen) => Math.min(least, refreshOf(seen)), REFRESH_MS.idle),
   );
   const isQuiet = ({ activeAtMs }: Pane): boolean =>
     activeAtMs !== undefined && surveyedMs > activeAtMs + AFTER_OUTPUT_MS;
@@ -68,6 +70,17 @@ export async function pause(
   // The poll's pause keeps a wait that ends at once, for whatever reason, from spinning.
   await Promise.all([
     poll,
-    Promise.race([...waits, ...(waking.wakeOn ? [waking.wakeOn(signal)] : [])]).finally(() => woken.abort()),
+    Promise.race([...waits, configChange(context, signal), ...(waking.wakeOn ? [waking.wakeOn(signal)] : [])]).finally(
+      () => woken.abort(),
+    ),
   ]);
+}
+
+function configChange({ configFile }: Context, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    // The first call for a file that is not there tells of no change.
+    const listener = (now: fs.Stats, before: fs.Stats): void => void (now.mtimeMs !== before.mtimeMs && resolve());
+    fs.watchFile(configFile, { interval: CONFIG_POLL_MS, persistent: false }, listener);
+    signal.addEventListener("abort", () => fs.unwatchFile(configFile, listener), { once: true });
+  });
 }

@@ -26,7 +26,7 @@ export type WatchEvent =
   | QuestionEvent;
 
 const REPLY_CHARS = 400;
-const MAX_PAUSE_MS = 60_000;
+const MAX_PAUSE_MS = 120_000;
 
 export interface Scope extends Omit<Waking, "wakeOn"> {
   /** By default, every agent's pane but the caller's, including those that open later. */

@@ -1,5 +1,5 @@
 import type { Context } from "../../../core/context.js";
-import type { ProcessResult } from "../../../system/process.js";
+import type { ProcessOptions, ProcessResult } from "../../../system/process.js";
 import { ancestry, openFilesOf, type ProcessTable, readProc } from "../../../system/process-table.js";
 import { WatchmateError } from "../../../text/errors.js";
 import type { Pane } from "../multiplexer.js";
@@ -10,8 +10,9 @@ export async function runTmux(
   args: readonly string[],
   context: Context,
   input?: string,
+  options: Partial<ProcessOptions> = {},
 ): Promise<ProcessResult> {
-  const result = await context.run("tmux", ["-u", ...server, ...args], input === undefined ? {} : { input });
+  const result = await context.run("tmux", ["-u", ...server, ...args], { ...options, input });
   if (result.missing) {
     throw new WatchmateError(
       "not_installed",

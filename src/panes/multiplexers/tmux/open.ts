@@ -25,12 +25,7 @@ export async function openWindow(window: NewWindow, processes: ProcessTable, con
   const { beside, env } = window;
   const server = beside ? ["-S", beside.address] : await serverFlags(context, processes);
   const tmux = (args: string[], input?: string): ReturnType<typeof runTmux> =>
-    runTmux(
-      server,
-      args,
-      { ...context, run: (program, given, options) => context.run(program, given, { ...options, env }) },
-      input,
-    );
+    runTmux(server, args, context, input, { env });
   const found = await tmux([
     "display-message",
     "-p",
