@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { AGENTS, stage } from "./stage.js";
+import { IN_DEPTH, stage } from "./stage.js";
 
 const SECRET = `ghp_${"Zq7Lm2Xw9Rt4".repeat(3)}`;
 const FILE_CONTENT = "the-private-file-says-heron";
@@ -12,7 +12,7 @@ const REPLY = {
   outcome: "success",
 };
 
-describe.for(AGENTS)("%s as a backend", (backend) => {
+describe.for(IN_DEPTH)("%s as a backend", (backend) => {
   async function analysing() {
     const live = await stage({ register: false });
     const mentioned = live.write("private.txt", FILE_CONTENT);

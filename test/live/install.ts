@@ -2,38 +2,52 @@ import fs from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
 
-const PINNED = "test/live/pinned";
-
 /**
- * Installs the four agents under .agents/ and returns the folder that holds their commands.
- * Install scripts stay off, because they would run an agent outside the isolation; the commands are linked here instead.
+ * Installs one release of an agent under .agents/ and returns the folder that holds its command.
+ * Install scripts stay off, because they would run the agent outside the isolation; the command is linked here instead.
  */
-export async function installAgents({ latest }) {
-  const folder = path.resolve(".agents", latest ? "latest" : "pinned");
-  const manifest = fs.readFileSync(path.join(PINNED, "package.json"), "utf8");
-  const stamp = path.join(folder, "installed.json");
-  const bin = path.join(folder, "bin");
-  if (!latest && fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === manifest) return bin;
+export async function installAgent(name, recipe, version) {
+  const folder = path.join(root(), `${name}-${version}`);
+  const command = path.join(folder, "bin", name);
+  if (version !== "latest" && fs.existsSync(command)) return path.dirname(command);
 
   fs.rmSync(folder, { recursive: true, force: true });
-  fs.cpSync(PINNED, folder, { recursive: true });
-  const newest = latest ? Object.keys(JSON.parse(manifest).dependencies).map((name) => `${name}@latest`) : [];
-  await execa("npm", ["install", ...newest, "--ignore-scripts", "--no-audit", "--no-fund"], {
-    cwd: folder,
-    stdio: "inherit",
-  });
-  if (latest) await execa("npm", ["ls"], { cwd: folder, stdio: "inherit" });
+  fs.mkdirSync(path.dirname(command), { recursive: true });
+  fs.writeFileSync(path.join(folder, "package.json"), "{}");
+  const npm = (...args) => execa("npm", args, { cwd: folder, stdio: "inherit" });
+  await npm(
+    "install",
+    `${recipe.package}@${version}`,
+    "--ignore-scripts",
+    "--no-audit",
+    "--no-fund",
+    "--loglevel=error",
+  );
+  await npm("ls");
 
-  const platform = `${process.platform}-${process.arch}`;
-  const programs = {
-    claude: `@anthropic-ai/claude-code-${platform}/claude`,
-    codex: "@openai/codex/bin/codex.js",
-    gemini: "@google/gemini-cli/bundle/gemini.js",
-    opencode: `opencode-${platform}${process.arch === "x64" ? "-baseline" : ""}/bin/opencode`,
-  };
-  fs.mkdirSync(bin);
-  for (const [name, file] of Object.entries(programs))
-    fs.symlinkSync(path.join("../node_modules", file), path.join(bin, name));
-  fs.writeFileSync(stamp, manifest);
-  return bin;
+  const program = path.join(folder, "node_modules", recipe.program);
+  if (!fs.existsSync(program)) throw new Error(`${recipe.package}@${version} has no ${recipe.program}.`);
+  if (!recipe.newerNode) fs.symlinkSync(program, command);
+  else {
+    const link = path.join(folder, name);
+    fs.symlinkSync(program, link);
+    fs.writeFileSync(command, `#!/bin/sh\nexec '${await newerNode()}' '${link}' "$@"\n`, { mode: 0o755 });
+  }
+  return path.dirname(command);
+}
+
+function root() {
+  fs.mkdirSync(".agents", { recursive: true });
+  return fs.realpathSync(".agents");
+}
+
+async function newerNode() {
+  if (Number.parseInt(process.versions.node, 10) >= 22) return process.execPath;
+  const prefix = path.join(root(), "node");
+  const node = path.join(prefix, "bin/node");
+  if (!fs.existsSync(node))
+    await execa("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", "nodejs=24"]).catch((cause) => {
+      throw new Error("Some agents need Node 22 or later. Run the suite with it, or install micromamba.", { cause });
+    });
+  return node;
 }

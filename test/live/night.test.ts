@@ -2,12 +2,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { AGENTS, stage } from "./stage.js";
+import { has, stage } from "./stage.js";
 
 const WORKERS = ["claude", "codex", "opencode"];
 const ROUTINE_EACH = 9;
 
-test.runIf(WORKERS.every((agent) => AGENTS.includes(agent)))(
+test.runIf(has(...WORKERS))(
   "three agents work through 30 dialogs, a rate limit and a crash under supervise",
   { timeout: 480_000 },
   async () => {
@@ -29,8 +29,6 @@ test.runIf(WORKERS.every((agent) => AGENTS.includes(agent)))(
       "Start",
     ];
     await execa("git", git, { env: live.env, extendEnv: false });
-    const settings = path.join(home, ".claude/settings.json");
-    live.write(settings, JSON.stringify({ permissions: { defaultMode: "default" } }));
 
     const work = (agent, from, to) =>
       Array.from({ length: to - from }, (_, at) => ({ shell: `touch ${agent}-${from + at}` }));
@@ -83,20 +81,17 @@ test.runIf(WORKERS.every((agent) => AGENTS.includes(agent)))(
   },
 );
 
-test.runIf(AGENTS.includes("claude") && AGENTS.includes("codex"))(
-  "Claude Code delegates to Codex, and has its reply in one call",
-  async () => {
-    const live = await stage();
-    const pane = await live.start("claude");
-    await live.tmux("set-environment", "-g", "MOCK_API_KEY", live.envOf("codex").MOCK_API_KEY);
-    live.model.script("Review the cart", { text: "The cart rounds twice." });
-    const args = { agent: "codex", task: "Review the cart", context: true, wait_seconds: 80 };
-    const [result] = await live.turn(pane, { mcp: "start_agent", args });
-    console.log(result);
-    expect(result).toMatch(/^Started codex in %\d+[\s\S]*Last reply:\n```\nThe cart rounds twice\.\n```$/);
-    // The new window has not taken the focus.
-    expect(await live.tmux("display-message", "-p", "-t", "claude-0:", "#{pane_id} #{session_windows}")).toBe(
-      `${pane} 2`,
-    );
-  },
-);
+test.runIf(has("claude", "codex"))("Claude Code delegates to Codex, and has its reply in one call", async () => {
+  const live = await stage();
+  const pane = await live.start("claude");
+  await live.tmux("set-environment", "-g", "MOCK_API_KEY", live.envOf("codex").MOCK_API_KEY);
+  live.model.script("Review the cart", { text: "The cart rounds twice." });
+  const args = { agent: "codex", task: "Review the cart", context: true, wait_seconds: 80 };
+  const [result] = await live.turn(pane, { mcp: "start_agent", args });
+  console.log(result);
+  expect(result).toMatch(/^Started codex in %\d+[\s\S]*Last reply:\n```\nThe cart rounds twice\.\n```$/);
+  // The new window has not taken the focus.
+  expect(await live.tmux("display-message", "-p", "-t", "claude-0:", "#{pane_id} #{session_windows}")).toBe(
+    `${pane} 2`,
+  );
+});

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { AGENTS, stage } from "./stage.js";
+import { IN_DEPTH, stage } from "./stage.js";
 
 /** A real agent in a pane, and the calls that a supervisor would make on it. */
 async function supervised(agent, options) {
@@ -55,7 +55,7 @@ const TWO_PAGES = {
   },
 };
 
-describe.each(AGENTS)("%s", (agent) => {
+describe.each(IN_DEPTH)("%s", (agent) => {
   test("approves once, denies, grants always only when the owner allows it, and runs a command", async () => {
     const { live, nudge, next, run, answer } = await supervised(agent, { cols: 80, rows: 24 });
     const file = (name) => path.join(live.project, name);

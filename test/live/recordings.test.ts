@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { resolvePane, survey } from "../../src/panes/find.js";
 import { paneContext } from "../../src/workflows/caller.js";
 import { startRecorder } from "../../src/workflows/record/detached.js";
-import { AGENTS, stage } from "./stage.js";
+import { IN_DEPTH, stage } from "./stage.js";
 
-test.each(AGENTS)("a recording of %s gives its failure and then its success", async (agent) => {
+test.each(IN_DEPTH)("a recording of %s gives its failure and then its success", async (agent) => {
   const live = await stage({ register: false });
   live.allowEverything();
   live.write(

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { AGENTS, stage } from "./stage.js";
+import { has, IN_DEPTH, stage } from "./stage.js";
 
 const CLEAR = { claude: "/clear", codex: "/clear", gemini: "/clear", opencode: "/new" };
 
@@ -21,7 +21,7 @@ async function ownContext(live, pane) {
   return result;
 }
 
-test.each(AGENTS)("two of %s in one folder each get their own session, also after clearing", async (agent) => {
+test.each(IN_DEPTH)("two of %s in one folder each get their own session, also after clearing", async (agent) => {
   const live = await stage();
   const [one, two] = [await live.start(agent), await live.start(agent)];
   await say(live, one, "paint the heron");
@@ -39,13 +39,15 @@ test.each(AGENTS)("two of %s in one folder each get their own session, also afte
   expect(afterwards).not.toMatch(/heron|otters|stoat/);
 });
 
-test.each([
-  ["claude", []],
-  ["codex", []],
-  ["codex", ["--no-daemon"]],
-  ["opencode", []],
-  ["gemini", []],
-])("a pane of %s %j gives its session, and never the one that it has cleared", async (agent, args) => {
+test.each(
+  [
+    ["claude", []],
+    ["codex", []],
+    ["codex", ["--no-daemon"]],
+    ["opencode", []],
+    ["gemini", []],
+  ].filter(([agent]) => has(agent)),
+)("a pane of %s %j gives its session, and never the one that it has cleared", async (agent, args) => {
   const live = await stage();
   const pane = await live.start(agent, { args });
   const read = () =>

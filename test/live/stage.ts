@@ -5,17 +5,28 @@ import { execa } from "execa";
 import { expect, onTestFinished } from "vitest";
 import { startMockModel } from "../helpers/mock-model.js";
 import { createSandbox } from "../helpers/sandbox.js";
-import { recipes } from "./recipes.js";
 
-export const AGENTS = ["claude", "codex", "opencode", "gemini"];
+const INSTALLED = JSON.parse(process.env.LIVE_AGENTS ?? "{}");
+/** The agents of this run. */
+export const AGENTS = Object.keys(INSTALLED);
+export const among = (...names) => names.filter((name) => AGENTS.includes(name));
+export const has = (...names) => names.every((name) => AGENTS.includes(name));
+/** The agents of this run that the longest tests are written for. */
+export const IN_DEPTH = among("claude", "codex", "opencode", "gemini");
+
+const RECIPES = {};
+for (const name of AGENTS) {
+  const recipe = (await import(`./agents/${name}.ts`)).default;
+  RECIPES[name] = { ...recipe, ...recipe.release?.(INSTALLED[name].version) };
+}
 
 /**
  * A sandbox in which the real agents can run: a mock model, a git project, and each agent configured for both.
  * It has all that a sandbox has. When the test fails, every pane's snapshot is saved under .agents/misread/.
  */
-export async function stage({ register = true } = {}) {
+export async function stage({ register = true, agents = AGENTS } = {}) {
   const interfaces = Object.values(os.networkInterfaces()).flat();
-  if (!process.env.AGENTS_BIN || interfaces.some(({ internal }) => !internal))
+  if (AGENTS.length === 0 || interfaces.some(({ internal }) => !internal))
     throw new Error("Run this with `npm run test:agents`.");
   const box = createSandbox();
   const model = await startMockModel();
@@ -25,13 +36,15 @@ export async function stage({ register = true } = {}) {
   box.writeConfig("backend: rules");
   await execa("git", ["init", "-q", project], { env: box.env, extendEnv: false });
 
-  const recipe = recipes({ url: model.url, project, registered: register });
+  const recipe = Object.fromEntries(
+    agents.map((name) => [name, RECIPES[name].configure({ url: model.url, project, home: box.home })]),
+  );
   for (const [name, content] of Object.values(recipe).flatMap(({ files }) => Object.entries(files))) {
     box.write(name, typeof content === "string" ? content : JSON.stringify(content));
   }
   const envOf = (agent) => ({
     HOME: box.home,
-    PATH: `${process.env.AGENTS_BIN}:${box.bin}:/usr/bin:/bin`,
+    PATH: [...agents.map((name) => INSTALLED[name].bin), box.bin, "/usr/bin", "/bin"].join(":"),
     SHELL: "/bin/bash",
     LANG: "C.UTF-8",
     ...recipe[agent].env,
@@ -40,7 +53,7 @@ export async function stage({ register = true } = {}) {
   const panes = [];
   /** Runs the product where it can find the agents and their keys. */
   const runWithAgents = (args, env = {}) =>
-    box.run(args, { env: { ...Object.assign({}, ...AGENTS.map(envOf)), ...env } });
+    box.run(args, { env: { ...Object.assign({}, ...agents.map(envOf)), ...env } });
 
   onTestFinished(async ({ task }) => {
     if (task.result?.state === "fail") for (const pane of panes) await saveScreen(box, pane, task.name);
@@ -56,15 +69,20 @@ export async function stage({ register = true } = {}) {
     /** The environment in which an agent finds its command and the mock. */
     envOf,
     screen,
+    /** The mock's step on which an agent runs a command that needs approval. */
+    shell: (agent, command) => RECIPES[agent].shell?.(command) ?? { shell: command },
     runWithAgents,
     runAgent: (agent, args) =>
       execa(agent, args, { env: envOf(agent), extendEnv: false, cwd: project, stdin: "ignore" }),
 
     /** Gives each agent the settings of a user who lets it run commands unasked. */
     allowEverything() {
-      const edit = (file, change) => box.write(file, change(fs.readFileSync(path.join(box.home, file), "utf8")));
+      const edit = (name, change) => {
+        const file = path.join(box.home, name);
+        if (fs.existsSync(file)) box.write(name, change(fs.readFileSync(file, "utf8")));
+      };
       const merge = (file, more) => edit(file, (text) => JSON.stringify({ ...JSON.parse(text), ...more }));
-      merge(".claude/settings.json", { permissions: { allow: ["Bash"] } });
+      merge(".claude/settings.json", { permissions: { defaultMode: "default", allow: ["Bash"] } });
       merge(".gemini/settings.json", { tools: { allowed: ["run_shell_command"] } });
       merge(".config/opencode/opencode.json", {
         permission: { bash: "allow" },
@@ -73,13 +91,13 @@ export async function stage({ register = true } = {}) {
       edit(".codex/config.toml", (text) => `sandbox_mode = "workspace-write"\n${text}`);
     },
 
-    /** Registers watchmate with an agent, starts it in a new pane, waits until it takes input, and returns the pane's id. */
+    /** Registers and pre-approves watchmate with an agent, starts it in a new pane, waits until it takes input, and returns the pane's id. */
     async start(agent, { args = [], cols = 120, rows = 40 } = {}) {
-      if (register) expect(await runWithAgents(["setup", agent])).toMatchObject({ exitCode: 0 });
+      if (register) expect(await runWithAgents(["setup", agent, "--approve", "all"])).toMatchObject({ exitCode: 0 });
       const variables = Object.entries(envOf(agent)).flatMap(([name, value]) => ["-e", `${name}=${value}`]);
       const size = ["-x", String(cols), "-y", String(rows)];
       // tmux takes PATH from its client, whatever -e says.
-      const command = ["env", `PATH=${envOf(agent).PATH}`, agent, ...recipe[agent].args, ...args];
+      const command = ["env", `PATH=${envOf(agent).PATH}`, agent, ...(recipe[agent].args ?? []), ...args];
       const pane = await box.tmux(
         "new-session",
         "-d",
@@ -95,7 +113,7 @@ export async function stage({ register = true } = {}) {
         ...command,
       );
       panes.push(pane);
-      await expect.poll(() => screen(pane)).toMatch(recipe[agent].ready);
+      await expect.poll(() => screen(pane)).toMatch(RECIPES[agent].ready);
       return pane;
     },
 

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { AGENTS, stage } from "./stage.js";
+import { has, IN_DEPTH, stage } from "./stage.js";
 
-test.for(AGENTS)("%s calls the five headline tools, and its model receives the results", async (agent) => {
+test.for(IN_DEPTH)("%s calls the five headline tools, and its model receives the results", async (agent) => {
   const live = await stage();
   const shell = await live.tmux("new-session", "-d", "-P", "-F", "#{pane_id}", "bash", "--norc");
   const pane = await live.start(agent);
@@ -38,10 +38,12 @@ test.for(AGENTS)("%s calls the five headline tools, and its model receives the r
   expect((await live.turn(pane, { mcp: "list_panes" }))[0]).toContain("An answer has arrived");
 });
 
-test.for([
-  ["claude", "allow_once", "codex", true],
-  ["codex", "deny", "claude", false],
-])("%s finds a blocked pane and answers %s for %s", async ([supervisor, option, worker, runs]) => {
+test.for(
+  [
+    ["claude", "allow_once", "codex", true],
+    ["codex", "deny", "claude", false],
+  ].filter(() => has("claude", "codex")),
+)("%s finds a blocked pane and answers %s for %s", async ([supervisor, option, worker, runs]) => {
   const live = await stage();
   const blocked = await live.start(worker);
   const pane = await live.start(supervisor);
