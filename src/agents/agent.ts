@@ -19,14 +19,16 @@ export interface Agent {
   controlFiles: readonly string[];
   /** The flags that turn its own approvals off. */
   bypassFlags?: readonly string[];
-  /** How the name that it gives as an MCP client starts. */
-  clientName?: string;
+  /** How the name that it gives as an MCP client starts, or a pattern where the start is too short to tell. */
+  clientName?: string | RegExp;
 
   registration?: Registration;
-  /** How it is told to call watchmate's tools without asking. Absent where it never asks. */
+  /** How it is told to call watchmate's tools without asking. Absent where it never asks, or cannot be told. */
   approvals?(): Promise<ToolApprovals>;
   /** The arguments that open its interface. They never hold a bypass flag, and the prompt never stands where a flag could. */
   launch?(start: { prompt?: string | undefined; session?: string | undefined }): string[];
+  /** It drops a prompt that comes with a session to resume, so the prompt is sent once it is up. */
+  resumesWithoutPrompt?: boolean;
 
   recording?(): Promise<RecordingLook>;
   /** Its CLI as a language model. */
@@ -59,7 +61,8 @@ export interface Registration {
   table: string;
   /** The fields of a server's entry that say what to run. */
   launchFields(command: readonly string[]): Record<string, unknown>;
-  addArguments(name: string, command: readonly string[]): string[];
+  /** Absent where the agent has no such command that works. The entry is then written into the first of `files`. */
+  addArguments?(name: string, command: readonly string[]): string[];
   /** Absent where the agent has no such command. */
   removeArguments?(name: string): string[];
 }

@@ -1,12 +1,14 @@
 import type { Agent } from "./agent.js";
 import { claude } from "./claude/index.js";
+import { cline } from "./cline/index.js";
 import { codex } from "./codex/index.js";
 import { gemini } from "./gemini/index.js";
 import { opencode } from "./opencode/index.js";
 import { others } from "./others/index.js";
+import { pi } from "./pi/index.js";
 
 /** Every agent that watchmate knows. Where the order matters, as in choosing a model backend, the first comes first. */
-export const agents: readonly Agent[] = [claude, codex, gemini, opencode, ...others];
+export const agents: readonly Agent[] = [claude, codex, gemini, opencode, cline, pi, ...others];
 
 export function agentNamed(id: string | undefined): Agent | undefined {
   return agents.find((agent) => agent.id === id);
@@ -14,7 +16,10 @@ export function agentNamed(id: string | undefined): Agent | undefined {
 
 /** The agent that an MCP client's name stands for. */
 export function agentOfClient(client: string | undefined): Agent | undefined {
-  return agents.find(({ clientName }) => clientName !== undefined && client?.toLowerCase().startsWith(clientName));
+  const name = client?.toLowerCase() ?? "";
+  return agents.find(({ clientName }) =>
+    typeof clientName === "string" ? name.startsWith(clientName) : clientName?.test(name),
+  );
 }
 
 /** The agents that have a part of the contract, such as `logs`. */

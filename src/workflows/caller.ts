@@ -61,7 +61,8 @@ async function ownPaneAmong(
     const pane = panes.find((each) => each.pid === pid);
     if (pane) return pane;
   }
-  const session = panes.length > 0 ? await callerSession(context) : undefined;
+  const session =
+    panes.length > 0 ? await callerSession(context, served?.process.sharedDaemon && "watchmate") : undefined;
   served ??= agents.find(({ id }) => id === session?.agent);
   // A shared daemon has the environment of the pane that started it, which need not be the caller's.
   if (!served?.process.sharedDaemon) return panes.find((pane) => pane.inEnvironment);

@@ -22,6 +22,8 @@ export interface LogSource {
 
   /** Whether a call is logged before it is approved. `when_seen` is for a log that does not show its release. */
   logsPending: boolean | "when_seen";
+  /** Whether a turn runs, for an agent that says so beside a log that lags behind. It overrules the log. */
+  turnRuns?(session: Session): boolean | undefined;
   /** A turn goes on in a daemon when its pane has closed. */
   turnOutlivesProcess?: boolean;
   /** Adds to a pending call what its record only points to. */
@@ -84,6 +86,10 @@ export interface SessionLookup {
   context: Context;
   /** The running agent's children. A launcher may run the real program as one. */
   children(): Promise<number[]>;
+  /** When the running agent's process started. */
+  startedMs(): Promise<number | undefined>;
+  /** The end of a session's latest prompt. */
+  lastPrompt(session: Session): Promise<string>;
   withId(idPrefix: string): Promise<Session[]>;
   /** Those of the running agent's project, newest first. */
   inProject(): Promise<Session[]>;

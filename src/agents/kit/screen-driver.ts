@@ -19,6 +19,10 @@ export interface ScreenDriver {
   keys: AgentKeys;
   /** A final space keeps a slash command from opening a completion list, in which Enter could run another one. */
   spaceAfterCommand: boolean;
+  /** What the input box shows in place of a long paste, where that is not `[Pasted ...]`. */
+  pasteLabel?: RegExp;
+  /** How the rows start that show an approval to be open. A key that was meant for anything else is held back when one appears. */
+  approvalRows?: readonly string[];
   /** What the agent with this pid says of itself in a status file. */
   status?(pid: number, host: Pick<Host, "env" | "home">): Snapshot["agent_status"];
 }

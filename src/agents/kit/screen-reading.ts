@@ -54,6 +54,8 @@ export interface ParsedDialog {
   form?: string;
   /** Part of what would be approved is off screen: of the command, the path, the diff, the plan or the grant. */
   truncated?: boolean;
+  /** The rows of a command of several lines may be drawn over each other, so some of them can be garbled or missing. */
+  overdrawn?: boolean;
   /** What else an approval gives, such as a wider sandbox. It completes "something that ...". */
   grant?: string | undefined;
   /** The files of an edit, where more is known of them than their names. */
@@ -90,7 +92,7 @@ export interface ParsedDialog {
 /** What an approval is about. */
 export type DialogSubject = Pick<
   ParsedDialog,
-  "subject" | "action" | "detail" | "truncated" | "grant" | "files" | "typed" | "unnamed"
+  "subject" | "action" | "detail" | "truncated" | "overdrawn" | "grant" | "files" | "typed" | "unnamed"
 >;
 
 export interface ParsedOption {
@@ -104,8 +106,8 @@ export interface ParsedOption {
   hotkey?: string | undefined;
   /** Set where the label alone would mislead. */
   effect?: Effect;
-  /** The option takes free text. `openKey` opens its field once the option is selected; `filled` says that it holds text. */
-  field?: { openKey?: string | undefined; filled?: boolean };
+  /** The option takes free text. `openKey` opens its field once the option is selected; `filled` says that it holds text, and `typed` that it ignores a paste. */
+  field?: { openKey?: string | undefined; filled?: boolean; typed?: boolean };
   /** The option ends a multi-select page. */
   submits?: boolean;
   /** Set where the options' order on screen does not give the keys. */

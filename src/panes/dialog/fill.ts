@@ -14,7 +14,12 @@ export function fillFromLog(dialog: ParsedDialog, pending: readonly LoggedCall[]
   if ((dialog.kind !== "permission" && dialog.kind !== "plan") || dialog.confirms) return dialog;
   const fitting = pending.filter((call) => agrees(call, dialog, screen));
   const same = fitting.filter((call) => !dialog.truncated && bare(call.subject) === bare(dialog.subject));
-  const [call, ...rivals] = same.length > 0 ? same : fitting;
+  const [call, ...others] = same.length > 0 ? same : fitting;
+  // Rows that are drawn over each other could spell out another call.
+  const disguised = pending.filter(
+    (each) => dialog.overdrawn && each.action === "command" && each.subject?.includes("\n"),
+  );
+  const rivals = [...others, ...disguised];
   const contentOf = ({ id: _, ...content }: LoggedCall): string => JSON.stringify(content);
   if (!call || call.partial || rivals.some((rival) => contentOf(rival) !== contentOf(call))) return dialog;
 
@@ -65,10 +70,11 @@ function agrees(call: LoggedCall, dialog: ParsedDialog, screen: string): boolean
 }
 
 /** Every visible row must stand in the logged command, in order. A whole one must be all of it. */
-function commandAgrees(command: string | undefined, { subject, truncated }: ParsedDialog): boolean {
+function commandAgrees(command: string | undefined, { subject, truncated, overdrawn }: ParsedDialog): boolean {
   const logged = bare(command);
   if (!truncated) return logged === bare(subject);
   const pieces = subject.split(/\n|…/).map(bare).filter(Boolean);
+  if (overdrawn && command?.includes("\n")) return pieces.some((piece) => logged.includes(piece));
   let from = 0;
   for (const piece of pieces) {
     const at = logged.indexOf(piece, from);

@@ -53,10 +53,12 @@ export interface Capture extends Pick<Snapshot, "cols" | "rows" | "cursor" | "al
   scrollback?: string | undefined;
 }
 
-/** One key by its tmux name, or one bracketed paste. */
-export type Input = ({ key: string } | { paste: string }) & {
+/** One key by its tmux name, or one paste. That is bracketed, unless it is to arrive as if `typed`. */
+export type Input = ({ key: string } | { paste: string; typed?: boolean | undefined }) & {
   /** Texts that the screen must still show. A multiplexer that can test this in the same step as it sends, does. */
   whileShowing?: readonly string[];
+  /** Texts with which no row of the screen may start. They are tested in the same way. */
+  unlessShowing?: readonly string[];
 };
 
 /** Names a pane on disk, across processes. */

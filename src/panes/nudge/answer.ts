@@ -148,7 +148,9 @@ async function fill(dialog: OpenDialog, answer: string): Promise<void> {
   const count = (screen: string): number =>
     unspaced(screen).split(unspaced(answer).slice(-8)).length + screen.split("[Pasted").length;
   const before = count(plainText(control.now.snapshot.screen));
-  await control.send({ paste: answer });
+  const typed = parsed.options.some(({ field }) => field?.typed);
+  // Typed text is live keys, among which a tab is no white space.
+  await control.send({ paste: typed ? answer.replaceAll("\t", " ") : answer, typed });
   await control.pause(ENTER_DELAY_MS);
   if (!(await control.until(() => count(plainText(control.now.snapshot.screen)) > before, 3000))) {
     throw refusal("no_reaction", "the answer did not show in the dialog's field.", "Check the pane.");

@@ -97,16 +97,17 @@ export class PaneControl {
     return sleep(ms, undefined, { signal: this.context.signal });
   }
 
-  /** Sends only while the pane takes input, and still shows those of `whileShowing` that stood on one row when last seen. */
+  /** Sends only while the pane takes input, and still shows those of `whileShowing` that stood on one row when last seen, and no new approval. */
   async send(input: Input, { decides = false } = {}): Promise<void> {
     this.refuseUnlessFree();
     await this.record.intend(decides ? this.now : undefined);
-    const { pane, snapshot } = this.now;
+    const { pane, snapshot, driver } = this.now;
     const rows = parseRows(snapshot.screen);
     const whileShowing = input.whileShowing?.filter((text) => rows.some((row) => row.text.includes(text)));
+    const unlessShowing = (driver?.approvalRows ?? []).filter((text) => !rows.some((row) => row.text.startsWith(text)));
     // If the multiplexer fails or stalls, the key may still arrive, so it counts as sent until it is known not to be.
     this.record.sent.push("key" in input ? input.key : "<paste>");
-    if (!(await pane.multiplexer.send(pane, { ...input, whileShowing }, this.context))) {
+    if (!(await pane.multiplexer.send(pane, { ...input, whileShowing, unlessShowing }, this.context))) {
       this.record.sent.pop();
       await this.look();
       this.refuseUnlessFree();

@@ -13,7 +13,7 @@ import { requireWitnessForText } from "./witness.js";
 const ARRIVAL_MS = 4000;
 const SUBMIT_MS = 2000;
 const MAX_ENTERS = 3;
-/** What the agents show in place of a long paste. */
+/** What most agents show in place of a long paste. */
 const PASTE_LABEL = /^\[Pasted [^\]]*\]$/;
 
 export async function sendText(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
@@ -69,11 +69,12 @@ async function submit(control: PaneControl, text: string, startsTurn: boolean): 
   const { draft } = control.now.verdict;
   if (draft && unspaced(draft) !== unspaced(text)) await clearOwnDraft(control);
   const before = control.now.snapshot.screen;
+  const label = control.now.driver?.pasteLabel ?? PASTE_LABEL;
   await rememberDraft(control, text);
   control.context.signal.throwIfAborted();
   control.finishRegardless();
   if (!control.now.verdict.draft) await control.send({ paste: text });
-  await control.until(({ verdict }) => verdict.dialog !== undefined || isOurs(verdict.draft, text), ARRIVAL_MS);
+  await control.until(({ verdict }) => verdict.dialog !== undefined || isOurs(verdict.draft, text, label), ARRIVAL_MS);
   await control.pause(ENTER_DELAY_MS);
   const { verdict, reading } = await control.look();
   const lastWord = text.split(" ").at(-1)?.replace(/^\//, "");
@@ -82,7 +83,7 @@ async function submit(control: PaneControl, text: string, startsTurn: boolean): 
     : verdict.dialog !== undefined;
   // No dialog can open on an idle agent, so there Enter is safe even if the box is slow to show the paste.
   const unseen = verdict.state === "idle" && !verdict.draft && control.now.snapshot.screen === before;
-  if (blocked || !(isOurs(verdict.draft, text) || unseen)) {
+  if (blocked || !(isOurs(verdict.draft, text, label) || unseen)) {
     const why = blocked
       ? "a dialog or a list of other commands opened"
       : verdict.draft
@@ -114,12 +115,12 @@ async function submit(control: PaneControl, text: string, startsTurn: boolean): 
 }
 
 /** The box shows the whole text, a label for it, or, when it scrolls, its end. */
-function isOurs(draft: string | undefined, text: string): boolean {
+function isOurs(draft: string | undefined, text: string, label: RegExp): boolean {
   if (!draft) return false;
   const [shown, ours] = [unspaced(draft), unspaced(text)];
   return (
     shown === ours ||
-    PASTE_LABEL.test(draft) ||
+    label.test(draft) ||
     (ours.endsWith(shown) && (draft.includes("\n") || text.trimEnd().endsWith(`\n${draft}`)))
   );
 }

@@ -17,7 +17,7 @@ export interface CallerSession {
   session: Session | undefined;
 }
 
-/** The caller's own session, or undefined when only a guess is left. `toolName` is the tool that it is calling. */
+/** The caller's own session, or undefined when only a guess is left. `toolName` is the tool that it is calling, or a part of its logged name. */
 export async function callerSession(context: Context, toolName?: string): Promise<CallerSession | undefined> {
   const client = agentOfClient(context.caller.client)?.id;
   // An agent that another one started inherits its ancestors and environment, so a known client is asked alone.
@@ -43,7 +43,7 @@ async function pendingCaller(agent: string, toolName: string, context: Context):
   const calling: Session[] = [];
   for (const session of (await mainSessionsIn(context.cwd, agent, context)).slice(0, MAX_PENDING_CANDIDATES)) {
     const waiting = (await readTail(session, context))?.pendingSince(context.now() - PENDING_MS) ?? [];
-    if (waiting.some(({ tool }) => tool.endsWith(toolName))) calling.push(session);
+    if (waiting.some(({ tool }) => tool.includes(toolName))) calling.push(session);
   }
   const [session] = calling;
   return session && calling.length === 1 ? { id: session.id, agent, rule: "pending_call", session } : undefined;

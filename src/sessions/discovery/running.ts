@@ -5,6 +5,7 @@ import { type Context, perHost } from "../../core/context.js";
 import { type ProcessTable, readProcessTable, startTimeOf } from "../../system/process-table.js";
 import type { Session } from "../model.js";
 import { sourceOf } from "../sources.js";
+import { readTail } from "../turns/tail.js";
 import { findSessions, mainSessionsIn, sessionsAt } from "./catalog.js";
 import { shownOnScreen } from "./on-screen.js";
 import { projectAt } from "./project.js";
@@ -48,6 +49,8 @@ function lookupFor({ agent, pid, cwd }: RunningAgent, context: Context): Session
       }
       return pid === undefined ? [] : (await shared.processes.table).childrenOf(pid).map((child) => child.pid);
     },
+    startedMs: async () => (pid === undefined ? undefined : startTimeOf(pid, context)),
+    lastPrompt: async (session) => (await readTail(session, context))?.prompt ?? "",
     withId: async (idPrefix) => (await findSessions({ agent, idPrefix, mainOnly: true }, context)).sessions,
     inFile: (file) => sessionsAt(file, context),
     inProject() {

@@ -21,9 +21,11 @@ export async function turnOf(session: Session, context: Context): Promise<Logged
   // The tracker goes on with the next reading, so all that is needed of it is taken at once.
   const { lastMs, busySinceMs, error, plan, sawPending, contextPercent } = tracker;
   const aliveSinceMs = (session.processStartedMs ?? 0) - START_SLACK_MS;
-  const killed = (tracker.running || tracker.ended === "background") && lastMs < aliveSinceMs;
-  const [running, ended] = killed ? [false, "interrupted" as const] : [tracker.running, tracker.ended];
-  const own = tracker.pendingSince(aliveSinceMs);
+  const runs = source.turnRuns?.(session);
+  const killed = (tracker.running || tracker.ended === "background") && !(runs ?? lastMs >= aliveSinceMs);
+  const running = runs ?? (tracker.running && !killed);
+  const ended = running ? undefined : killed ? ("interrupted" as const) : tracker.ended;
+  const own = runs === false ? [] : tracker.pendingSince(aliveSinceMs);
   const doubtful =
     source.turnOutlivesProcess && (killed || own.length < tracker.pendingSince(Number.NEGATIVE_INFINITY).length);
   const below =
@@ -37,7 +39,7 @@ export async function turnOf(session: Session, context: Context): Promise<Logged
     session: session.id,
     running,
     ended,
-    error: killed ? undefined : error,
+    error: killed || running !== tracker.running ? undefined : error,
     pending: [...(await completed(own, session, source)), ...distinct],
     plan: ended === "asked" ? plan : undefined,
     logs_pending: !doubtful && (source.logsPending === "when_seen" ? sawPending : source.logsPending),

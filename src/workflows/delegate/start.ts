@@ -11,6 +11,7 @@ import { type Inspection, inspectPane } from "../../panes/inspect.js";
 import { maskedScreen } from "../../panes/masked.js";
 import { type Pane, paneKey } from "../../panes/multiplexers/multiplexer.js";
 import { openWindow } from "../../panes/multiplexers/tmux/open.js";
+import { nudge } from "../../panes/nudge/index.js";
 import { refusal } from "../../panes/nudge/request.js";
 import { markLaunch } from "../../panes/watch/turn-mark.js";
 import { resolvePath, unlessMissing } from "../../system/files.js";
@@ -75,7 +76,9 @@ export async function startAgent(request: StartRequest, context: PaneContext): P
   const folder = resolvePath(request.cwd ?? resumed?.cwd ?? ".", context);
   if (!(await unlessMissing(fs.stat(folder)))?.isDirectory())
     throw new WatchmateError("not_found", `There is no folder ${folder}.`, "Check cwd.");
-  const command = [program, ...agent.launch({ prompt: await promptFor(request, context), session: resumed?.id })];
+  const prompt = await promptFor(request, context);
+  const late = resumed && agent.resumesWithoutPrompt ? prompt : undefined;
+  const command = [program, ...agent.launch({ prompt: late ? undefined : prompt, session: resumed?.id })];
 
   const lock = { signal: context.signal, what: "the start of an agent" };
   const { pane, cwd } = await withLock(path.join(context.stateDir, "locks", "start"), lock, async () => {
@@ -105,15 +108,28 @@ export async function startAgent(request: StartRequest, context: PaneContext): P
     );
     return { pane, cwd };
   });
-  if (request.task) await markLaunch(pane, context);
+  if (request.task && !late) await markLaunch(pane, context);
   const recorded = request.record
     ? await startRecorder(pane, context).catch((error: unknown) =>
         error instanceof WatchmateError ? error : Promise.reject(error),
       )
     : undefined;
-  const seen = await awaitStart(pane, request.task !== undefined, context);
-  const note = typeof recorded === "object" ? `It is not being recorded. ${recorded.message}` : undefined;
+  const up = await awaitStart(pane, request.task !== undefined && !late, context);
+  const unsent = late && (await sendTask(pane, late, context));
+  const seen = late ? await inspectPane(pane.id, context) : up;
+  const unrecorded = typeof recorded === "object" && `It is not being recorded. ${recorded.message}`;
+  const note = [unsent, unrecorded].filter(Boolean).join(" ") || undefined;
   return { seen, cwd, branch: request.worktree, recording: typeof recorded === "string" ? recorded : undefined, note };
+}
+
+/** Gives the reason when the task has not been submitted. */
+async function sendTask(pane: Pane, text: string, context: PaneContext): Promise<string | undefined> {
+  try {
+    return (await nudge({ pane: pane.id, text }, context)).note;
+  } catch (error) {
+    if (!(error instanceof WatchmateError)) throw error;
+    return `The task was not sent; send it with nudge_pane. ${error.message}`;
+  }
 }
 
 async function refuseOverCap(panes: readonly Pane[], context: PaneContext): Promise<void> {

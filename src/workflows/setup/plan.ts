@@ -42,7 +42,12 @@ export async function planSetup(
     return { outcome: "removed", detail: existing.file, apply: () => deleteRegistration(registration, existing) };
   }
   const command = await serverCommand(context, existing);
-  if (!existing) return throughAgent("added", registration.addArguments(SERVER_NAME, command));
+  if (!existing) {
+    if (registration.addArguments) return throughAgent("added", registration.addArguments(SERVER_NAME, command));
+    const [file = ""] = registration.files(context);
+    const detail = `${file}: ${command.map(shellQuote).join(" ")}`;
+    return { outcome: "added", detail, apply: () => updateRegistration(registration, { file }, command) };
+  }
   if (isDeepStrictEqual(existing.command, command)) return { outcome: "unchanged", detail: existing.file };
   return {
     outcome: "updated",

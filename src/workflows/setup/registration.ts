@@ -1,4 +1,5 @@
 import fs from "node:fs/promises";
+import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
@@ -54,7 +55,7 @@ export async function serverCommand(context: Context, existing?: ServerEntry): P
 /** Changes only what is run. An agent's own `mcp add` would drop the rest of the entry, such as its keys and approvals. */
 export async function updateRegistration(
   registration: Registration,
-  { file }: ServerEntry,
+  { file }: Pick<ServerEntry, "file">,
   command: readonly string[],
 ): Promise<void> {
   const changes = Object.entries(registration.launchFields(command)).map(([key, value]) => ({
@@ -69,6 +70,7 @@ export async function updateRegistration(
       "Run `watchmate setup --remove`, then `watchmate setup`.",
     );
   }
+  await fs.mkdir(path.dirname(file), { recursive: true });
   await writeFileAtomic(file, text);
 }
 

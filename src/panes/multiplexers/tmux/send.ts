@@ -15,9 +15,9 @@ export async function send(pane: Pane, input: Input, context: Context): Promise<
   const load = "paste" in input ? ["load-buffer", "-b", buffer, "-", ";"] : [];
   const deliver =
     "paste" in input
-      ? `paste-buffer -d -p -r -b ${buffer} -t ${target}`
+      ? `paste-buffer -d ${input.typed ? "" : "-p "}-r -b ${buffer} -t ${target}`
       : `send-keys -t ${target} ${keyWords(input.key)}`;
-  const condition = searchesFor(input.whileShowing ?? []).reduce(
+  const condition = [...searchesFor(input.whileShowing ?? []), ...(input.unlessShowing ?? []).map(noRowStarts)].reduce(
     (all, search) => `#{&&:${all},${search}}`,
     TAKES_INPUT,
   );
@@ -32,6 +32,11 @@ export async function send(pane: Pane, input: Input, context: Context): Promise<
 /** A single character goes as its bytes, which need no quoting. A key's name has been validated. */
 function keyWords(key: string): string {
   return [...key].length === 1 ? `-H ${Buffer.from(key).toString("hex").replace(/../g, "$& ")}` : key;
+}
+
+/** Only letters and spaces stand for themselves, since other characters can mean something in a format or a pattern. */
+function noRowStarts(text: string): string {
+  return `#{==:#{C/r:^${text.replace(/[^A-Za-z ]+/g, "[^A-Za-z ]+")}},0}`;
 }
 
 /** tmux searches one row at a time, with a glob inside a format, so only each text's longest plain word is used. */

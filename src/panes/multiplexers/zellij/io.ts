@@ -38,17 +38,23 @@ export async function send(dialect: Dialect, pane: Pane, input: Input, context: 
   const { session, terminal } = locate(pane);
   const write = (action: string, words: readonly string[]): Promise<boolean> =>
     dialect.write(session, terminal, action, words, context);
-  if (input.whileShowing?.length) {
+  const { whileShowing = [], unlessShowing = [] } = input;
+  if (whileShowing.length + unlessShowing.length > 0) {
     const shown = plainText((await dialect.dump(session, terminal, false, context)) ?? "");
-    if (!input.whileShowing.every((text) => shown.includes(text))) return false;
+    if (!whileShowing.every((text) => shown.includes(text))) return false;
+    if (unlessShowing.some((text) => `\n${shown}`.includes(`\n${text}`))) return false;
   }
   if ("key" in input) return write("write", keyBytes(input.key));
   const pieces = input.paste.match(PIECE) ?? [];
+  const writePieces = async (): Promise<boolean> => {
+    for (const piece of pieces) if (!(await write("write-chars", ["--", piece]))) return false;
+    return true;
+  };
+  if (input.typed) return writePieces();
   if (dialect.hasPaste && pieces.length === 1) return write("paste", ["--", input.paste]);
 
   // zellij drops a bracket that is written on its own when the program has not asked for brackets.
   if (!(await write("write", bytesOf("\x1b[200~")))) return false;
-  let delivered = true;
-  for (const piece of pieces) delivered &&= await write("write-chars", ["--", piece]);
+  const delivered = await writePieces();
   return (await write("write", bytesOf("\x1b[201~"))) && delivered;
 }
