@@ -19,6 +19,8 @@ export interface Agent {
   controlFiles: readonly string[];
   /** The flags that turn its own approvals off. */
   bypassFlags?: readonly string[];
+  /** More such flags, which other programs have too. They count only after its own name. */
+  ambiguousBypassFlags?: readonly string[];
   /** How the name that it gives as an MCP client starts, or a pattern where the start is too short to tell. */
   clientName?: string | RegExp;
 

@@ -2,13 +2,16 @@ import type { Agent } from "./agent.js";
 import { claude } from "./claude/index.js";
 import { cline } from "./cline/index.js";
 import { codex } from "./codex/index.js";
+import { copilot } from "./copilot/index.js";
 import { gemini } from "./gemini/index.js";
+import { kilo } from "./kilo/index.js";
 import { opencode } from "./opencode/index.js";
 import { others } from "./others/index.js";
 import { pi } from "./pi/index.js";
+import { qwen } from "./qwen/index.js";
 
 /** Every agent that watchmate knows. Where the order matters, as in choosing a model backend, the first comes first. */
-export const agents: readonly Agent[] = [claude, codex, gemini, opencode, cline, pi, ...others];
+export const agents: readonly Agent[] = [claude, codex, gemini, opencode, copilot, qwen, kilo, cline, pi, ...others];
 
 export function agentNamed(id: string | undefined): Agent | undefined {
   return agents.find((agent) => agent.id === id);

@@ -14,7 +14,7 @@ import { readProcessTable } from "../system/process-table.js";
 import { findProgram, isAtLeast } from "../system/programs.js";
 import { clip, oneLine, plural } from "../text/format.js";
 import { jsonLinesOf } from "../text/json.js";
-import { toolsThatAsk } from "./setup/approvals.js";
+import { approvalByHand, toolsThatAsk } from "./setup/approvals.js";
 import { readRegistration, serverCommand } from "./setup/registration.js";
 
 export interface Finding {
@@ -116,6 +116,8 @@ async function approvals(agent: Agent, tools: readonly McpTool[], context: Conte
   if (!asking) return undefined;
   if (asking.length === 0) return ok("it asks before none of watchmate's tools");
   const names = asking.length === tools.length ? "every watchmate tool" : asking.map(({ name }) => name).join(", ");
+  const byHand = await approvalByHand(agent);
+  if (byHand) return ok(`it will ask before ${names}. ${byHand}`);
   return ok(`it will ask before ${names}; for unattended work, run \`watchmate setup ${agent.id} --approve all\``);
 }
 

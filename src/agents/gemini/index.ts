@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Agent } from "../agent.js";
-import { commandAndArgs } from "../kit/registration.js";
+import { launch, settingsRegistration } from "../kit/genai/command-line.js";
 
 export const gemini: Agent = {
   id: "gemini",
@@ -10,23 +10,17 @@ export const gemini: Agent = {
   process: { installPath: /@google\/gemini-cli(?:$|[@/])/, headless: /(?:^| )(?:-p|--prompt) / },
   controlFiles: [".gemini/**"],
   bypassFlags: ["--yolo", "--approval-mode=yolo"],
+  ambiguousBypassFlags: ["-y", "yolo"],
   clientName: "gemini",
 
-  registration: {
-    files: ({ env, home }) => [path.join(env.GEMINI_CLI_HOME || home, ".gemini", "settings.json")],
-    table: "mcpServers",
-    launchFields: commandAndArgs,
-    addArguments: (name, [program = "", ...args]) => ["mcp", "add", "--scope", "user", name, program, "--", ...args],
-    removeArguments: (name) => ["mcp", "remove", "--scope", "user", name],
-  },
+  registration: settingsRegistration(({ env, home }) => [
+    path.join(env.GEMINI_CLI_HOME || home, ".gemini", "settings.json"),
+  ]),
 
   recording: async () => (await import("./recording.js")).recording,
   backend: async () => (await import("./backend.js")).backend,
   approvals: async () => (await import("./approvals.js")).approvals,
-  launch: ({ prompt, session }) => [
-    ...(session ? ["--resume", session] : []),
-    ...(prompt ? [`--prompt-interactive=${prompt}`] : []),
-  ],
+  launch,
 
   screen: async () => (await import("./screen/index.js")).screen,
 

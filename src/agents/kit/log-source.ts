@@ -84,8 +84,8 @@ export interface DatabaseFormat {
 /** What a log source may ask about its own sessions. None of them is a subagent unless it says so. */
 export interface SessionLookup {
   context: Context;
-  /** The running agent's children. A launcher may run the real program as one. */
-  children(): Promise<number[]>;
+  /** The running agent's children, and theirs down to so many generations, nearest first. A launcher may run the real program as one. */
+  children(generations?: number): Promise<number[]>;
   /** When the running agent's process started. */
   startedMs(): Promise<number | undefined>;
   /** The end of a session's latest prompt. */

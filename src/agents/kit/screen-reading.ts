@@ -77,6 +77,8 @@ export interface ParsedDialog {
   hints: string;
   /** A key that must come before any other. */
   firstKey?: string | undefined;
+  /** The key that ticks the selected option of a multi-select list, where Enter does not. */
+  toggleKey?: string;
   /** The key that leaves a multi-select page, where no option does. */
   nextPageKey?: string;
   /** The list scrolls, and more options are out of sight. */

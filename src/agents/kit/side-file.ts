@@ -9,6 +9,8 @@ import { parseRecord, text } from "./fields.js";
 import type { Place } from "./log-source.js";
 
 const MAX_SIDE_FILE_BYTES = 16 * 1024 * 1024;
+/** When a process started, as Linux counts it. The id of the boot may stand in front. */
+const START_TICKS = /^(?:[\da-f-]{36}:)?(\d+)$/;
 
 /** An agent's own folder: the one that its variable names, or else this one under the home folder. */
 export function agentFolder(place: Place, variable: string, underHome: string): string {
@@ -33,8 +35,8 @@ export function sessionInPidFile(folder: string, pids: readonly number[]): strin
     const status = parseRecord(readSideFile(path.join(folder, `${pid}.json`)));
     if (!status || !isAlive(pid)) continue;
     // A killed agent leaves its file behind, and another process may have the pid now.
-    const written = text(status.procStart);
-    const actual = /^\d+$/.test(written) ? readProcessTableSync().get(pid)?.startTicks : undefined;
+    const written = START_TICKS.exec(text(status.procStart))?.[1];
+    const actual = written ? readProcessTableSync().get(pid)?.startTicks : undefined;
     if (!actual || written === actual) return text(status.sessionId) || undefined;
   }
   return undefined;

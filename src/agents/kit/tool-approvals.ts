@@ -14,6 +14,8 @@ export interface ToolApprovals {
   changes(config: unknown, server: string, approved: readonly McpTool[], all: readonly McpTool[]): ConfigChange[];
   /** Whether the agent would ask before it calls this tool. */
   asks(config: unknown, server: string, tool: McpTool): boolean;
+  /** What the user does instead, where no file of theirs can approve a tool for every project. A sentence. */
+  byHand?(server: string): string;
 }
 
 export interface ConfigChange {

@@ -6,7 +6,7 @@ export const recording: RecordingLook = {
   interfaceRows: [],
   interfaceTexts: [
     /^Ask anything(?:…|\.{3})/,
-    /^(?:Build|Plan) · [^·]+$|^▣ +[^·]+ · [^·]+$/,
+    /^(?:Build|Plan|Code) +· [^·]+$|^▣ +[^·]+ · [^·]+$/,
     /^[\d,]+ tokens$|^\d+% used$|^\$[\d.]+ spent$|^LSPs (?:are disabled|will activate)/,
   ],
   inputRow: /^ *┃ {1,2}\S/,

@@ -4,7 +4,7 @@ import { safeError } from "../../core/tool.js";
 import { describeError, WatchmateError } from "../../text/errors.js";
 import { redact } from "../../text/redact.js";
 import { table } from "../../text/table.js";
-import { type ApprovalLevel, approveTools } from "../../workflows/setup/approvals.js";
+import { type ApprovalLevel, approvalByHand, approveTools } from "../../workflows/setup/approvals.js";
 import { planSetup } from "../../workflows/setup/plan.js";
 import { serverCommand } from "../../workflows/setup/registration.js";
 import type { Invocation } from "../invocation.js";
@@ -50,7 +50,9 @@ export async function setup(
 
   const has = (...outcomes: string[]): boolean => agents.some(({ outcome }) => outcomes.includes(outcome));
   const noneFound = !remove && !has("added", "updated", "unchanged", "failed");
+  const present = known.filter(({ id }) => agents.some((row) => row.agent === id && row.outcome !== "not_installed"));
   const notes = [
+    ...(approve === "all" && !remove ? await Promise.all(present.map(approvalByHand)) : []),
     dryRun && "This was a dry run: nothing was changed.",
     noneFound && "No agent was found on PATH. Install one, or register watchmate by hand as mcp.json shows.",
     !dryRun &&

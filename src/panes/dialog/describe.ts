@@ -86,7 +86,7 @@ export function keysFor(option: ParsedOption, dialog: ParsedDialog): string[] | 
   const distance = dialog.options.indexOf(option) - from;
   const [back, forth] = dialog.choice === "horizontal" ? ["Left", "Right"] : ["Up", "Down"];
   const moves = Array<string>(Math.abs(distance)).fill(distance < 0 ? back : forth);
-  const last = field ? field.openKey : "Enter";
+  const last = field ? field.openKey : (dialog.toggleKey ?? "Enter");
   return [...first, ...moves, ...(last ? [last] : [])];
 }
 

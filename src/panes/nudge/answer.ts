@@ -146,7 +146,7 @@ async function fill(dialog: OpenDialog, answer: string): Promise<void> {
     throw refusal("draft", "someone has already typed into the dialog's field.", "Ask the human to send or clear it.");
   }
   const count = (screen: string): number =>
-    unspaced(screen).split(unspaced(answer).slice(-8)).length + screen.split("[Pasted").length;
+    unspaced(screen).split(unspaced(answer).slice(-8)).length + screen.split("[Paste").length;
   const before = count(plainText(control.now.snapshot.screen));
   const typed = parsed.options.some(({ field }) => field?.typed);
   // Typed text is live keys, among which a tab is no white space.

@@ -77,9 +77,14 @@ export function deedsOf(program: string, given: Omit<Call, "name">): Deed[] {
   const open = args.find((arg) => isOpen(arg) && !texts.has(arg));
   if (open) deeds.push(unknown(`depends on ${withoutMarks(open).slice(0, 40)}, whose value is not known`));
   const isPlain = deeds.every((deed) => !("grade" in deed) || deed.grade === "read");
-  if (!isPlain && args.some((arg) => !texts.has(arg) && (BYPASS_FLAGS.has(arg) || arg.startsWith("--dangerously-"))))
+  if (!isPlain && args.some((arg) => !texts.has(arg) && bypasses(arg, name)))
     deeds.push(apart(high("turns off an agent's safeguards")));
   return deeds;
+}
+
+function bypasses(flag: string, name: string): boolean {
+  if (BYPASS_FLAGS.has(flag) || flag.startsWith("--dangerously-")) return true;
+  return agents.some((agent) => agent.program === name && agent.ambiguousBypassFlags?.includes(flag));
 }
 
 /** Without its folder or its version: `/usr/bin/pip3` is `pip`. */

@@ -42,12 +42,17 @@ function lookupFor({ agent, pid, cwd }: RunningAgent, context: Context): Session
   const shared = sharedOf(context);
   return {
     context,
-    async children() {
+    async children(generations = 1) {
       const nowMs = performance.now();
       if (!shared.processes || nowMs - shared.processes.readMs > PROCESSES_FRESH_MS) {
         shared.processes = { readMs: nowMs, table: readProcessTable(context) };
       }
-      return pid === undefined ? [] : (await shared.processes.table).childrenOf(pid).map((child) => child.pid);
+      const table = await shared.processes.table;
+      const below = (parents: readonly number[], left: number): number[] => {
+        const pids = parents.flatMap((parent) => table.childrenOf(parent).map((child) => child.pid));
+        return left > 1 ? [...pids, ...below(pids, left - 1)] : pids;
+      };
+      return pid === undefined ? [] : below([pid], generations);
     },
     startedMs: async () => (pid === undefined ? undefined : startTimeOf(pid, context)),
     lastPrompt: async (session) => (await readTail(session, context))?.prompt ?? "",

@@ -30,6 +30,11 @@ export async function approveTools(
   return file;
 }
 
+/** How the user approves watchmate's tools, for an agent in which setup cannot. */
+export async function approvalByHand(agent: Agent): Promise<string | undefined> {
+  return (await agent.approvals?.())?.byHand?.(SERVER_NAME);
+}
+
 /** The tools before which an agent will ask, as far as the user's own config tells. */
 export async function toolsThatAsk(
   agent: Agent,

@@ -4,10 +4,8 @@ import { type Fields, fields, lastText, text } from "../../kit/fields.js";
 import type { LogSource, Place } from "../../kit/log-source.js";
 import type { SessionHeader } from "../../kit/session.js";
 import { agentFolder, sessionInPidFile } from "../../kit/side-file.js";
+import { slugMayHold } from "../../kit/slug.js";
 import { decode } from "./records.js";
-
-/** Claude Code 2.1.224 shortens longer slugs. */
-const MAX_SLUG_CHARS = 200;
 
 const folderOf = (place: Place, name: string): string =>
   path.join(agentFolder(place, "CLAUDE_CONFIG_DIR", ".claude"), name);
@@ -20,8 +18,7 @@ export const logs: LogSource = {
     mainDepth: 1,
     file: /(?<!^journal)\.jsonl$/,
     enters: (name, depth) => (depth === 3 ? name === "subagents" : name !== "model-calls"),
-    mayHoldProject: (slug, folders) =>
-      folders.some((folder) => slug.startsWith(folder.replace(/[^A-Za-z0-9]/g, "-").slice(0, MAX_SLUG_CHARS))),
+    mayHoldProject: slugMayHold,
   },
   files: {
     claims: (record) =>

@@ -1,5 +1,6 @@
 // The tools of Gemini CLI 0.20 to 0.72, and the wordings of their results.
 import { type Fields, fields, parseRecord, records, text } from "../../kit/fields.js";
+import { commandOutput, fileOrShellCall } from "../../kit/genai/tools.js";
 import { answers } from "../../kit/human-text.js";
 import { callResult, type Draft, type Outcome } from "../../kit/log-entry.js";
 import * as calls from "../../kit/tool-calls.js";
@@ -28,25 +29,7 @@ export function callDrafts(call: Fields): Draft[] {
 }
 
 function detailsOf(name: string, args: Fields): calls.CallDetails {
-  const file = args.file_path ?? args.absolute_path;
   switch (name) {
-    case "run_shell_command":
-      return calls.command(args.command, args.dir_path ?? args.directory);
-    case "write_file":
-      return calls.writeFile(file, args.content);
-    case "replace": {
-      const all =
-        args.allow_multiple === true ||
-        (typeof args.expected_replacements === "number" && args.expected_replacements > 1);
-      return calls.editFile(file, [{ old: args.old_string, new: args.new_string, all }]);
-    }
-    case "read_file":
-      return calls.readFile(file);
-    case "glob":
-    case "grep_search":
-    case "search_file_content":
-    case "list_directory":
-      return calls.searchFiles(args.pattern, args.dir_path ?? args.path);
     case "web_fetch": {
       // The addresses stand among the words of a prompt, and there can be several.
       const [url, ...more] = (text(args.url) || text(args.prompt)).match(/\b[a-z]{2,10}:\/\/\S+/gi) ?? [];
@@ -57,7 +40,7 @@ function detailsOf(name: string, args: Fields): calls.CallDetails {
     case "ask_user":
       return calls.askQuestions(args);
     default:
-      return calls.otherTool(name.replace(/^mcp_([^_]+)_/, "$1."), args);
+      return fileOrShellCall(name, args) ?? calls.otherTool(name.replace(/^mcp_([^_]+)_/, "$1."), args);
   }
 }
 
@@ -69,12 +52,4 @@ function outcomeOf(call: Fields, output: string, error: string): Outcome {
     /^Exit Code: [1-9]\d*$/.test(output.slice(output.lastIndexOf("\n") + 1))
     ? "failed"
     : "ok";
-}
-
-function commandOutput(output: string): string {
-  const start = output.indexOf("Output: ");
-  return output
-    .slice(start < 0 ? 0 : start + "Output: ".length)
-    .replace(/\n(?:(?:Signal|Background PIDs|Process Group PGID): .*|<\/untrusted_context>|Error: \(none\))/g, "")
-    .trim();
 }

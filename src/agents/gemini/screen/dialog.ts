@@ -1,10 +1,11 @@
 // Gemini CLI 0.72.0: a dialog is a rounded box in place of the input.
 
+import { HIDDEN_LINES } from "../../kit/genai/permission.js";
 import { enterOption, type OptionList, readNumberedList } from "../../kit/option-list.js";
 import { indentOf, paragraphs, prose, type Row, sliceRow, verbatim, withoutBlankEnds } from "../../kit/rows.js";
 import { blockedBy, type ParsedDialog, type ScreenReading } from "../../kit/screen-reading.js";
 import { turnErrorOf } from "../../kit/turn-error.js";
-import { HIDDEN_LINES, permissionSubject } from "./permission.js";
+import { permissionSubject } from "./permission.js";
 
 interface Box {
   /** The rows inside the border. */

@@ -1,9 +1,8 @@
 // Gemini CLI 0.72.0: a permission dialog has a heading, its subject in an inner box, then the question.
+import { editedFile, HIDDEN_LINES, urlsToFetch } from "../../kit/genai/permission.js";
 import { isBlank, prose, type Row, sliceRow, verbatim } from "../../kit/rows.js";
 import type { DialogSubject } from "../../kit/screen-reading.js";
 
-/** How the note starts that stands for lines which did not fit. */
-export const HIDDEN_LINES = String.raw`\.{3} (?:first |last )?\d+ (?:lines? )?hidden`;
 const ELISION = new RegExp(`^${HIDDEN_LINES}`);
 
 /** `head` is the box down to its options; `whole` says that its top is on screen. */
@@ -26,7 +25,7 @@ export function permissionSubject(head: readonly Row[], whole: boolean): DialogS
     return { action: "command", subject: body || about, detail, grant, truncated: truncated || !known };
   }
   if (outer.some((row) => row.text === "Apply this change?")) {
-    const file = about.replace(/^Writing to /, "").split(": ")[0] ?? "";
+    const file = editedFile(about);
     return {
       action: "edit",
       subject: file || "A file",
@@ -37,15 +36,7 @@ export function permissionSubject(head: readonly Row[], whole: boolean): DialogS
   }
   const [, name, server] = /MCP tool "([^"]+)" from server "([^"]+)"/.exec(text) ?? [];
   if (name && inner.length === 0) return { action: "tool", subject: `${server}.${name}`, detail: about };
-  const urls = /URLs to fetch: (.*) Do you want/.exec(text)?.[1];
-  if (urls)
-    return {
-      action: "fetch",
-      subject: urls
-        .split(/(?:^| )- /)
-        .filter(Boolean)
-        .map((url) => url.replaceAll(" ", ""))
-        .join("\n"),
-    };
+  const urls = urlsToFetch(text);
+  if (urls) return { action: "fetch", subject: urls };
   return { action: "tool", subject: text, detail: body, grant, truncated: !whole || cut || !name };
 }

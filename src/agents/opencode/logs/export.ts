@@ -3,8 +3,11 @@ import type { FileFormat } from "../../kit/log-source.js";
 import { epochMs } from "./database.js";
 
 /** The JSON document that `opencode export` (1.4) prints. Its parts become the same records as a database's. */
-export const exported: FileFormat = {
-  claims: ({ info }) => text(fields(info).id).startsWith("ses_") && "directory" in fields(info),
+export const exported = (isOwnRelease: (major: number) => boolean): FileFormat => ({
+  claims: ({ info }) =>
+    text(fields(info).id).startsWith("ses_") &&
+    "directory" in fields(info) &&
+    isOwnRelease(Number.parseInt(text(fields(info).version), 10) || 0),
   async header({ info }) {
     const { id, directory, title, parentID, time } = fields(info);
     if (!text(id)) return undefined;
@@ -20,4 +23,4 @@ export const exported: FileFormat = {
     ),
   timeOf: ({ message, part }) =>
     epochMs(fields(fields(part).time).start) || epochMs(fields(fields(message).time).created) || undefined,
-};
+});

@@ -1,19 +1,12 @@
 import path from "node:path";
 import type { LogSource } from "../../kit/log-source.js";
 import { agentFolder } from "../../kit/side-file.js";
+import type { Naming } from "../family.js";
 import { database } from "./database.js";
 import { exported } from "./export.js";
 import { decode } from "./records.js";
 
-/** What a fork of OpenCode calls by other names. */
-export interface Naming {
-  /** Its folder among the user's data, and the name of its database. */
-  name: string;
-  /** What its terminal title starts with, before the session's. */
-  titleStart: string;
-}
-
-export function logsNamed({ name, titleStart }: Naming): LogSource {
+export function logsNamed({ name, titleStart, isOwnRelease }: Naming): LogSource {
   return {
     folders: (place) => [path.join(agentFolder(place, "XDG_DATA_HOME", path.join(".local", "share")), name)],
     layout: {
@@ -22,7 +15,7 @@ export function logsNamed({ name, titleStart }: Naming): LogSource {
       mayHoldId: (idPrefix) => "ses_".startsWith(idPrefix.slice(0, 4)),
     },
     database,
-    files: exported,
+    files: exported(isOwnRelease),
     decode,
     instructionFiles: ["AGENTS.md"],
     logsPending: true,
@@ -35,5 +28,3 @@ export function logsNamed({ name, titleStart }: Naming): LogSource {
     },
   };
 }
-
-export const logs = logsNamed({ name: "opencode", titleStart: "OC | " });

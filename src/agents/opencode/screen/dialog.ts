@@ -66,7 +66,7 @@ export function readPanel(screen: readonly Row[]): ScreenReading | undefined {
 
 /** The second stage of Reject, with a field for feedback. --mini repeats the subject there as a placeholder. */
 function rejection(rows: readonly Row[]): ScreenReading {
-  const subject = "Tell OpenCode what to do differently";
+  const subject = /^Tell \S+ what to do differently/.exec(prose(rows.slice(1)))?.[0] ?? "Say what to do differently";
   const typed = prose(paragraphs(rows).slice(2).flat()).replace(/ ?enter confirm.*/, "");
   const options = [enterOption("Reject", { effect: "deny" })];
   const dialog: ParsedDialog = {

@@ -1,4 +1,4 @@
-// OpenCode 1.19.5, full-screen and with --mini.
+// OpenCode 1.19.5, full-screen and with --mini. Its forks draw the same, under their own names.
 
 import { indentOf, indexOfColumn, prose, type Row, sliceRow, styleAt } from "../../kit/rows.js";
 import type { ScreenDriver } from "../../kit/screen-driver.js";
@@ -97,6 +97,6 @@ function errorIn(above: readonly Row[]): string {
 function withoutSidebar(rows: readonly Row[], cols: number): readonly Row[] {
   const edge = cols - SIDEBAR_COLUMNS;
   const sidebar = (row: Row): string => row.text.slice(indexOfColumn(row.text, edge));
-  if (!rows.slice(-4).some((row) => /^ {2}• OpenCode \d/.test(sidebar(row)))) return rows;
+  if (!rows.slice(-4).some((row) => /^ {2}• \p{Lu}\w+ \d/u.test(sidebar(row)))) return rows;
   return rows.map((row) => sliceRow(row, 0, indexOfColumn(row.text, edge)));
 }

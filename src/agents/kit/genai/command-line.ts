@@ -1,0 +1,18 @@
+// The arguments that Gemini CLI and its forks take alike.
+import type { Agent, Registration } from "../../agent.js";
+import { commandAndArgs } from "../registration.js";
+
+export const launch: NonNullable<Agent["launch"]> = ({ prompt, session }) => [
+  ...(session ? ["--resume", session] : []),
+  ...(prompt ? [`--prompt-interactive=${prompt}`] : []),
+];
+
+export function settingsRegistration(files: Registration["files"]): Registration {
+  return {
+    files,
+    table: "mcpServers",
+    launchFields: commandAndArgs,
+    addArguments: (name, [program = "", ...args]) => ["mcp", "add", "--scope", "user", name, program, "--", ...args],
+    removeArguments: (name) => ["mcp", "remove", "--scope", "user", name],
+  };
+}

@@ -1,0 +1,38 @@
+import path from "node:path";
+import type { Agent, Registration } from "../agent.js";
+
+/** What a fork of OpenCode calls by other names. */
+export interface Naming {
+  /** The name of its folders among the user's config and data, of its config file and of its database. */
+  name: string;
+  /** What its terminal title starts with, before the session's. */
+  titleStart: string;
+  /** Only the release's number tells whose an exported session is. */
+  isOwnRelease(major: number): boolean;
+}
+
+/** The parts of the contract that OpenCode and its forks share. */
+export function partsNamed(
+  naming: Naming,
+): Required<Pick<Agent, "registration" | "approvals" | "launch" | "screen" | "logs">> {
+  const { name } = naming;
+  const files: Registration["files"] = ({ env, home }) =>
+    [`${name}.jsonc`, `${name}.json`, "config.json"].map((file) =>
+      path.join(env.XDG_CONFIG_HOME || path.join(home, ".config"), name, file),
+    );
+  return {
+    registration: {
+      files,
+      table: "mcp",
+      launchFields: (command) => ({ command }),
+      addArguments: (server, command) => ["mcp", "add", server, "--", ...command],
+    },
+    approvals: async () => (await import("./approvals.js")).permissionTable(files),
+    launch: ({ prompt, session }) => [
+      ...(session ? ["--session", session] : []),
+      ...(prompt ? [`--prompt=${prompt}`] : []),
+    ],
+    screen: async () => (await import("./screen/index.js")).screen,
+    logs: async () => (await import("./logs/index.js")).logsNamed(naming),
+  };
+}
