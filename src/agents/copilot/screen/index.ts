@@ -8,6 +8,7 @@ import type { Snapshot } from "../../kit/snapshot.js";
 import { turnErrorOf } from "../../kit/turn-error.js";
 import { readDialog } from "./dialog.js";
 import { readForm } from "./form.js";
+import { readPicker } from "./picker.js";
 
 const PLACEHOLDER = /^(?:Execute shell command$|(?:Type|Enter) @ to mention|Describe a task to get started)/;
 const SPINS = /^ ?[●◉◎○∙·•\u2801-\u28ff] /;
@@ -20,7 +21,7 @@ export const screen: ScreenDriver = {
   read: readScreen,
   paint: { pointer: "❯", side: "│" },
   signature:
-    /^ (?:← open sidebar · )?\w+ · Manual Approval|^ \S Working\b.*esc esc |^ Copilot needs info|^│ .*tell Copilot what/m,
+    /^ ← open sidebar · |^ \w+ · Manual Approval|^ \S Working\b.*esc esc |^ Copilot needs info|^│ .*tell Copilot what/m,
   labels: { allow_once: /^(?:yes|accept plan and continue in interactive execution mode \(manual approval\b.*)$/i },
   // Ctrl-U would clear only the last line.
   keys: { clearDraft: "C-c", interrupt: ["Escape", "Escape"], widen: ["BTab"], view: [] },
@@ -33,7 +34,8 @@ function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
   const form = readForm(rows, snapshot);
   if (form) return form;
   const input = findRuledInput(rows, snapshot);
-  if (!input || input.below.some((row) => /^ ?[│╰]/.test(row.text))) return readDialog(rows) ?? unrecognised();
+  if (!input || input.below.some((row) => /^ ?[│╰]/.test(row.text)))
+    return readDialog(rows) ?? readPicker(rows) ?? unrecognised();
   const footer = prose(input.below);
   if (!SPINS.test(footer) && /\benter\b/i.test(footer) && isDialogLegend(footer)) return unrecognised();
   const draft = (!PLACEHOLDER.test(input.text) && input.text) || undefined;
