@@ -82,7 +82,9 @@ function optionOf(item: Item, [first = BLANK_ROW, ...under]: readonly Row[], onl
   for (const row of under) {
     const indent = indentOf(row);
     const inLabelColumn = indent <= item.labelColumn && (beside.length > 0 || description.length === 0);
-    const wraps = onlyWraps || (inLabelColumn && hasStyle(row) && sameInk(ink, styleAt(row, indent)));
+    const style = styleAt(row, indent);
+    const looksAlike = hasStyle(row) && sameInk(ink, style) && ink.background === style.background;
+    const wraps = onlyWraps || (inLabelColumn && looksAlike);
     // Beside a column of descriptions, one row can continue both.
     const [start = "", ...rest] = wraps && !onlyWraps ? row.text.trim().split(/ {2,}/) : [row.text.trim()];
     (wraps ? label : description).push(start);

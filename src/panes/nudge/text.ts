@@ -14,7 +14,7 @@ const ARRIVAL_MS = 4000;
 const SUBMIT_MS = 2000;
 const MAX_ENTERS = 3;
 /** What most agents show in place of a long paste. */
-const PASTE_LABEL = /^\[Pasted? [^\]]*\]$/;
+const PASTE_LABEL = /^\[Pasted [^\]]*\]$/;
 
 export async function sendText(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
   const { program, verdict, pane } = control.now;

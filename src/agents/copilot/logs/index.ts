@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import { unlessMissing } from "../../../system/files.js";
-import { startTimeOf } from "../../../system/process-table.js";
 import { fields, text } from "../../kit/fields.js";
 import type { LogSource, Place } from "../../kit/log-source.js";
 import { agentFolder, readSideFile } from "../../kit/side-file.js";
@@ -37,12 +36,12 @@ export const logs: LogSource = {
   logsPending: true,
 
   // The loader's child keeps a lock in the folder of each session that it has open.
-  async sessionsOf({ pid }, { context, children, withId }) {
+  async sessionsOf({ pid }, { context, children, startedMs, withId }) {
     if (!pid) return undefined;
     const folder = stateFolder(context);
     const pids = [pid, ...(await children())];
     // A killed agent leaves its lock behind, and another process may have the pid now.
-    const sinceMs = ((await startTimeOf(pid, context)) ?? 0) - START_SLACK_MS;
+    const sinceMs = ((await startedMs()) ?? 0) - START_SLACK_MS;
     const isLocked = (id: string, holder: number): boolean =>
       (fs.statSync(path.join(folder, id, `inuse.${holder}.lock`), { throwIfNoEntry: false })?.mtimeMs ?? 0) > sinceMs;
     const entries = (await unlessMissing(fs.promises.readdir(folder, { withFileTypes: true }))) ?? [];

@@ -3,7 +3,7 @@ import { isDialogLegend } from "../../kit/legend.js";
 import { prose, type Row, sliceRow, splitBefore } from "../../kit/rows.js";
 import { findRuledInput, type RuledInput } from "../../kit/ruled-input.js";
 import type { ScreenDriver } from "../../kit/screen-driver.js";
-import { type ScreenReading, unrecognised } from "../../kit/screen-reading.js";
+import { type ScreenReading, undecidable, unrecognised } from "../../kit/screen-reading.js";
 import type { Snapshot } from "../../kit/snapshot.js";
 import { turnErrorOf } from "../../kit/turn-error.js";
 import { readDialog } from "./dialog.js";
@@ -26,6 +26,8 @@ export const screen: ScreenDriver = {
   // Ctrl-U would clear only the last line.
   keys: { clearDraft: "C-c", interrupt: ["Escape", "Escape"], widen: ["BTab"], view: [] },
   spaceAfterCommand: true,
+  pasteLabel: /^\[(?:Paste #\d+|Saved pasted content)[^\]]*\]$/,
+  approvalRows: ["│ Do you want to ", "│ Plan Ready for Review"],
 };
 
 function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
@@ -37,7 +39,9 @@ function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
   if (!input || input.below.some((row) => /^ ?[│╰]/.test(row.text)))
     return readDialog(rows) ?? readPicker(rows) ?? unrecognised();
   const footer = prose(input.below);
-  if (!SPINS.test(footer) && /\benter\b/i.test(footer) && isDialogLegend(footer)) return unrecognised();
+  // The box in which a question is answered has no status row.
+  if (!footer || (!SPINS.test(footer) && /\benter\b/i.test(footer) && isDialogLegend(footer)))
+    return undecidable("An input box is on screen, but not the status row that belongs to it.");
   const draft = (!PLACEHOLDER.test(input.text) && input.text) || undefined;
   const mode = input.sign === "!" ? "shell" : /(?:^|· )(plan|autopilot)\b/i.exec(footer)?.[1]?.toLowerCase();
   const highlighted = /^│ ❯ (\/\S+)/.exec(input.above.findLast(({ text }) => text.startsWith("│ ❯"))?.text ?? "")?.[1];

@@ -110,12 +110,12 @@ function readButtons(row: Row | undefined): ParsedOption[] {
   const parts = [...row.text.matchAll(/\S+(?: \S+)*/g)];
   const legend = parts.findIndex(([text]) => !/^\p{Lu}/u.test(text));
   const buttons = legend < 0 ? parts : parts.slice(0, legend);
-  // The gap between two buttons has the bar's own colour.
-  const bar = styleAt(row, (buttons[1]?.index ?? 0) - 2).background;
+  // The gap between two buttons has the bar's own colour. Kilo gives the other buttons that of the panel's edge.
+  const plain = [(buttons[1]?.index ?? 0) - 2, -3].map((index) => styleAt(row, index).background);
   return buttons.map(({ 0: text, index }, at) => {
     const isCut = at > 0 && index + text.length === row.text.length;
     const label = (isCut && LABELS.slice(1).find((known) => known.startsWith(text))) || text;
-    return { label, selected: styleAt(row, index).background !== bar };
+    return { label, selected: !plain.includes(styleAt(row, index).background) };
   });
 }
 

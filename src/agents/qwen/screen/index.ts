@@ -33,6 +33,7 @@ export const screen: ScreenDriver = {
   keys: { clearDraft: "C-c", interrupt: ["Escape"], widen: ["BTab"], view: ["C-s"] },
   // After a space it draws the command's arguments into the box, and offers its subcommands.
   spaceAfterCommand: false,
+  approvalRows: ["  ⠏ Waiting for user confirmation"],
 };
 
 function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
