@@ -2,16 +2,33 @@ import { callOf, newId, openAiFailure, textOf } from "./steps.js";
 
 const names = { mcpPrefix: "watchmate_", shell: "bash", question: "question" };
 
+/** Qwen Code offers no server's tools up front, and has them called through a tool of its own. */
+function qwenCall(step) {
+  const call = callOf(step, {
+    mcpPrefix: "mcp__watchmate__",
+    shell: "run_shell_command",
+    question: "ask_user_question",
+  });
+  return step.mcp ? { name: "tool_call", args: { name: call.name, arguments: call.args } } : call;
+}
+
+/** Each agent puts the server's name before a tool's in its own way. */
+const mcpPrefixIn = ({ tools = [] }) =>
+  tools.map((tool) => /^(.*watchmate.*)list_panes$/.exec(tool.function?.name)?.[1]).find(Boolean);
+
 /** Chat Completions, as OpenCode and the OpenAI SDK use it. */
 export const chat = {
   api: "chat",
   path: /\/chat\/completions$/,
   turns: (body) => body.messages.map(({ role, content }) => ({ role, text: textOf(content) })),
   sideReply: (body) =>
-    /title generator/i.test(textOf(body.messages[0].content)) ? { text: "Mock session" } : undefined,
+    /title generator|managed memory extraction/i.test(textOf(body.messages[0].content))
+      ? { text: "Mock session" }
+      : undefined,
   failure: openAiFailure,
   reply(step, { body }) {
-    const call = callOf(step, names);
+    const isQwen = body.tools?.some((tool) => tool.function?.name === "run_shell_command");
+    const call = isQwen ? qwenCall(step) : callOf(step, { ...names, mcpPrefix: mcpPrefixIn(body) ?? names.mcpPrefix });
     const tool_calls = call && [
       {
         index: 0,

@@ -34,6 +34,16 @@ export function readDialog(shown: readonly Row[]): ScreenReading | undefined {
   return blockedBy(dialog, "A list of options stands in place of the input box.");
 }
 
+/** The conversation can be scrolled away from its dialog, while the status row stays. */
+export function hiddenDialog(rows: readonly Row[]): ScreenReading | undefined {
+  if (!rows.some((row) => /^ {0,2}\S+ +Waiting for user confirmation/.test(row.text))) return undefined;
+  const subject = "A dialog that is off screen";
+  return blockedBy(
+    { kind: "permission", subject, truncated: true, options: [], choice: "vertical", hints: "" },
+    "The status row says that a dialog waits, but its options are out of sight.",
+  );
+}
+
 /** Blanks out a frame, and puts a number in front of its tick box. No other character moves. */
 function plainRow(row: Row): Row {
   const text = row.text

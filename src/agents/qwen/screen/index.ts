@@ -5,7 +5,7 @@ import type { ScreenDriver } from "../../kit/screen-driver.js";
 import { type ScreenReading, unrecognised } from "../../kit/screen-reading.js";
 import type { Snapshot } from "../../kit/snapshot.js";
 import { turnErrorOf } from "../../kit/turn-error.js";
-import { readDialog } from "./dialog.js";
+import { hiddenDialog, readDialog } from "./dialog.js";
 
 const PLACEHOLDER = /^(?:Type your message or @|Press '(?:i|Esc)' for)/;
 /** Under tmux the spinner is made of full stops. */
@@ -39,7 +39,7 @@ export const screen: ScreenDriver = {
 function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
   const rows = shown.map(withoutScrollbar);
   const input = findRuledInput(rows, snapshot);
-  if (!input) return readDialog(rows) ?? unrecognised();
+  if (!input) return readDialog(rows) ?? hiddenDialog(rows) ?? unrecognised();
   const dialog = readDialog(input.below);
   if (dialog) return dialog;
   const footer = prose(input.below);
