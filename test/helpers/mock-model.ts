@@ -14,6 +14,7 @@ const wires = [anthropic, responses, chat, gemini];
  * step 2, and so on; then it says "Done.". `otherwise(step)` answers requests that hold no cue. A step is one of these,
  * or a function (it may be async, to hold the turn) from the request to one:
  *   { text }                              says it
+ *   { text, until: promise }              stops after the stream's first event, which for Chat holds the text
  *   { shell: "touch x" }                  runs a command that needs the user's approval
  *   { mcp: "check_pane", args }           calls a watchmate tool
  *   { question, options: ["A", "B"] }     asks the user (Codex: in Plan mode only)
@@ -70,7 +71,12 @@ export async function startMockModel() {
     const reply = wire.reply(step, request);
     if (!Array.isArray(reply)) return sendJson(response, 200, reply);
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(reply.map(serverEvent).join(""));
+    const events = reply.map(serverEvent);
+    if (step.until) {
+      response.write(events.shift());
+      await step.until;
+    }
+    response.end(events.join(""));
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
 

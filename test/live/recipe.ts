@@ -6,5 +6,6 @@
 //   ready        what is on the screen once it takes input
 //   configure    from { url, project, home } to { env, files, args }; the files are under HOME
 //   shell        from a command to the mock's step that runs it, where the mock's own `shell` step does not fit
+//   asksBeforeTools  true when `setup --approve` cannot keep it from asking before a watchmate tool
 //   release      from a version to the fields above that differ in that release
 export const KEY = "dummy-key-for-the-mock-model";

@@ -51,6 +51,7 @@ export async function stage({ register = true, agents = AGENTS } = {}) {
   });
   const screen = (pane) => box.tmux("capture-pane", "-p", "-t", pane);
   const panes = [];
+  const agentIn = new Map();
   /** Runs the product where it can find the agents and their keys. */
   const runWithAgents = (args, env = {}) =>
     box.run(args, { env: { ...Object.assign({}, ...agents.map(envOf)), ...env } });
@@ -113,6 +114,7 @@ export async function stage({ register = true, agents = AGENTS } = {}) {
         ...command,
       );
       panes.push(pane);
+      agentIn.set(pane, agent);
       await expect.poll(() => screen(pane)).toMatch(RECIPES[agent].ready);
       return pane;
     },
@@ -151,6 +153,13 @@ export async function stage({ register = true, agents = AGENTS } = {}) {
         return { text: `Finished ${cue}` };
       });
       await this.type(pane, cue);
+      // Its human approves each of watchmate's tools, where no setting does.
+      if (RECIPES[agentIn.get(pane)]?.asksBeforeTools)
+        for (const step of steps.filter(({ mcp }) => mcp)) {
+          const asked = async () => (await box.call("check_pane", { pane })).dialog;
+          await expect.poll(asked).toMatchObject({ subject: expect.stringContaining(step.mcp), truncated: false });
+          await box.tmux("send-keys", "-t", pane, "Enter");
+        }
       await expect.poll(() => results).toBeDefined();
       await expect.poll(() => screen(pane)).toContain(`Finished ${cue}`);
       return results;
