@@ -2,10 +2,12 @@ import { z } from "zod";
 import { maxChars } from "../src/core/arguments.js";
 import { defineTool, plainStyle, suggestCall, type View } from "../src/core/tool.js";
 import { extractContext, type SessionContext } from "../src/sessions/context/extract.js";
+import { callerSession } from "../src/sessions/discovery/caller.js";
 import { type Chosen, referenceTo } from "../src/sessions/discovery/chosen.js";
 import { DEFAULT_MIN_MESSAGES, DEFAULT_MINUTES_BACK, handoff } from "../src/sessions/handoff.js";
 import { renderContext } from "../src/sessions/render/context.js";
 import { parseTime } from "../src/sessions/time.js";
+import { rememberWorker } from "../src/workflows/asker.js";
 import { relayTest } from "../src/workflows/relayed.js";
 import { paneArgument, sessionArgument, targetSession, timeArgument } from "../src/workflows/target-session.js";
 
@@ -54,8 +56,15 @@ export const extractSessionContext = defineTool({
     if (args.task) {
       // A prompt is for a model even when the data is wanted whole, so it always has a size.
       const size = Number.isFinite(maxChars) ? { maxChars } : {};
-      const { prompt, extracted } = await handoff(session, args.task, context, { ...request, ...size, chosen });
-      return { ...chosen, ...extracted, prompt };
+      const parent = (await callerSession(context, "extract_session_context"))?.id;
+      const { prompt, agentId, extracted } = await handoff(session, args.task, context, {
+        ...request,
+        ...size,
+        chosen,
+        parent,
+      });
+      rememberWorker(agentId, context);
+      return { ...chosen, ...extracted, prompt, worker_id: agentId };
     }
     const render = (extracted: SessionContext): string =>
       renderWithNextCall({ ...chosen, ...extracted }, { style: plainStyle, suggest: suggestCall });

@@ -1,18 +1,19 @@
 import { z } from "zod";
-import { elicitAnswer, runOwnersCommand } from "../src/clarifications/announce.js";
+import { runOwnersCommand } from "../src/clarifications/announce.js";
 import { ask } from "../src/clarifications/ask.js";
 import { collect, tidy, withdraw } from "../src/clarifications/collect.js";
 import { prepareFolder } from "../src/clarifications/folder.js";
+import { reviewForm, showForm } from "../src/clarifications/form.js";
 import type { Pair } from "../src/clarifications/pair.js";
 import { renderForAsker } from "../src/clarifications/render.js";
 import { type Clarification, ID_PATTERN, QUESTION_TYPES, type Question } from "../src/clarifications/request.js";
 import { findPair } from "../src/clarifications/store.js";
-import { DEFAULT_WAIT_SECONDS, waitSeconds } from "../src/core/arguments.js";
+import { DEFAULT_WAIT_SECONDS, maxChars, waitSeconds } from "../src/core/arguments.js";
 import type { Context } from "../src/core/context.js";
 import { defineTool } from "../src/core/tool.js";
 import { WatchmateError } from "../src/text/errors.js";
 import { rememberAsker } from "../src/workflows/answer-notice.js";
-import { identifyCaller } from "../src/workflows/caller.js";
+import { describeAsker } from "../src/workflows/asker.js";
 
 const text = z.string().max(20_000).optional();
 const id = z
@@ -39,6 +40,8 @@ export const requestClarification = defineTool({
   input: {
     questions: z.array(question).min(1).max(50).optional(),
     agent_id: id.optional().describe("Your stable name"),
+    parent: z.string().max(200).optional().describe("From your hand-off"),
+    task: text.describe("Your job, in a line"),
     request_id: z.string().min(1).max(200).optional().describe("Resume this request"),
     wait_seconds: waitSeconds.describe("Default 45"),
     work_continues: z.boolean().optional().describe("Return at once; collect later"),
@@ -49,22 +52,20 @@ export const requestClarification = defineTool({
     current_state: text,
     can_resume_with: text,
     parallel_work_available: z.union([z.string().max(20_000), z.boolean()]).optional(),
+    max_chars: maxChars,
   },
   command: {
     name: "ask",
     examples: ['ask "Which database?" --agent-id importer', "ask --request-id req-3f9a1c07be --wait-seconds 600"],
   },
-  async run({ request_id, wait_seconds, withdraw: withdrawing, questions, ...about }, context) {
+  async run({ request_id, wait_seconds, withdraw: withdrawing, questions, max_chars: _, ...about }, context) {
     const waitMs =
       1000 *
       (about.work_continues && questions && !request_id
         ? 0
         : (wait_seconds ?? (about.work_continues ? 0 : DEFAULT_WAIT_SECONDS)));
     if (questions && !request_id && !withdrawing) {
-      const { pair, added } = await ask(
-        { ...about, questions, ...(await identifyCaller("request_clarification", context)) },
-        context,
-      );
+      const { pair, added } = await ask({ ...about, questions, ...(await describeAsker(about, context)) }, context);
       if (added.length > 0) await tidy(context);
       return awaitAnswer(pair, added, waitMs, context);
     }
@@ -77,7 +78,7 @@ export const requestClarification = defineTool({
       );
     await prepareFolder(context.clarificationsDir);
     const pair = await findPair(context, wanted);
-    if (withdrawing) return withdraw(pair, context);
+    if (withdrawing) return withNotes(await withdraw(pair, context), undefined, context);
     if (questions?.some((each) => !pair.request.questions.some((asked) => asked.text === each.text))) {
       throw new WatchmateError(
         "usage",
@@ -97,14 +98,17 @@ async function awaitAnswer(
   context: Context,
 ): Promise<Clarification> {
   const { request } = pair;
-  rememberAsker(request.request_id, context);
+  rememberAsker(request, context);
   context.progress({ done: 0, message: `Waiting for an answer to ${request.request_id}` });
-  const form = new AbortController();
-  const notes = Promise.all([
-    runOwnersCommand(request, added, context),
-    request.status === "pending" && waitMs > 0 ? elicitAnswer(request, form.signal, context) : undefined,
-  ]);
-  const result = await collect(pair, waitMs, context).finally(() => form.abort());
-  if (result.status !== "pending") return result;
-  return { ...result, note: [result.note, ...(await notes)].filter(Boolean).join(" ") || undefined };
+  const failure = runOwnersCommand(request, added, context);
+  if (request.status === "pending" && waitMs > 0) showForm(request, context);
+  const result = await collect(pair, waitMs, context);
+  return withNotes(result, result.status === "pending" ? await failure : undefined, context);
+}
+
+function withNotes(request: Clarification, failure: string | undefined, context: Context): Clarification {
+  return {
+    ...request,
+    note: [request.note, failure, reviewForm(request, context)].filter(Boolean).join(" ") || undefined,
+  };
 }

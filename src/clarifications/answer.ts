@@ -4,22 +4,25 @@ import { redactedLine } from "../text/redact.js";
 import { settled } from "./collect.js";
 import { writeProtocolFile } from "./files.js";
 import { prepareFolder } from "./folder.js";
-import { pathOf, SETTLE_MS } from "./pair.js";
-import { type Answer, type Clarification, type Question, unanswered } from "./request.js";
+import { type Pair, pathOf, SETTLE_MS } from "./pair.js";
+import { type Answer, type Answerer, type Clarification, type Question, unanswered } from "./request.js";
 import { findPair, reread, setResponseAside, withAgentLock } from "./store.js";
 
-export type NewAnswer = Omit<Answer, "question_id" | "assumed"> & { question_id?: string | undefined };
+export type NewAnswer = Omit<Answer, "question_id" | "assumed" | "answerer"> & { question_id?: string | undefined };
 
 export interface Reply {
   request_id: string;
   responses: readonly NewAnswer[];
   resume_signal: boolean;
   answered_by: string;
+  answerer: Answerer;
+  /** Corrects an answer that has not been collected. */
+  replace?: boolean | undefined;
 }
 
 /** Writes the response. Of racing answers, the first to get the lock wins and the others fail. */
 export async function answer(
-  { request_id: id, responses, resume_signal, answered_by }: Reply,
+  { request_id: id, responses, resume_signal, answered_by, answerer, replace }: Reply,
   context: Context,
 ): Promise<Clarification> {
   await prepareFolder(context.clarificationsDir);
@@ -27,7 +30,10 @@ export async function answer(
   return withAgentLock(context, found.request.agent_id, async () => {
     const pair = await settled(context, found, SETTLE_MS.open);
     const { request } = pair;
-    if (request.status !== "pending") throw alreadyOver(request);
+    const isCorrection = replace && isCorrectable(pair);
+    if (request.status !== "pending" && !isCorrection) throw alreadyOver(pair, context);
+    // A request that has left the live folder cannot wait again.
+    const releases = resume_signal || pair.place.shelf !== "live";
     if (pair.settlesAtMs)
       throw new WatchmateError(
         "busy",
@@ -45,15 +51,29 @@ export async function answer(
         `${twice.question_id} is answered twice.`,
         "Give one answer for each question.",
       );
+    const earlier = request.responses.flatMap(({ answerer: by = request.answerer ?? "unknown", ...each }) =>
+      each.assumed ? [] : { ...each, ...(by !== answerer && { answerer: by }) },
+    );
+    const overruled = earlier.find(
+      (each) =>
+        each.answerer === "person" &&
+        given.some((one) => one.question_id === each.question_id && one.answer !== each.answer),
+    );
+    if (overruled && answerer === "agent")
+      throw new WatchmateError(
+        "not_open",
+        `A person answered ${overruled.question_id} of ${id}, and an agent cannot replace that. Nothing was saved.`,
+        "Leave that question out, or tell the human why you disagree.",
+      );
     const all = request.questions.flatMap(
-      ({ question_id }) => [...given, ...request.responses].find((each) => each.question_id === question_id) ?? [],
+      ({ question_id }) => [...given, ...earlier].find((each) => each.question_id === question_id) ?? [],
     );
     const missing = unanswered(request.questions, all);
-    if (resume_signal && (missing.length > 0 || all.length === 0)) {
+    if (releases && (missing.length > 0 || all.length === 0)) {
       throw new WatchmateError(
         "missing_answer",
         `Nothing was saved: there is no answer to ${listOf(missing.length > 0 ? missing : request.questions)}.`,
-        "Answer that too, or set resume_signal to false to save a part and keep the agent waiting.",
+        `Answer that too, or ${context.surface === "cli" ? "add --no-resume-signal" : "set resume_signal to false"} to save a part and keep the agent waiting.`,
       );
     }
 
@@ -65,9 +85,10 @@ export async function answer(
       agent_id,
       timestamp,
       answered_by,
+      answerer,
       additional_context,
       responses: all,
-      resume_signal,
+      resume_signal: releases,
     });
     return (await reread(context, pair)).request;
   });
@@ -98,9 +119,14 @@ function listOf(questions: readonly Question[]): string {
     .join(", ");
 }
 
-function alreadyOver({ request_id, status, answered_by }: Clarification): WatchmateError {
+function isCorrectable({ request, place }: Pair): boolean {
+  return request.status === "answered" && place.shelf !== "archive";
+}
+
+function alreadyOver(pair: Pair, { surface }: Context): WatchmateError {
+  const { request_id, status, answered_by } = pair.request;
   const how = {
-    answered: `was already answered${answered_by ? ` by ${answered_by}` : ""}`,
+    answered: `was already answered${answered_by ? ` by ${answered_by}` : ""}${isCorrectable(pair) ? "" : " and collected"}`,
     expired: "has expired",
     cancelled: "was withdrawn",
     pending: "is open",
@@ -108,6 +134,8 @@ function alreadyOver({ request_id, status, answered_by }: Clarification): Watchm
   return new WatchmateError(
     "not_open",
     `Request ${request_id} ${how}, so this answer was not saved.`,
-    "To tell the asker something more, send it text with nudge_pane.",
+    isCorrectable(pair)
+      ? `The asker has not collected that answer. If it is wrong, answer again with ${surface === "cli" ? "--replace" : "replace: true"}.`
+      : "To tell the asker something more, send it text with nudge_pane.",
   );
 }

@@ -1,12 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../core/context.js";
+import { errorCode } from "../text/errors.js";
 import { type Pair, SETTLE_MS } from "./pair.js";
+import { pruneShelves } from "./prune.js";
 import type { Clarification } from "./request.js";
-import { pruneShelves, readShelf, reread, shelve, withAgentLock } from "./store.js";
+import { readShelf, reread, shelve, withAgentLock } from "./store.js";
 import { lookUntil } from "./wait.js";
 
 /** A finished request that nobody has collected for this long leaves the live folder. */
 const ABANDONED_AFTER_MS = 7 * 24 * 3600_000;
+
+const CANNOT_WRITE = ["ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES"];
 
 /** Waits for a request to end. A finished one is archived, where the same id still finds it. */
 export async function collect(pair: Pair, waitMs: number, context: Context): Promise<Clarification> {
@@ -16,7 +20,11 @@ export async function collect(pair: Pair, waitMs: number, context: Context): Pro
     const found = await settled(context, pair, SETTLE_MS.line);
     return { found, done: found.request.status !== "pending", againAtMs: found.settlesAtMs };
   });
-  return last.request.status === "pending" ? last.request : finish(last, context, false);
+  if (last.request.status === "pending") return last.request;
+  return finish(last, context, false).catch((error: unknown) => {
+    if (!CANNOT_WRITE.includes(errorCode(error) ?? "")) throw error;
+    return { ...last.request, note: "The disk cannot be written, so this request stays uncollected." };
+  });
 }
 
 /** Takes a request back. An answer that came first is returned instead. */

@@ -1,9 +1,12 @@
+import { isUtf8 } from "node:buffer";
 import fs from "node:fs/promises";
 import { z } from "zod";
 import { readSmallText, unlessMissing, writePrivateFile } from "../system/files.js";
 import { errorCode, WatchmateError } from "../text/errors.js";
 import { describeIssues } from "../text/validation.js";
-import { FORMAT_VERSION, QUESTION_TYPES, STATUSES } from "./request.js";
+import { cached } from "./parsed-cache.js";
+import { ANSWERERS, FORMAT_VERSION, QUESTION_TYPES, STATUSES } from "./request.js";
+import { doubtAbout, type Mapping, withStray } from "./stray-keys.js";
 
 export const MAX_FILE_BYTES = 256 * 1024;
 
@@ -18,6 +21,8 @@ const version = z
   .optional();
 /** A key with nothing after it reads as empty text. */
 const list = <T>(item: z.ZodType<T>): z.ZodType<T[]> => z.preprocess((value) => value || [], z.array(item));
+
+const answerer = z.enum(ANSWERERS).optional().catch(undefined);
 
 const question = z.object({
   question_id: optionalProse,
@@ -37,6 +42,9 @@ const needed = z.object({
   status: z.enum(STATUSES).optional().catch(undefined),
   session: optionalProse,
   pane: optionalProse,
+  project: optionalProse,
+  task: optionalProse,
+  parent: optionalProse,
   blocked_at: optionalProse,
   reason: optionalProse,
   current_state: optionalProse,
@@ -52,12 +60,14 @@ const answer = z.object({
   context: optionalProse,
   reasoning: optionalProse,
   additional_context: optionalProse,
+  answerer,
 });
 
 const response = z.object({
   format_version: version,
   request_id: optionalProse,
   answered_by: optionalProse,
+  answerer,
   additional_context: optionalProse,
   resume_signal: flag.default(true),
   responses: list(z.preprocess((value) => value || {}, answer)).default([]),
@@ -69,13 +79,47 @@ export interface ProtocolFile<T> {
   fields: Record<string, unknown>;
   ending: "closed" | "line" | "open";
   modifiedMs: number;
+  /** Why a part of the file may not be read as its writer meant it. */
+  doubt: string | undefined;
 }
 
-export type NeededFile = ProtocolFile<z.output<typeof needed>>;
+export type NeededFile = ProtocolFile<z.output<typeof needed> & { other_fields?: string | undefined }>;
 export type ResponseFile = ProtocolFile<z.output<typeof response>>;
 
-export const readNeeded = (file: string): Promise<NeededFile | undefined> => read(file, needed);
-export const readResponse = (file: string): Promise<ResponseFile | undefined> => read(file, response);
+export const readNeeded = cached(async (file): Promise<NeededFile | undefined> => {
+  const found = await read(file, needed);
+  if (!found) return undefined;
+  const { data, fields } = found;
+  const top = { fields, known: [...Object.keys(needed.shape), "agent_id"] };
+  const item = itemsIn(fields.questions, question);
+  const questions = data.questions.map((each, at) => withText(each, "context", item(at)));
+  const doubt = found.doubt ?? doubtAbout(questions.map((_, at) => item(at)));
+  return { ...found, doubt, data: withText({ ...data, questions, other_fields: undefined }, "other_fields", top) };
+});
+
+export const readResponse = cached(async (file): Promise<ResponseFile | undefined> => {
+  const found = await read(file, response);
+  if (!found) return undefined;
+  const { data, fields } = found;
+  const top = { fields, known: [...Object.keys(response.shape), "agent_id", "timestamp"] };
+  const item = itemsIn(fields.responses, answer);
+  const responses = data.responses.map((each, at) => withText(each, "additional_context", item(at)));
+  const doubt = found.doubt ?? doubtAbout([top, ...responses.map((_, at) => item(at))]);
+  return { ...found, doubt, data: withText({ ...data, responses }, "additional_context", top) };
+});
+
+function itemsIn(list: unknown, schema: z.ZodObject): (at: number) => Mapping {
+  return (at) => ({ fields: Array.isArray(list) ? list[at] : undefined, known: Object.keys(schema.shape) });
+}
+
+function withText<Key extends string, T extends { [K in Key]?: string | undefined }>(
+  data: T,
+  key: Key,
+  from: Mapping,
+): T {
+  const text = withStray(data[key], from);
+  return text ? { ...data, [key]: text } : data;
+}
 
 async function read<T>(file: string, schema: z.ZodType<T>): Promise<ProtocolFile<T> | undefined> {
   let text: string;
@@ -97,7 +141,16 @@ async function read<T>(file: string, schema: z.ZodType<T>): Promise<ProtocolFile
       `${file}: ${describeIssues(parsed.error, schema, "field")}`,
       "Correct the file.",
     );
-  return { data: parsed.data, fields: { ...fields }, ending: endingOf(text), modifiedMs: stats.mtimeMs };
+  const doubt = await encodingFault(text, file);
+  return { data: parsed.data, fields: { ...fields }, ending: endingOf(text), modifiedMs: stats.mtimeMs, doubt };
+}
+
+async function encodingFault(text: string, file: string): Promise<string | undefined> {
+  const line = text.split("\n").findIndex((each) => each.includes("\ufffd")) + 1;
+  const bytes = line > 0 ? await unlessMissing(fs.readFile(file)) : undefined;
+  return bytes && !isUtf8(bytes)
+    ? `line ${line} is not UTF-8; it may be Windows-1252. Save the file as UTF-8.`
+    : undefined;
 }
 
 /** Atomic, so that a script that polls never sees half a file. */

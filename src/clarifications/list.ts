@@ -58,16 +58,3 @@ export function isNew(request: Clarification, cursor: string): boolean {
 function markOf({ request_id, status, questions }: Clarification): string {
   return sha256(`${request_id} ${status} ${questions.length}`).slice(0, 6);
 }
-
-/** Answers that their askers have not picked up. With none there, this costs two folder listings. */
-export async function uncollectedAnswers(context: Context): Promise<Clarification[]> {
-  const listings = await Promise.all([
-    readShelf(context, "live", "response"),
-    readShelf(context, "uncollected", "response"),
-  ]);
-  const answered = listings
-    .flatMap(({ pairs }) => pairs.map(({ request }) => request))
-    .filter(({ status }) => status === "answered");
-  if (answered.length > 0) await checkFolder(context.clarificationsDir);
-  return answered;
-}

@@ -38,6 +38,8 @@ export function shelfFolder(folder: string, shelf: Shelf): string {
 export async function readPair(place: Place, nowMs: number): Promise<Pair | undefined> {
   const needed = await readNeeded(pathOf(place, "needed"));
   if (!needed) return undefined;
+  if (needed.doubt && place.shelf === "live")
+    throw new WatchmateError("bad_file", `${pathOf(place, "needed")}: ${needed.doubt}`, "");
   const asked = askedIn(needed, place);
   const { response, note, settlesAtMs } = await responseTo(asked.request_id, needed, place);
   const given = answersIn(response, asked.questions);
@@ -45,13 +47,16 @@ export async function readPair(place: Place, nowMs: number): Promise<Pair | unde
   const complete = response?.data.resume_signal === true && given.length > 0 && missing.length === 0;
   const expired = Date.parse(asked.expires_at ?? "") <= nowMs && settlesAtMs === undefined;
   const recorded = place.shelf === "live" ? undefined : needed.data.status;
+  // The first release could prune an answer and leave its question.
+  if (recorded === "answered" && !response && !note) return undefined;
   const status = recorded ?? (complete ? "answered" : expired ? "expired" : "pending");
   const request: Clarification = {
     ...asked,
     status,
     responses: status === "answered" || status === "expired" ? withAssumptions(asked.questions, given) : given,
     answered_by: response?.data.answered_by,
-    additional_context: response?.data.additional_context,
+    answerer: response?.data.answerer,
+    additional_context: response && additionalContext(response, given),
     note: note ?? (response && status === "pending" ? whyPending(response, missing) : undefined),
   };
   return { place, request, needed, strayResponse: note !== undefined && settlesAtMs === undefined, settlesAtMs };
@@ -98,10 +103,9 @@ async function responseTo(
     : !needed.data.format_version && response.modifiedMs < needed.modifiedMs;
   if (old) return { note: `${file} answers an earlier request, so it is ignored.` };
   const restMs = format_version && response.ending === "line" ? 0 : SETTLE_MS[response.ending];
-  const settling = restMs > 0 && Math.abs(Date.now() - response.modifiedMs) < restMs;
-  return settling
-    ? { note: `${file} may still be being written.`, settlesAtMs: response.modifiedMs + restMs }
-    : { response };
+  if (restMs > 0 && Math.abs(Date.now() - response.modifiedMs) < restMs)
+    return { note: `${file} may still be being written.`, settlesAtMs: response.modifiedMs + restMs };
+  return response.doubt ? { note: `${file}: ${response.doubt}` } : { response };
 }
 
 function answersIn(response: ResponseFile | undefined, questions: readonly Question[]): Answer[] {
@@ -111,6 +115,19 @@ function answersIn(response: ResponseFile | undefined, questions: readonly Quest
     const found = response?.data.responses.findLast((each) => meant(each.question_id) && each.answer?.trim());
     return found?.answer ? [{ ...found, question_id, answer: found.answer }] : [];
   });
+}
+
+/** An entry that answers no question, or that a later one replaces, is passed on all the same. */
+function additionalContext({ data }: ResponseFile, given: readonly Answer[]): string | undefined {
+  const unused = data.responses.flatMap(({ question_id, answer, context, reasoning, additional_context }) => {
+    const isUsed = given.some(
+      (each) =>
+        each.answer === answer && (question_id ?? each.question_id).toLowerCase() === each.question_id.toLowerCase(),
+    );
+    const text = [answer, context, reasoning, additional_context].filter((part) => part?.trim()).join("\n");
+    return isUsed || !text ? [] : `Another entry${question_id ? `, for ${question_id}` : ""}: ${text}`;
+  });
+  return [data.additional_context, ...unused].filter(Boolean).join("\n") || undefined;
 }
 
 function withAssumptions(questions: readonly Question[], given: readonly Answer[]): Answer[] {

@@ -1,5 +1,6 @@
-import { stringify } from "yaml";
+import { Scalar, stringify } from "yaml";
 import { parseYaml } from "../text/yaml.js";
+import { quoteProse } from "./prose.js";
 
 const OPENING = /^\[CLARIFICATION_\w+\]\s*$/m;
 const CLOSING = /^\[(?:\/|END_)CLARIFICATION_?\w*\]\s*$/m;
@@ -16,7 +17,12 @@ export function parseProtocol(text: string, file: string): unknown {
 
 /** Written so that a YAML 1.1 reader, such as Python's, also takes `no` and `1.10` for text. */
 export function stringifyProtocol(data: object): string {
-  return stringify(data, {
+  // As a block, a text of nothing but spaces and line breaks would lose its spaces.
+  const quoteBlank = (_: unknown, value: unknown): unknown =>
+    typeof value === "string" && /^\s+$/.test(value)
+      ? Object.assign(new Scalar(value), { type: Scalar.QUOTE_DOUBLE })
+      : value;
+  return stringify(data, quoteBlank, {
     compat: "yaml-1.1",
     lineWidth: 0,
     doubleQuotedAsJSON: true,
@@ -30,29 +36,4 @@ export function endingOf(text: string): "closed" | "line" | "open" {
   if (CLOSING.test(text)) return "closed";
   if (OPENING.test(text)) return "open";
   return text.endsWith("\n") || /(?:["']|resume_signal: \w+)$/.test(text.slice(-40)) ? "line" : "open";
-}
-
-const PROSE =
-  /^( *(?:- +)?)(answer|text|context|reasoning|additional_context|reason|current_assumption): +([^\s"'|>[{].*)$/;
-
-/** Plain YAML cuts `use colour #fff` at the hash and rejects `use this: that`. In a field of prose, both are meant as text. */
-function quoteProse(lines: readonly string[]): string[] {
-  let blockIndent: number | undefined;
-  return lines.map((line, index) => {
-    const indent = line.search(/\S/);
-    if (blockIndent !== undefined && (indent < 0 || indent > blockIndent)) return line;
-    blockIndent = blockParentIndent(line);
-    const [, lead = "", key, rest] = PROSE.exec(line) ?? [];
-    const continues =
-      (lines[index + 1] ?? "").search(/[^\s#]/) > lead.length && !lines[index + 1]?.trimStart().startsWith("#");
-    if (rest === undefined || continues || /^# /.test(rest) || !/(?:^| )#|:(?: |$)|^[`@%*!&]/.test(rest)) return line;
-    // Two spaces, a hash and a space are how a real comment is written.
-    return `${lead}${key}: ${JSON.stringify(rest.split("  # ", 1)[0]?.trimEnd())}`;
-  });
-}
-
-/** For a line that opens a block scalar, the indentation that its content must exceed. */
-function blockParentIndent(line: string): number | undefined {
-  const [, spaces = "", dash = "", key] = /^( *)(- +)?(\w+: +)?[|>][\d+-]{0,2}(?: +#.*| *)$/.exec(line) ?? [];
-  return key ? spaces.length + dash.length : dash ? spaces.length : undefined;
 }

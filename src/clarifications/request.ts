@@ -8,6 +8,10 @@ export const QUESTION_TYPES = ["blocking", "required", "optional"] as const;
 export const STATUSES = ["pending", "answered", "expired", "cancelled"] as const;
 export type Status = (typeof STATUSES)[number];
 
+/** `unknown` is a script, or a person who had no terminal or wrote the file by hand. */
+export const ANSWERERS = ["person", "agent", "unknown"] as const;
+export type Answerer = (typeof ANSWERERS)[number];
+
 export interface Question {
   question_id: string;
   text: string;
@@ -23,6 +27,8 @@ export interface Answer {
   context?: string | undefined;
   reasoning?: string | undefined;
   additional_context?: string | undefined;
+  /** Only where this answer is from an earlier reply, of another kind of answerer than the last. */
+  answerer?: Answerer | undefined;
   /** Nobody answered: this is the asker's own assumption. */
   assumed?: true;
 }
@@ -41,6 +47,10 @@ export interface Circumstances {
 export interface Asker {
   session?: string | undefined;
   pane?: string | undefined;
+  project?: string | undefined;
+  task?: string | undefined;
+  /** The session, or else the pane, that gave the asker its task. */
+  parent?: string | undefined;
 }
 
 /** A pair of files, as read. */
@@ -53,6 +63,11 @@ export interface Clarification extends Circumstances, Asker {
   questions: Question[];
   responses: Answer[];
   answered_by?: string | undefined;
+  answerer?: Answerer | undefined;
+  /** The lines of a hand-written question file that the protocol has no field for. */
+  other_fields?: string | undefined;
+  /** In a listing: the asker works for the caller. */
+  own_worker?: true;
   additional_context?: string | undefined;
   /** Why a response file that is there does not end the wait. */
   note?: string | undefined;

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs/promises";
 import path from "node:path";
 import type { Context } from "../core/context.js";
-import { makePrivateFolder, pruneFolder, unlessMissing } from "../system/files.js";
+import { makePrivateFolder, unlessMissing } from "../system/files.js";
 import { withLock } from "../system/lock.js";
 import { describeError, WatchmateError } from "../text/errors.js";
 import { sha256 } from "../text/format.js";
@@ -10,27 +10,26 @@ import { writeProtocolFile } from "./files.js";
 import { type Pair, type Place, pathOf, readPair, type Shelf, shelfFolder } from "./pair.js";
 import { ID_PATTERN, type Status } from "./request.js";
 
-const SHELF_BOUNDS = { maxFiles: 2000, maxBytes: 20 * 1024 * 1024 };
-
 export interface Listing {
   pairs: Pair[];
   /** One sentence for each file that could not be read. */
   problems: string[];
 }
 
-/** The pairs on a shelf, oldest first. With `having: "response"`, only those that have a response file are read. */
-export async function readShelf(
-  context: Context,
-  shelf: Shelf,
-  having: "needed" | "response" = "needed",
-): Promise<Listing> {
-  const folder = context.clarificationsDir;
+/** The places on a shelf that have a file of one kind. */
+export async function placesOn({ clarificationsDir: folder }: Context, shelf: Shelf, kind: "needed" | "response") {
+  const suffix = `.${kind}.yaml`;
+  return ((await unlessMissing(fs.readdir(shelfFolder(folder, shelf)))) ?? [])
+    .filter((file) => file.endsWith(suffix) && !file.startsWith("."))
+    .map((file): Place => ({ folder, shelf, name: file.slice(0, -suffix.length) }));
+}
+
+/** The pairs on a shelf, oldest first. */
+export async function readShelf(context: Context, shelf: Shelf): Promise<Listing> {
   const listing: Listing = { pairs: [], problems: [] };
-  const suffix = `.${having}.yaml`;
-  for (const file of (await unlessMissing(fs.readdir(shelfFolder(folder, shelf)))) ?? []) {
-    if (!file.endsWith(suffix) || file.startsWith(".")) continue;
+  for (const place of await placesOn(context, shelf, "needed")) {
     try {
-      const pair = await readPair({ folder, shelf, name: file.slice(0, -suffix.length) }, context.now());
+      const pair = await readPair(place, context.now());
       if (pair) listing.pairs.push(pair);
     } catch (error) {
       listing.problems.push(describeError(error));
@@ -118,11 +117,15 @@ export function fieldsOf({ needed: { fields, data } }: Pair): Record<string, unk
 
 /** Moves a response that answers nothing into the archive: somebody wrote it, so it is not deleted. */
 export async function setResponseAside(place: Place): Promise<void> {
-  const target: Place = { ...place, shelf: "archive", name: `${place.name}.unused-${randomUUID().slice(0, 8)}` };
   await makePrivateFolder(shelfFolder(place.folder, "archive"));
-  await unlessMissing(fs.rename(pathOf(place, "response"), pathOf(target, "response")));
+  await unlessMissing(fs.rename(pathOf(place, "response"), unusedFile(place)));
 }
 
-export async function pruneShelves(folder: string): Promise<void> {
-  for (const shelf of ["uncollected", "archive"] as const) await pruneFolder(shelfFolder(folder, shelf), SHELF_BOUNDS);
+/** Writes a response that came too late into the archive, for the same reason. */
+export function keepUnused(agentId: string, fields: object, context: Context): Promise<void> {
+  return writeProtocolFile(unusedFile(livePlace(context, agentId)), fields);
+}
+
+function unusedFile(place: Place): string {
+  return pathOf({ ...place, shelf: "archive", name: `${place.name}.unused-${randomUUID().slice(0, 8)}` }, "response");
 }

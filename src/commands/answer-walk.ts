@@ -1,4 +1,4 @@
-import { isCancel, select, text } from "@clack/prompts";
+import { autocomplete, isCancel, text } from "@clack/prompts";
 import { answerClarification } from "../../tools/answer-clarification.js";
 import { listClarifications } from "../../tools/list-clarifications.js";
 import { describeRequest } from "../clarifications/render.js";
@@ -16,7 +16,7 @@ export async function walkThroughQuestions(
   id: string | undefined,
   flags: Record<string, unknown>,
 ): Promise<void> {
-  const { requests } = forDisplay((await call(listClarifications, {})).data);
+  const { requests } = forDisplay((await call(listClarifications, flags.replace ? { status: "answered" } : {})).data);
   const chosen = requests.filter(({ request_id, agent_id }) => !id || id === request_id || id === agent_id);
   if (chosen.length === 0) say(id ? `${printable(id)} has no open question.` : "No question is open.");
   for (const request of chosen) {
@@ -57,19 +57,24 @@ async function askPerson(
 ): Promise<string | undefined> {
   const message = oneLine(question);
   const choices = [...new Set([earlier, ...options, current_assumption].flatMap((choice) => choice || []))];
-  if (choices.length > 0) {
-    const offered = choices.map((choice, value) => ({
-      value,
-      label: oneLine(choice),
-      ...(choice === current_assumption && { hint: "the agent's assumption" }),
-    }));
-    const picked = await select({
-      message,
-      options: [...offered, { value: -1, label: "Type another answer" }, { value: -2, label: "Skip" }],
-    });
-    if (isCancel(picked)) return undefined;
-    if (picked !== -1) return choices[picked] ?? "";
-  }
-  const typed = await text({ message, placeholder: "Leave it empty to skip" });
-  return isCancel(typed) ? undefined : (typed ?? "").trim();
+  const numbered = choices.map((choice, at) => ({
+    value: choice,
+    label: `${at + 1}. ${oneLine(choice)}`,
+    ...(choice === current_assumption && { hint: "the agent's assumption" }),
+  }));
+  const given =
+    choices.length === 0
+      ? await text({ message, placeholder: "Leave it empty to skip" })
+      : await autocomplete<string>({
+          message: `${message} (type a number, or your own answer)`,
+          filter: () => true,
+          options() {
+            const typed = this.userInput.trim();
+            // The space keeps these two values apart from every choice, so that the cursor never stays on them.
+            if (!typed) return [...numbered, { value: " ", label: "Skip" }];
+            const meant = /^\d+$/.test(typed) ? numbered[Number(typed) - 1] : undefined;
+            return [...(meant ? [meant] : []), { value: `${typed} `, label: `Answer with "${typed}"` }];
+          },
+        });
+  return isCancel(given) ? undefined : (given ?? "").trim();
 }

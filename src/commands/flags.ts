@@ -3,6 +3,7 @@ import { itemsOf, type JsonSchema, typesOf } from "../core/input-schema.js";
 import type { ToolSummary } from "../core/tool-summary.js";
 import { errorMessage, WatchmateError } from "../text/errors.js";
 import { shellQuote } from "../text/format.js";
+import { SHORT_FORMS } from "./short-forms.js";
 
 export function summaryOf(toolName: string): ToolSummary {
   const tool = catalog.find(({ name }) => name === toolName);
@@ -16,6 +17,8 @@ export function flagOf(argument: string): string {
 
 /** The command line that makes a tool call. */
 export function suggestCommand(toolName: string, args: Record<string, unknown> = {}): string {
+  const short = SHORT_FORMS[toolName]?.(args);
+  if (short) return ["watchmate", ...short.map(shellQuote)].join(" ");
   const { name, positional = [] } = summaryOf(toolName).command;
   const spell = (value: unknown): string => shellQuote(typeof value === "string" ? value : JSON.stringify(value));
   const subjects = positional.flatMap((key) => [args[key] ?? []].flat().map(spell));

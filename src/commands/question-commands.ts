@@ -66,11 +66,16 @@ async function answerFromWords(
     const { walkThroughQuestions } = await import("./answer-walk.js");
     return walkThroughQuestions(invocation, id, flags);
   }
-  const responses = flags.responses ?? (id && (await responsesFrom(words, id, invocation)));
+  const responses = flags.responses ?? (id && (await responsesFrom(words, id, flags.replace === true, invocation)));
   invocation.print(await invocation.call(answerClarification, { ...flags, request_id: id, responses }));
 }
 
-async function responsesFrom(words: readonly string[], id: string, invocation: Invocation): Promise<NewAnswer[]> {
+async function responsesFrom(
+  words: readonly string[],
+  id: string,
+  replacing: boolean,
+  invocation: Invocation,
+): Promise<NewAnswer[]> {
   const { questions, responses } = (await findPair(await invocation.context(), id)).request;
   const named = words.map((word) => {
     const [, name = "", answer = ""] = /^([\w.@+-]+)=(.*)$/s.exec(word) ?? [];
@@ -82,10 +87,12 @@ async function responsesFrom(words: readonly string[], id: string, invocation: I
   if (questions.length === 1) return [{ answer: words.join(" ") }];
   const open = questions.filter(({ question_id }) => !responses.some((each) => each.question_id === question_id));
   // Unquoted words would be dealt out over the questions, so their number must fit exactly.
-  const order = [open, unanswered(questions, responses)].find((list) => list.length === words.length);
+  const order = [open, unanswered(questions, responses), ...(replacing ? [questions] : [])].find(
+    (list) => list.length === words.length,
+  );
   if (order && !named.some(Boolean))
     return words.map((answer, index) => ({ question_id: order[index]?.question_id, answer }));
-  const form = open.map(({ question_id }) => `${question_id}='…'`).join(" ");
+  const form = (open.length > 0 ? open : questions).map(({ question_id }) => `${question_id}='…'`).join(" ");
   throw new WatchmateError(
     "usage",
     `It is not clear which answer is for which question of ${id}.`,

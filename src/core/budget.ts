@@ -32,3 +32,14 @@ export function renderFitting<T>(
   }
   return withFirst(fits);
 }
+
+/** The size to which the largest items must be cut for all to fit into `room`; Infinity when they fit whole. */
+export function fairShare(sizes: readonly number[], room: number): number {
+  let left = room;
+  for (const [at, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (sizes.length - at));
+    if (size > share) return share;
+    left -= size;
+  }
+  return Number.POSITIVE_INFINITY;
+}

@@ -157,6 +157,11 @@ export function perHost<T>(create: (host: Host) => T): (host: Host) => T {
   };
 }
 
+/** Tells apart the conversations that share one server, where the host names them. */
+export function threadOf({ caller }: Context): string {
+  return String(caller.meta?.threadId ?? "");
+}
+
 /** The same call under another signal, which its child processes obey too. */
 export function withSignal<Extended extends Context>(context: Extended, signal: AbortSignal): Extended {
   setMaxListeners(0, signal);

@@ -42,6 +42,8 @@ export const auditEntry = z.object({
   agent: z.string().optional(),
   session: z.string().optional(),
   cwd: z.string().optional(),
+  /** For a start: the caller's session, or else its pane. */
+  parent: z.string().optional(),
   /** The pane's state before anything was sent. */
   state: z.string().optional(),
   dialog: z.object({ id: z.string(), subject: z.string(), risk: z.string(), action: z.string().optional() }).optional(),

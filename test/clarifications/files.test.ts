@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { execaSync } from "execa";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { parseProtocol, stringifyProtocol } from "../../src/clarifications/protocol-yaml.js";
 import { WatchmateError } from "../../src/text/errors.js";
@@ -16,6 +16,17 @@ test.for([
   ["a hash", response("see issue #42"), "see issue #42"],
   ["a colon", response("use this: that"), "use this: that"],
   ["a comment", response("yes  # obviously"), "yes"],
+  ["a second line", response("Use Postgres.\n      Note: leave #prod alone"), "Use Postgres.\nNote: leave #prod alone"],
+  ["a number on the next line", response("merge\n#17 first"), "merge\n#17 first"],
+  ["a start on the next line", response("\n      see #17\n\n      and #18"), "see #17\n\nand #18"],
+  ["lines that a program wrapped", response(`${"word ".repeat(14)}end\n      more`), `${"word ".repeat(14)}end more`],
+  ["a quoted start", response('"yes", but later'), '"yes", but later'],
+  ["a hash after quotes", response("'PR' #17"), "'PR' #17"],
+  ["brackets", response("[WIP], then {name}"), "[WIP], then {name}"],
+  ["no-break spaces after its keys", response("x").replaceAll(": ", ":\u00a0"), "x"],
+  ["a sign", response("> 5 rows"), "> 5 rows"],
+  ["a list", response("\n      - PR #17\n      - PR #18"), '["PR #17","PR #18"]'],
+  ["JSON", JSON.stringify({ responses: [{ answer: "a #1" }] }, null, 2), "a #1"],
   ["a block", response("|\n      answer: a #b\n      second"), "answer: a #b\nsecond\n"],
   [
     "markers, a BOM and CRLF",
@@ -32,6 +43,57 @@ test.for([
     status: "answered",
     responses: [{ question_id: "Q1", answer }],
   });
+});
+
+test.for([
+  [
+    "a comma in braces",
+    "responses: [{answer: yes, but only on staging}]\n",
+    '"but only on staging" stands after a comma',
+  ],
+  ["an indented resume_signal", response("x\n    resume_signal: false"), "at the start of its line"],
+  ["a resume_signal under the text", response("x\n      resume_signal: false"), "line 4"],
+  ["a misspelt resume_signal", `${response("x")}resume-signal: false\n`, "must be spelt resume_signal"],
+  ["an answer outside its item", "responses:\n  - question_id: Q1\nanswer: x\n", "must line up"],
+  ["a second line that is not indented", `${response("x")}but not today\n`, "line 5"],
+  ["Windows-1252", Buffer.from(response("Café"), "latin1"), "line 4 is not UTF-8"],
+])("a response with %s stays pending, with the cause", async ([, text, cause]) => {
+  const { ask, put } = desk();
+  await ask("a", "Which?");
+  put("a.response.yaml", text);
+  expect(await ask("a", "Which?")).toMatchObject({ status: "pending", note: expect.stringContaining(cause) });
+});
+
+test("text under a key or an id that the protocol does not know is passed on", async () => {
+  const { ask, put, list } = desk();
+  await ask("a", "Which?");
+  put("a.response.yaml", `${response("x")}    But: not #prod\n  - question_id: Q7\n    answer: y\nOne more thing: z\n`);
+  expect(await ask("a", "Which?")).toMatchObject({
+    responses: [{ answer: "x", additional_context: "But: not #prod" }],
+    additional_context: "One more thing: z\nAnother entry, for Q7: y",
+  });
+  put(
+    "s.needed.yaml",
+    "blocked_at: step #2\nquestions:\n- text: Which?\n  options:\n  - merge PR #17\n  - Redis: fast\n  hint: h\n- text: When?\npriority: high\n",
+  );
+  expect((await list()).requests).toMatchObject([
+    {
+      blocked_at: "step #2",
+      questions: [{ options: ["merge PR #17", "Redis: fast"], context: "hint: h" }, { text: "When?" }],
+      other_fields: "priority: high",
+    },
+  ]);
+});
+
+test("a file that was read at rest is read again when it changes", async () => {
+  const { put, list } = desk();
+  const texts = async () => (await list()).requests.map(({ questions }) => questions[0].text);
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  put("s.needed.yaml", "questions: [{text: One}]\n");
+  expect([await texts(), await texts()]).toEqual([["One"], ["One"]]);
+  put("s.needed.yaml", "questions: [{text: Three}]\n");
+  expect(await texts()).toEqual(["Three"]);
 });
 
 test("a response cut off at any point is pending or whole", async () => {
@@ -211,7 +273,32 @@ test("any answer comes back as it was written", () => {
       const data = { responses: [{ answer, options: [answer] }] };
       expect(parseProtocol(stringifyProtocol(data), "file")).toEqual(data);
     }),
-    { numRuns: 2000 },
+    { numRuns: 2000, examples: [["  \n"]] },
+  );
+});
+
+test("no word of an unquoted answer is lost", () => {
+  const word = fc.constantFrom(
+    "w",
+    "#w",
+    "w,",
+    "w:",
+    '"w"',
+    "'w",
+    "[w]",
+    "{w}",
+    "*w",
+    "!w",
+    "- w",
+    "w\n     ",
+    "w\n\n     ",
+  );
+  fc.assert(
+    fc.property(fc.array(word, { minLength: 1, maxLength: 8 }), (words) => {
+      const text = `so ${words.join(" ")}`;
+      expect(parseProtocol(response(text), "file").responses[0].answer.split(/\s+/)).toEqual(text.trim().split(/\s+/));
+    }),
+    { numRuns: 500 },
   );
 });
 

@@ -2,35 +2,50 @@ import { expect, test } from "vitest";
 import { desk } from "../clarifications/desk.js";
 import { cli } from "../helpers/sandbox.js";
 
-test("in a terminal, answer walks through the open questions", async () => {
+test("in a terminal, a digit, the arrows or the person's own words answer, and --replace corrects", async () => {
   const { box, ask, resume } = desk();
+  const options = ["PostgreSQL", "SQLite"];
   const { request_id } = await ask("importer", [
-    { text: "Which database?", options: ["PostgreSQL", "SQLite"] },
+    { text: "Which database?", options },
+    { text: "Which for tests?", options },
+    { text: "How many copies?", options: ["2", "5"] },
+    { text: "Which cache?", options },
     "Which port?",
   ]);
-  const pane = await box.tmux(
-    "new-session",
-    "-d",
-    "-x",
-    "100",
-    "-y",
-    "40",
-    "-P",
-    "-F",
-    "#{pane_id}",
-    "node",
-    cli,
-    "answer",
-  );
-  const screen = () => box.tmux("capture-pane", "-p", "-t", pane);
-  await expect.poll(screen).toContain("Type another answer");
-  await box.tmux("send-keys", "-t", pane, "Down", "Enter");
-  await expect.poll(screen).toContain("empty to skip");
-  await box.tmux("send-keys", "-t", pane, "5432", "Enter");
-  expect((await resume(request_id, { wait_seconds: 30 })).responses).toMatchObject([
-    { answer: "SQLite" },
-    { answer: "5432" },
+  const start = (...args) =>
+    box.tmux("new-session", "-d", "-x", "100", "-y", "60", "-P", "-F", "#{pane_id}", "node", cli, ...args);
+  const pane = await start("answer");
+  for (const [prompt, ...keys] of [
+    ["Which database? (type", "2"],
+    ["Which for tests? (type", "Down"],
+    ["How many copies? (type", "2"],
+    ["Which cache? (type", "2 of Redis"],
+    ["empty to skip", "5432"],
+  ]) {
+    await expect.poll(() => box.tmux("capture-pane", "-p", "-t", pane)).toContain(prompt);
+    await box.tmux("send-keys", "-t", pane, ...keys, "Enter");
+  }
+  const stored = async () => (await box.call("list_clarifications", { status: "answered" })).requests[0];
+  await expect.poll(stored).toMatchObject({ answerer: "person" });
+  await start("answer", "importer", "Q5=6432", "--replace");
+  await expect.poll(async () => (await stored()).responses[4].answer).toBe("6432");
+  expect((await resume(request_id)).responses.map(({ answer }) => answer)).toEqual([
+    "SQLite",
+    "SQLite",
+    "5",
+    "2 of Redis",
+    "6432",
   ]);
+});
+
+test("a person is shown the short commands", async () => {
+  const { box, ask } = desk();
+  const { request_id } = await ask("a", ["Which?", "When?"]);
+  expect((await box.run(["questions"])).stdout).toContain(
+    `Answer: watchmate answer ${request_id} 'Q1=…' 'Q2=…'\nWait for a new one: watchmate questions --watch`,
+  );
+  await box.run(["answer", "a", "this", "now"]);
+  expect((await box.run(["answer", "a", "Q1=that"])).stderr).toContain("answer again with --replace");
 });
 
 test("answers in words must fit the questions", async () => {

@@ -53,7 +53,7 @@ test("a result is capped, and says so", async () => {
   await box.call("answer_clarification", { request_id, responses: [{ answer: "a long line\n".repeat(3000) }] });
   const { text } = await (await box.connect()).tool("request_clarification", { request_id });
   expect(text.length).toBeLessThanOrEqual(12_000);
-  expect(text).toMatch(/```\n\[Cut from \d+ characters/);
+  expect(text).toMatch(/```\nText that ends in … was cut/);
 });
 
 test("--read-only and --tools narrow what can be called", async () => {

@@ -24,7 +24,8 @@ test("what a model reads of a real session", async () => {
 test("a hand-off prompt holds the task, the context and how to ask", async () => {
   const home = await realHome();
   const args = { session: "53a950c1", until: UNTIL, task: "Test the {{context}} receipt formatter." };
-  await expect(await home.text(TOOL, { ...args, max_chars: 4000 })).toMatchFileSnapshot("snapshots/handoff.txt");
+  const prompt = await home.text(TOOL, { ...args, max_chars: 4200 });
+  await expect(prompt.replace(/(?<="test-context-)\w{6}/, "0a1b2c")).toMatchFileSnapshot("snapshots/handoff.txt");
   expect((await home.data(TOOL, args)).prompt).toContain("request_clarification");
   await expect(home.text(TOOL, { ...args, max_chars: 1000 })).rejects.toThrow(/no room for context/);
 });

@@ -19,23 +19,30 @@ export interface CallerSession {
 
 /** The caller's own session, or undefined when only a guess is left. `toolName` is the tool that it is calling, or a part of its logged name. */
 export async function callerSession(context: Context, toolName?: string): Promise<CallerSession | undefined> {
+  const named = await namedCaller(context);
+  if (named) {
+    const { sessions } = await findSessions({ agent: named.agent, idPrefix: named.id }, context);
+    return { ...named, session: sessions.find(({ id }) => id === named.id) };
+  }
   const client = agentOfClient(context.caller.client)?.id;
-  // An agent that another one started inherits its ancestors and environment, so a known client is asked alone.
   const sources = await sourcesOf(client);
-  const found = async (agent: string, id: string, rule: CallerSession["rule"]): Promise<CallerSession> => {
-    const { sessions } = await findSessions({ agent, idPrefix: id }, context);
-    return { id, agent, rule, session: sessions.find((session) => session.id === id) };
-  };
+  const tellsNothing = sources.every(({ source }) => !source.callerInMetadata && !source.callerInProcess);
+  return toolName && client && tellsNothing ? pendingCaller(client, toolName, context) : undefined;
+}
+
+/** The session that the call or the calling process names. No log is looked for. */
+export async function namedCaller(context: Context): Promise<Omit<CallerSession, "session"> | undefined> {
+  // An agent that another one started inherits its ancestors and environment, so a known client is asked alone.
+  const sources = await sourcesOf(agentOfClient(context.caller.client)?.id);
   for (const { agent, source } of sources) {
     const id = source.callerInMetadata?.(context.caller.meta ?? {});
-    if (id) return found(agent, id, "call_metadata");
+    if (id) return { id, agent, rule: "call_metadata" };
   }
   for (const { agent, source } of sources) {
     const own = await source.callerInProcess?.(context);
-    if (own) return found(agent, own.id, own.rule);
+    if (own) return { id: own.id, agent, rule: own.rule };
   }
-  const tellsNothing = sources.every(({ source }) => !source.callerInMetadata && !source.callerInProcess);
-  return toolName && client && tellsNothing ? pendingCaller(client, toolName, context) : undefined;
+  return undefined;
 }
 
 /** An agent that tells a server no session may still log a tool call before it makes it. */

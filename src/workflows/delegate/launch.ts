@@ -5,6 +5,7 @@ import { safeMessage } from "../../panes/nudge/safe-text.js";
 import { chooseSession } from "../../sessions/discovery/choose.js";
 import { handoff, type Session } from "../../sessions/index.js";
 import { WatchmateError } from "../../text/errors.js";
+import { rememberWorker } from "../asker.js";
 import { relayTest } from "../relayed.js";
 
 /** Linux takes no single argument over 128 KiB. */
@@ -24,7 +25,9 @@ export async function promptFor(
   if (request.context) {
     const { session } = await chooseSession(undefined, context, "start_agent");
     const options = { maxChars: CONTEXT_CHARS + prompt.length, isRelayed: await relayTest(session, context) };
-    prompt = safeMessage((await handoff(session, prompt, context, options)).prompt);
+    const handed = await handoff(session, prompt, context, options);
+    rememberWorker(handed.agentId, context);
+    prompt = safeMessage(handed.prompt);
   }
   if (Buffer.byteLength(prompt) > MAX_PROMPT_BYTES)
     throw new WatchmateError(

@@ -14,6 +14,7 @@ import { openWindow } from "../../panes/multiplexers/tmux/open.js";
 import { nudge } from "../../panes/nudge/index.js";
 import { refusal } from "../../panes/nudge/request.js";
 import { markLaunch } from "../../panes/watch/turn-mark.js";
+import { callerSession } from "../../sessions/index.js";
 import { resolvePath, unlessMissing } from "../../system/files.js";
 import { withLock } from "../../system/lock.js";
 import { findProgram } from "../../system/programs.js";
@@ -90,6 +91,7 @@ export async function startAgent(request: StartRequest, context: PaneContext): P
       by: "caller" as const,
       agent: agent.id,
       session: resumed?.id,
+      parent: (await callerSession(context, "start_agent"))?.id ?? own?.id,
       request: asked,
       sent: [],
     };
