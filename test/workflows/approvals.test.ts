@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { agentNamed, agentsWith } from "../../src/agents/index.js";
 import { catalog } from "../../src/catalog.js";
-import { approveTools, toolsThatAsk } from "../../src/workflows/setup/approvals.js";
+import { approvalByHand, approveTools, toolsThatAsk } from "../../src/workflows/setup/approvals.js";
 import { createSandbox } from "../helpers/sandbox.js";
 
 async function user(agent, text) {
@@ -22,6 +22,10 @@ test.each(agentsWith("approvals"))("$id: all, read and none, each safe to repeat
   const { approve, asking } = await user(agent);
   const before = await asking();
   expect(await approve("none")).toBeUndefined();
+  if (await approvalByHand(agent)) {
+    expect([await approve("all"), await asking()]).toEqual([undefined, before]);
+    return;
+  }
   await approve("all");
   expect([await asking(), await approve("all")]).toEqual([[], undefined]);
   await approve("read");
