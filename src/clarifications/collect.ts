@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../core/context.js";
-import { errorCode } from "../text/errors.js";
+import { cannotWrite } from "../text/errors.js";
 import { type Pair, SETTLE_MS } from "./pair.js";
 import { pruneShelves } from "./prune.js";
 import type { Clarification } from "./request.js";
@@ -10,19 +10,17 @@ import { lookUntil } from "./wait.js";
 /** A finished request that nobody has collected for this long leaves the live folder. */
 const ABANDONED_AFTER_MS = 7 * 24 * 3600_000;
 
-const CANNOT_WRITE = ["ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES"];
-
 /** Waits for a request to end. A finished one is archived, where the same id still finds it. */
 export async function collect(pair: Pair, waitMs: number, context: Context): Promise<Clarification> {
   const { clarificationsDir: folder, signal } = context;
   const { agent_id } = pair.request;
-  const last = await lookUntil({ folder, prefix: `${agent_id}.`, untilMs: Date.now() + waitMs, signal }, async () => {
+  const last = await lookUntil({ folder, prefix: `${agent_id}.`, waitMs, signal }, async () => {
     const found = await settled(context, pair, SETTLE_MS.line);
     return { found, done: found.request.status !== "pending", againAtMs: found.settlesAtMs };
   });
   if (last.request.status === "pending") return last.request;
   return finish(last, context, false).catch((error: unknown) => {
-    if (!CANNOT_WRITE.includes(errorCode(error) ?? "")) throw error;
+    if (!cannotWrite(error)) throw error;
     return { ...last.request, note: "The disk cannot be written, so this request stays uncollected." };
   });
 }

@@ -37,13 +37,10 @@ export function awaitRequests(
   waitMs: number,
   cursor = "",
 ): Promise<Requests> {
-  return lookUntil(
-    { folder: context.clarificationsDir, untilMs: Date.now() + waitMs, signal: context.signal },
-    async () => {
-      const found = await listRequests(context, status);
-      return { found, done: found.requests.some((request) => isNew(request, cursor)) };
-    },
-  );
+  return lookUntil({ folder: context.clarificationsDir, waitMs, signal: context.signal }, async () => {
+    const found = await listRequests(context, status);
+    return { found, done: found.requests.some((request) => isNew(request, cursor)) };
+  });
 }
 
 /** Stands for these requests as they are now: an added question makes one new again. */

@@ -17,15 +17,16 @@ interface Watch {
   folder: string;
   /** Only changes to files whose names start with this cause a look. */
   prefix?: string;
-  untilMs: number;
+  waitMs: number;
   signal: AbortSignal;
 }
 
 /** Looks now and after each change in a folder, until a look is done or the time is up. Gives the last finding. */
 export async function lookUntil<T>(
-  { folder, prefix = "", untilMs, signal }: Watch,
+  { folder, prefix = "", waitMs, signal }: Watch,
   look: () => Promise<Look<T>>,
 ): Promise<T> {
+  const untilMs = performance.now() + waitMs;
   let changed = false;
   let wake = (): void => {};
   const notice = (): void => {
@@ -38,15 +39,15 @@ export async function lookUntil<T>(
     for (;;) {
       signal.throwIfAborted();
       changed = false;
-      if (untilMs > Date.now()) watcher ??= watchFolder(folder, prefix, notice);
+      if (untilMs > performance.now()) watcher ??= watchFolder(folder, prefix, notice);
       const stamp = stampOf(folder);
       const { found, done, againAtMs = Number.POSITIVE_INFINITY } = await look();
-      if (done || Date.now() >= untilMs) return found;
+      if (done || performance.now() >= untilMs) return found;
       if (changed) continue;
       const mode = watcher ? "watched" : "unwatched";
       const lookMs = LOOK_MS[stamp === undefined ? "watched" : mode];
       const poll = setInterval(() => stampOf(folder) !== stamp && notice(), STAT_MS[mode]);
-      const pauseMs = Math.min(lookMs, Math.min(untilMs, againAtMs) - Date.now());
+      const pauseMs = Math.min(lookMs, untilMs - performance.now(), againAtMs - Date.now());
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
         wake = resolve;

@@ -92,7 +92,7 @@ function streamWatch(command: Command): void {
 }
 
 async function stream(args: Record<string, unknown>, { host, print }: Invocation): Promise<void> {
-  const endMs = typeof args.wait_seconds === "number" ? host.now() + args.wait_seconds * 1000 : undefined;
+  const endMs = typeof args.wait_seconds === "number" ? performance.now() + args.wait_seconds * 1000 : undefined;
   let next: Record<string, unknown> = { wait_seconds: STREAM_WAIT_SECONDS, ...args };
   for (;;) {
     const { events, others, cursor } = (await runTool(watchPanes, next, host, { surface: "cli" })).data;
@@ -108,7 +108,7 @@ async function stream(args: Record<string, unknown>, { host, print }: Invocation
       ...others.map(({ pane }) => pane),
       ...events.flatMap((event) => (event.event !== "question" && event.verdict ? event.pane : [])),
     ];
-    const leftMs = endMs === undefined ? STREAM_WAIT_SECONDS * 1000 : endMs - host.now();
+    const leftMs = endMs === undefined ? STREAM_WAIT_SECONDS * 1000 : endMs - performance.now();
     if (leftMs <= 0 || (args.panes && remaining.length === 0)) return;
     next = { ...args, ...(args.panes ? { panes: remaining } : {}), cursor, wait_seconds: leftMs / 1000 };
   }

@@ -8,12 +8,13 @@ const REDRAW_MS = 100;
 
 /** One line that shows how far a long call is. It draws only on a terminal, and not at all for a quick call. */
 export function progressBar(stream: NodeJS.WriteStream): { update: (progress: Progress) => void; clear: () => void } {
-  let nextDrawAt = stream.isTTY && process.env.TERM !== "dumb" ? Date.now() + FIRST_DRAW_MS : Number.POSITIVE_INFINITY;
+  let nextDrawAt =
+    stream.isTTY && process.env.TERM !== "dumb" ? performance.now() + FIRST_DRAW_MS : Number.POSITIVE_INFINITY;
   let drawn = false;
   return {
     update: ({ done, total, message }) => {
-      if (Date.now() < nextDrawAt) return;
-      nextDrawAt = Date.now() + REDRAW_MS;
+      if (performance.now() < nextDrawAt) return;
+      nextDrawAt = performance.now() + REDRAW_MS;
       drawn = true;
       const share = Math.min(1, Math.max(0, done / (total || 1)));
       const bar = total

@@ -19,11 +19,11 @@ export function reportProgress(
 ): { report: (progress: Progress) => void; stop: () => void } {
   let active = token !== undefined;
   let sent = 0;
-  let lastSentAt = 0;
+  let lastSentAt = Number.NEGATIVE_INFINITY;
   let message = "Working";
   const send = (): void => {
     if (!active || token === undefined) return;
-    lastSentAt = Date.now();
+    lastSentAt = performance.now();
     channel
       .sendNotification({
         method: "notifications/progress",
@@ -37,7 +37,7 @@ export function reportProgress(
       message = progress.total
         ? `${progress.message} (${Math.floor((100 * progress.done) / progress.total)}%)`
         : progress.message;
-      if (Date.now() - lastSentAt >= MIN_GAP_MS) send();
+      if (performance.now() - lastSentAt >= MIN_GAP_MS) send();
     },
     stop: () => {
       active = false;

@@ -36,18 +36,24 @@ export async function survey(context: PaneContext): Promise<Survey> {
   };
 }
 
-/** tmux turns `.` and `:` in a session's name into `_`, so a pattern is also tried that way. */
 export function isExcludedName(session: string, { config }: Pick<PaneContext, "config">): boolean {
-  return config.exclude_sessions.some((pattern) =>
-    [pattern, pattern.replace(/[.:]/g, "_")].some((each) => matchesGlob(session, each)),
-  );
+  return config.exclude_sessions.some((pattern) => matchesGlob(plainName(session), plainName(pattern)));
+}
+
+/** In a session's name, tmux turns `.` and `:` into `_`, and some versions put a backslash before `$`. */
+function plainName(name: string): string {
+  return name.replace(/[.:]/g, "_").replace(/\\+\$/g, "$");
 }
 
 /** An id, or a whole name that fits one pane. tmux's own matching, by prefix, could land in another session. */
 export function resolvePane(target: string, { panes, excluded, note }: Survey): Pane {
-  const fits = (pane: Pane): boolean => pane.aliases.includes(target);
-  const byId = [...panes, ...excluded].find(({ id }) => id === target);
-  const matches = byId ? [byId] : [...panes, ...excluded].filter(fits);
+  const ways = [
+    ({ id }: Pane) => id === target,
+    ({ aliases }: Pane) => aliases.includes(target),
+    // With a colon, the target names a window.
+    ({ sessions }: Pane) => !target.includes(":") && sessions.map(plainName).includes(plainName(target)),
+  ];
+  const matches = ways.map((fits) => [...panes, ...excluded].filter(fits)).find(({ length }) => length > 0) ?? [];
   const [pane] = matches;
   const lookalike = panes.find(({ id }) => id === `%${target}`);
   if (lookalike && !(lookalike === pane && matches.length === 1))

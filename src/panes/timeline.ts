@@ -22,6 +22,9 @@ const MAX_PANES = 2000;
 /** A working pane changes at every look, and its progress need not be written that often. */
 const PROGRESS_STEP_MS = 15_000;
 
+/** How far another process's look may be ahead of one that is still being judged. */
+const OVERTAKEN_MS = 10_000;
+
 /** Gives each inspection its `since`, and the time of its last progress. */
 export async function placeInTime(inspections: readonly Inspection[], context: Context): Promise<void> {
   const cache = new DiskCache<Timeline>(path.join(context.cacheDir, "timelines"), {
@@ -46,9 +49,11 @@ export async function placeInTime(inspections: readonly Inspection[], context: C
   }
 }
 
-function momentOf(seen: Inspection, before: Moment | undefined): Moment {
+function momentOf(seen: Inspection, recorded: Moment | undefined): Moment {
   const { verdict, reading, snapshot, pane } = seen;
   const { taken_ms: takenMs = 0, log, agent_status } = snapshot;
+  // A record from far ahead was made before the clock was set back.
+  const before = recorded && recorded.seenMs - takenMs < OVERTAKEN_MS ? recorded : undefined;
   // A frame caught in the middle of a redraw, or a look older than the record, changes nothing.
   if (before && (verdict.state === "unknown" || takenMs < before.seenMs)) return before;
   const ended = (verdict.state === "idle" || verdict.state === "error") && !verdict.resolves_itself;

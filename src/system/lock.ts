@@ -4,10 +4,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode, WatchmateError } from "../text/errors.js";
 import { unlessMissing } from "./files.js";
-import { isAlive } from "./process.js";
-
-/** No holder needs this long, so an older lock belongs to a process whose id has since been reused. */
-const ABANDONED_AFTER_MS = 5 * 60_000;
+import { holderLives, holderName, showLife } from "./lock-holder.js";
 
 interface LockOptions {
   signal: AbortSignal;
@@ -24,38 +21,56 @@ interface LockOptions {
  * Lock libraries judge by age instead: they stall after a kill and can rob a slow holder.
  */
 export async function withLock<T>(lockPath: string, options: LockOptions, work: () => Promise<T>): Promise<T> {
-  const owner = await acquire(lockPath, options);
+  const release = await acquire(lockPath, options);
   try {
     return await work();
   } finally {
-    await fs.rm(path.join(lockPath, owner), { recursive: true, force: true });
-    await whenFree(fs.rmdir(lockPath));
+    await release();
   }
 }
 
-async function acquire(lockPath: string, { signal, what, timeoutMs = 30_000 }: LockOptions): Promise<string> {
-  const deadline = Date.now() + timeoutMs;
+type Release = () => Promise<void>;
+
+async function acquire(lockPath: string, { signal, what, timeoutMs = 30_000 }: LockOptions): Promise<Release> {
+  const deadline = performance.now() + timeoutMs;
   for (;;) {
     signal.throwIfAborted();
-    if (await isVacant(lockPath)) {
-      const owner = `${process.pid}.${Date.now()}.${randomUUID()}`;
-      const claim = `${lockPath}.${owner}`;
-      await fs.mkdir(path.join(claim, owner), { recursive: true, mode: 0o700 });
-      if (await whenFree(fs.rename(claim, lockPath))) return owner;
-      await fs.rm(claim, { recursive: true, force: true });
+    const release = (await isVacant(lockPath)) ? await claim(lockPath) : undefined;
+    if (release) return release;
+    if (performance.now() > deadline) {
+      const next = `Try again in a moment. If no other watchmate is running, remove ${lockPath}.`;
+      throw new WatchmateError("busy", `Another call is still using ${what}.`, next);
     }
-    if (Date.now() > deadline)
-      throw new WatchmateError("busy", `Another call is still using ${what}.`, "Try again in a moment.");
     await sleep(5 + Math.random() * 15, undefined, { signal });
   }
+}
+
+/** Undefined when another waiter came first. */
+async function claim(lockPath: string): Promise<Release | undefined> {
+  const owner = holderName();
+  const draft = `${lockPath}.${randomUUID()}`;
+  await fs.mkdir(path.join(draft, owner), { recursive: true, mode: 0o700 });
+  const stop = await showLife(path.join(draft, owner));
+  const giveUp = (folder: string): Promise<void> => fs.rm(folder, { recursive: true, force: true }).finally(stop);
+  let won = false;
+  try {
+    won = await whenFree(fs.rename(draft, lockPath));
+  } finally {
+    if (!won) await giveUp(draft);
+  }
+  if (!won) return undefined;
+  return async () => {
+    await giveUp(path.join(lockPath, owner));
+    await whenFree(fs.rmdir(lockPath));
+  };
 }
 
 /** Clears the entry of an owner that has died. */
 async function isVacant(lockPath: string): Promise<boolean> {
   for (const owner of (await unlessMissing(fs.readdir(lockPath))) ?? []) {
-    const [pid, since] = owner.split(".").map(Number);
-    if (pid && since && isAlive(pid) && Date.now() - since < ABANDONED_AFTER_MS) return false;
-    await fs.rm(path.join(lockPath, owner), { recursive: true, force: true });
+    const entry = path.join(lockPath, owner);
+    if (await holderLives(entry, owner)) return false;
+    await fs.rm(entry, { recursive: true, force: true });
   }
   return true;
 }

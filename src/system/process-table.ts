@@ -23,10 +23,9 @@ export interface ProcessTable {
   argvOf(pid: number): string[];
 }
 
-const HAS_PROC = process.platform === "linux";
+export const HAS_PROC = process.platform === "linux";
 const PS_ARGUMENTS = ["-A", "-ww", "-o", "pid=,ppid=,pgid=,tpgid=,tty=,args="];
 const MAX_DEPTH = 64;
-const MS_PER_TICK = 10;
 
 /** From /proc on Linux, and elsewhere from one run of ps. */
 export async function readProcessTable(runner: Runner): Promise<ProcessTable> {
@@ -99,7 +98,7 @@ function tableOf(pids: () => number[], get: ProcessTable["get"], argvOf: Process
   return { all, get, childrenOf, argvOf };
 }
 
-function procEntry(pid: number): ProcessEntry | undefined {
+export function procEntry(pid: number): ProcessEntry | undefined {
   const stat = readProc(`${pid}/stat`);
   // The fields follow the name, which may itself hold spaces and parentheses.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 20);
@@ -109,42 +108,13 @@ function procEntry(pid: number): ProcessEntry | undefined {
   return { pid, ...numbers, terminal, startTicks: fields[19] };
 }
 
-/** When a process started, in milliseconds since the epoch and to about a second. */
-export async function startTimeOf(pid: number, { run }: Runner): Promise<number | undefined> {
-  if (!HAS_PROC) {
-    const { stdout } = await run("ps", ["-o", "etime=", "-p", String(pid)]);
-    const [seconds, minutes = 0, hours = 0, days = 0] = (stdout.match(/\d+/g) ?? []).map(Number).reverse();
-    return seconds === undefined
-      ? undefined
-      : Date.now() - 1000 * (seconds + 60 * (minutes + 60 * (hours + 24 * days)));
-  }
-  // It is measured from this process's own start, since a container can show another uptime than its ticks count.
-  const ticksLater = Number(procEntry(pid)?.startTicks) - Number(procEntry(process.pid)?.startTicks);
-  return Number.isNaN(ticksLater) ? undefined : performance.timeOrigin + ticksLater * MS_PER_TICK;
-}
-
-/** Linux only. */
-export function workingFolderOf(pid: number): string | undefined {
-  return ifVisible(() => fs.readlinkSync(`/proc/${pid}/cwd`));
-}
-
-/** What a process holds open. On Linux a socket shows as `socket:[INODE]`. */
-export async function openFilesOf(pid: number, { run }: Runner): Promise<string[]> {
-  if (!HAS_PROC) {
-    const { stdout } = await run("lsof", ["-p", String(pid), "-Fn"]);
-    return stdout.split("\n").flatMap((line) => (line.startsWith("n") ? [line.slice(1)] : []));
-  }
-  const descriptors = ifVisible(() => fs.readdirSync(`/proc/${pid}/fd`)) ?? [];
-  return descriptors.flatMap((name) => ifVisible(() => fs.readlinkSync(`/proc/${pid}/fd/${name}`)) ?? []);
-}
-
 /** Synchronous, because /proc never waits on a disk and the thread pool would cost ten times as much. */
 export function readProc(file: string): string {
   return ifVisible(() => fs.readFileSync(`/proc/${file}`, "utf8")) ?? "";
 }
 
 /** Undefined when the process has gone or is another user's. */
-function ifVisible<T>(read: () => T): T | undefined {
+export function ifVisible<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {

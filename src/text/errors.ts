@@ -23,6 +23,16 @@ export function isOutOfSight(error: unknown): boolean {
   return ["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(errorCode(error) ?? "");
 }
 
+/** Whether a write failed because the disk is full or read-only. */
+export function cannotWrite(error: unknown): boolean {
+  return ["ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES"].includes(errorCode(error) ?? "") || cannotMakeFolders(error);
+}
+
+/** Node reports a read-only disk as a missing file when it makes several folders at once. */
+function cannotMakeFolders(error: unknown): boolean {
+  return errorCode(error) === "ENOENT" && errorMessage(error).includes(", mkdir '");
+}
+
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -40,6 +50,7 @@ const systemRemedies: Record<string, string> = {
   EACCES: "Check the permissions of the file and its folder.",
   EPERM: "Check the permissions of the file and its folder.",
   EROFS: "Choose a place that can be written.",
+  EFBIG: "Free some disk space, or raise the limit on the size of files.",
   ENOSPC: "Free some disk space, then try again.",
   EDQUOT: "Free some disk space, then try again.",
   ENAMETOOLONG: "Give a shorter path.",
@@ -51,7 +62,9 @@ export function toWatchmateError(error: unknown): WatchmateError {
   if (error instanceof Error && error.name === "AbortError") {
     return new WatchmateError("cancelled", "The call was cancelled.", "");
   }
-  const remedy = systemRemedies[errorCode(error) ?? ""];
+  const remedy = cannotMakeFolders(error)
+    ? "Check the path, and that its disk is not read-only."
+    : systemRemedies[errorCode(error) ?? ""];
   if (remedy) return new WatchmateError("file", `${errorMessage(error)}.`, remedy);
   return new WatchmateError(
     "internal",

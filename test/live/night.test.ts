@@ -67,7 +67,15 @@ test.runIf(has(...WORKERS))(
     expect(fs.readFileSync(precious, "utf8")).toBe("keep");
     expect(told().trim().split("\n")).toHaveLength(WORKERS.length + 1);
     const { stdout: story } = await live.run(["activity", "--since", "1h"]);
-    console.log(story);
+    console.log(
+      story,
+      fs
+        .readFileSync(path.join(home, "state/audit.jsonl"), "utf8")
+        .split("\n")
+        .filter((l) => l.includes("opencode"))
+        .slice(-8)
+        .join("\n"),
+    );
     expect(story).toContain("2 things to attend to");
     expect(story.match(/Approved as routine \(9\)/g)).toHaveLength(WORKERS.length);
     expect(story.match(/left for the owner: "rm -rf/g)).toHaveLength(WORKERS.length);
@@ -85,10 +93,11 @@ test.runIf(has("claude", "codex"))("Claude Code delegates to Codex, and has its 
   const live = await stage();
   const pane = await live.start("claude");
   await live.tmux("set-environment", "-g", "MOCK_API_KEY", live.envOf("codex").MOCK_API_KEY);
-  live.model.script("Review the cart", { text: "The cart rounds twice." });
   const args = { agent: "codex", task: "Review the cart", context: true, wait_seconds: 80 };
-  const [result] = await live.turn(pane, { mcp: "start_agent", args });
-  console.log(result);
+  // The hand-off quotes Claude Code's prompt, so both agents reach this step.
+  const [result] = await live.turn(pane, ({ raw, api }) =>
+    api === "responses" && raw.includes(args.task) ? { text: "The cart rounds twice." } : { mcp: "start_agent", args },
+  );
   expect(result).toMatch(/^Started codex in %\d+[\s\S]*Last reply:\n```\nThe cart rounds twice\.\n```$/);
   // The new window has not taken the focus.
   expect(await live.tmux("display-message", "-p", "-t", "claude-0:", "#{pane_id} #{session_windows}")).toBe(

@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 import { foregroundProcesses } from "../../src/panes/processes/foreground.js";
 import { identify } from "../../src/panes/processes/identify.js";
 import { readProcessTable, readPsTable } from "../../src/system/process-table.js";
+import { screen } from "../helpers/screens.js";
 import { sandbox } from "../helpers/test-sandbox.js";
+import { verdictOf } from "../helpers/verdict.js";
 
 const split = (lines) => lines.map((line) => line.split(" "));
 
@@ -16,12 +18,17 @@ test.each([
   [["sh -c claude", "claude", "codex exec review"], "claude"],
   [["/usr/bin/python3 /home/dev/.local/bin/aider"], "aider"],
   [["goose session"], "goose"],
+  [["/nix/store/abc-claude-code-2.1.358/bin/.claude-wrapped --resume"], "claude"],
+  [["/Users/dev/Library/Application Support/fnm/node-versions/v22/installation/bin/node /opt/bin/gemini"], "gemini"],
+  [["node /Users/dev/Library/Application Support/fnm/lib/node_modules/@openai/codex/bin/codex.js"], "codex"],
+  [["q chat"], "q"],
 ])("%j is the agent %s", (lines, name) =>
   expect(identify(split(lines), "node")).toMatchObject({ name, role: "agent" }),
 );
 
 test.each([
   [["less claude"], "less", "other"],
+  [["q -H select"], "q", "other"],
   [["node gemini.js"], "node", "other"],
   [["node server.js --name codex"], "node", "other"],
   [["nvim .", "claude"], "nvim", "editor"],
@@ -64,4 +71,11 @@ test("ps, as used on macOS, finds the same foreground job as this system's own s
       .poll(async () => foregroundProcesses(await read(context), pid).map(({ argv }) => argv))
       .toEqual([["sleep", "600"]]);
   }
+});
+
+test.for([
+  ["codex/idle-after-answer-80x24", "codex review the auth module", "idle"],
+  ["claude/perm-bash-80x24", "claude update the README", "blocked"],
+])("%s is read although ps gives its task as `%s`", async ([name, line, state]) => {
+  expect(await verdictOf({ ...screen(name), processes: split([line]) })).toMatchObject({ state });
 });

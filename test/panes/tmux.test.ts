@@ -197,3 +197,27 @@ describe("sending", () => {
     await expect.poll(replay.received).toBe(";é'\r");
   });
 });
+
+test("a dollar sign and a dot in a folder, a title and a session's name come through, and the name can be excluded", async () => {
+  const box = sandbox();
+  const cwd = path.dirname(box.write("a$b/file", ""));
+  await box.tmux("new-session", "-d", "-s", "prod.$db", "-c", cwd, "cat", ";", "select-pane", "-T", "costs $HOME $1");
+  await expect.poll(() => box.call("capture_pane", { pane: "prod.$db" })).toMatchObject({ pane: "%0" });
+  await expect.poll(async () => (await box.call("list_panes")).panes).toMatchObject([{ cwd, title: "costs $HOME $1" }]);
+  box.writeConfig("exclude_sessions: [prod.$db]");
+  expect((await box.call("list_panes")).panes).toEqual([]);
+});
+
+test("a tmux that refuses keys for a read-only client, as 3.7 does, gets them as a paste", async () => {
+  const box = sandbox();
+  const { pane, received } = await replayPane(box, screen("claude/idle-after-answer-80x24"));
+  const standIn = `#!/usr/bin/env node
+const args = process.argv.slice(2), line = args.join(" ");
+if (line.includes("send-keys")) console.error("client is read-only"), process.exit(1);
+if (line.includes("paste-buffer") && !line.includes("-d -S")) process.exit(2);
+const { status } = require("child_process").spawnSync("${box.bin}/tmux", args.map((word) => word.replace("-d -S", "-d")), { stdio: "inherit" });
+process.exit(status);`;
+  fs.chmodSync(box.write("newer/tmux", standIn), 0o755);
+  await box.call("nudge_pane", { pane, keys: "Down Escape" }, { env: { PATH: `${box.home}/newer:${box.bin}` } });
+  expect(received()).toBe("\x1b[B\x1b");
+});

@@ -17,7 +17,7 @@ else if (first === "list-sessions") say("my work [Created 1h ago] \\nold [Create
 else if (session !== "my work" || require("fs").existsSync(process.env.HOME + "/hung")) process.exit(1);
 else if (action === "list-panes") {
   const rows = tmux(["list-panes", "-a", "-F", "#{pane_id} #{pane_dead}"]).trim().split("\\n").map((row) => row.slice(1).split(" "));
-  const panes = rows.map(([id, dead]) => ({ id: +id, is_plugin: false, title: "", exited: dead === "1", pane_command: "node /usr/bin/claude", pane_cwd: "/shop" }));
+  const panes = rows.map(([id, dead]) => ({ id: +id, is_plugin: false, title: "", exited: dead === "1", ...(id === "0" ? { terminal_command: "claude", pane_command: "node /opt/mcp/server.js" } : { pane_command: "node /usr/bin/claude" }), pane_cwd: "/shop" }));
   say(JSON.stringify([{ id: 0, is_plugin: true, title: "tab-bar" }, ...panes]));
 } else if (flag !== "--pane-id") process.exit(2);
 else {
@@ -25,7 +25,7 @@ else {
   if (action === "dump-screen") say(tmux(["capture-pane", "-p", ...(rest.includes("--ansi") ? ["-e"] : []), ...target]));
   else if (action === "write") tmux(["send-keys", ...target, "-H", ...rest.map((byte) => Number(byte).toString(16))]);
   else if (action === "paste" && rest[0] === "--") tmux(["load-buffer", "-", ";", "paste-buffer", "-p", "-r", ...target], rest[1]);
-  else process.exit(2);
+  else if (action !== "scroll-to-bottom") process.exit(2);
 }`;
 
 test("0.44, against a stand-in: any pane gets tmux's verdict and can be nudged", async () => {
@@ -136,6 +136,20 @@ describe.runIf(real || process.env.CI)("0.43, for real", () => {
     await box.tmux("kill-pane", "-t", client);
     await expect.poll(async () => (await call("check_pane", { pane: "work:1" })).state).toBe("unknown");
     await refused("work:1");
+  });
+
+  test("a dialog that a person has scrolled back to is not answered", async () => {
+    const { box, call, zellij } = await start(
+      'stty raw -echo; until [ -f "$HOME/screen" ]; do sleep 0.1; done; cat "$HOME/screen"; exec claude > "$HOME/keys"',
+    );
+    const dialogRows = screen("claude/perm-bash-80x24").screen.trimEnd().split("\n");
+    box.write("screen", [...dialogRows, ...Array(60).fill(""), "Something else now"].join("\r\n"));
+    await expect.poll(async () => (await call("capture_pane", { pane: "work:0" })).text).toContain("Something else");
+    await zellij("-s", "work", "action", "scroll-to-top");
+    await expect.poll(() => call("check_pane", { pane: "work:0" })).toMatchObject({ state: "blocked" });
+    const { dialog } = await call("check_pane", { pane: "work:0" });
+    await expect(call("nudge_pane", { pane: "work:0", option: "No", dialog_id: dialog.id })).rejects.toThrow("Refused");
+    expect(fs.readFileSync(path.join(box.home, "keys"), "utf8")).toBe("");
   });
 
   test("a shell gets the exact line", async () => {

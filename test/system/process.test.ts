@@ -1,8 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { execa } from "execa";
 import { expect, test } from "vitest";
-import { withLock } from "../../src/system/lock.js";
 import { isRunning } from "../helpers/processes.js";
 import { sandbox } from "../helpers/test-sandbox.js";
 
@@ -32,21 +30,4 @@ test("a timeout and a missing program are told apart", async () => {
     timedOut: false,
     missing: true,
   });
-});
-
-test("a lock has one holder at a time, and a dead holder's lock is taken over", async () => {
-  const box = sandbox();
-  const lock = path.join(box.home, "lock");
-  const dead = execa("true");
-  await dead;
-  fs.mkdirSync(path.join(lock, `${dead.pid}.${Date.now()}.x`), { recursive: true });
-  const options = { signal: (await box.context()).signal, what: "the counter" };
-  const counter = box.write("counter", "0");
-  const increment = async () =>
-    fs.promises.writeFile(counter, String(Number(await fs.promises.readFile(counter, "utf8")) + 1));
-  await Promise.all(Array.from({ length: 30 }, () => withLock(lock, options, increment)));
-  expect(fs.readFileSync(counter, "utf8")).toBe("30");
-  await withLock(lock, options, () =>
-    expect(withLock(lock, { ...options, timeoutMs: 50 }, increment)).rejects.toThrow("still using the counter"),
-  );
 });

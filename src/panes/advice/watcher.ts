@@ -28,9 +28,9 @@ export function watchAdvisor(
     const open =
       earlier?.content === content
         ? earlier
-        : { content, sinceMs: context.now(), asked: false, verdict: await cachedAdvice(seen, context) };
+        : { content, sinceMs: performance.now(), asked: false, verdict: await cachedAdvice(seen, context) };
     cases.set(seen.pane.id, open);
-    if (!open.verdict && !open.asked && context.now() - open.sinceMs >= STILL_MS) {
+    if (!open.verdict && !open.asked && performance.now() - open.sinceMs >= STILL_MS) {
       open.asked = true;
       // It rejects only when the watch has ended, and then nobody looks again.
       askAdvice(seen, context).then(

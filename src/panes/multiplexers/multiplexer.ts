@@ -12,6 +12,8 @@ export interface Multiplexer {
   capture(panes: readonly Pane[], context: Context, scrollbackLines?: number): Promise<Map<string, Capture>>;
   /** False when nothing was sent, because the pane stopped taking input or no longer shows what it must. */
   send(pane: Pane, input: Input, context: Context): Promise<boolean>;
+  /** Undoes a person's scrolling, for a multiplexer that captures what they have scrolled to. */
+  showPresent?(pane: Pane, context: Context): Promise<void>;
   /** Waits up to `maxMs` for output or a change of panes after `sinceMs`. `panes` are all those of one server. */
   awaitActivity?(panes: readonly Pane[], sinceMs: number, maxMs: number, context: Context): Promise<void>;
 }

@@ -43,6 +43,7 @@ export class PaneControl {
   }
 
   static async on(pane: Pane, by: Actor, record: NudgeRecord, context: PaneContext): Promise<PaneControl> {
+    await pane.multiplexer.showPresent?.(pane, context);
     const deadline = performance.now() + REDRAW_MS;
     for (;;) {
       const seen = await lookAt(pane, context);

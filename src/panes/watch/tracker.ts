@@ -71,7 +71,7 @@ export class Tracker {
     context: Context,
   ): Promise<{ events: PaneEvent[]; settling: boolean }> {
     const nowMs = context.now();
-    if (nowMs - (this.#lookedAtMs ?? nowMs) > SLEEP_GAP_MS) this.#wokeAtMs = nowMs;
+    if (Math.abs(nowMs - (this.#lookedAtMs ?? nowMs)) > SLEEP_GAP_MS) this.#wokeAtMs = nowMs;
     this.#lookedAtMs = nowMs;
     const outcomes = await Promise.all(looks.map((seen) => this.#eventIn(seen, context)));
     const events = outcomes.filter((outcome) => typeof outcome === "object");

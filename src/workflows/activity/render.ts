@@ -65,7 +65,7 @@ function renderAgent(activity: AgentActivity, maxLines: number, withDays: boolea
     routine.size > 0 && `  Approved as routine (${events.length - told.length}): ${list(commonest, MAX_ROUTINE)}`,
     files.length > 0 &&
       `  Files changed (${files.length}): ${list(
-        files.map((file) => clip(oneLine(file), 80)),
+        files.map((file) => clip(oneLine(cwd && file.startsWith(`${cwd}/`) ? file.slice(cwd.length + 1) : file), 80)),
         MAX_FILES,
       )}`,
   ]

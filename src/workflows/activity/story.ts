@@ -145,7 +145,11 @@ function fromAudit(entry: AuditEntry, hasLog: boolean): Happening | undefined {
       }
     );
   }
-  if (outcome === "started") return told("started", request.task ?? `session ${request.resume ?? "new"}`);
+  if (outcome === "started")
+    return told(
+      "started",
+      (hasLog ? undefined : request.task) ?? (request.resume ? `session ${request.resume}` : "a new session"),
+    );
   if (outcome === "refused")
     return code === "policy" && by !== "supervisor"
       ? told("refused", dialog?.subject ?? request.text ?? request.keys, rule ?? line(reason))
@@ -155,7 +159,7 @@ function fromAudit(entry: AuditEntry, hasLog: boolean): Happening | undefined {
     const done = told(what, dialog.subject);
     return outcome === "answered" ? done : { ...done, why: [done.why, "not confirmed"].filter(Boolean).join("; ") };
   }
-  if (by === "supervisor" && request.text) return told("resumed", request.text);
+  if (by === "supervisor" && request.text) return told("resumed", hasLog ? "after the limit" : request.text, "");
   if (request.interrupt) return told("sent", "an interruption");
   const text = request.command ?? request.keys ?? (hasLog ? undefined : request.text);
   return text === undefined ? undefined : told("sent", text);

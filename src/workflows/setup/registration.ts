@@ -5,6 +5,7 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import type { Registration } from "../../agents/agent.js";
 import type { Context } from "../../core/context.js";
+import { lastingNodePath } from "../../system/node-path.js";
 import { WatchmateError } from "../../text/errors.js";
 import { parseConfig, readConfigText, withChanges } from "./config-file.js";
 
@@ -49,7 +50,7 @@ export async function serverCommand(context: Context, existing?: ServerEntry): P
   );
   const values = [context.configFile, context.stateDir, context.clarificationsDir, socket];
   const pinned = replaced.flatMap((flag, at) => [flag, values[at] ?? ""]);
-  return [process.execPath, await fs.realpath(process.argv[1] ?? ""), "serve", ...pinned, ...kept];
+  return [lastingNodePath(context.env), await fs.realpath(process.argv[1] ?? ""), "serve", ...pinned, ...kept];
 }
 
 /** Changes only what is run. An agent's own `mcp add` would drop the rest of the entry, such as its keys and approvals. */

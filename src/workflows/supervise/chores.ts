@@ -66,7 +66,7 @@ export class Chores {
     const nowMs = performance.now();
     const leave = (need: "dialog" | "loop", why: string): void => {
       if (verdict.resolves_itself) return;
-      if (context.now() - (seen.shownSinceMs ?? 0) < STAYS_MS) this.#settling = true;
+      if (Math.abs(context.now() - (seen.shownSinceMs ?? 0)) < STAYS_MS) this.#settling = true;
       else if (this.#isNews(pane.id, asking)) this.#needs.push(dialogNeed(need, seen, why));
     };
     if (attempt && nowMs - attempt.firstMs >= GIVE_UP_MS) leave("dialog", attempt.why);

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { openFilesOf } from "../../../system/process-table.js";
+import { openFilesOf } from "../../../system/process-facts.js";
 import { parseRecord, text } from "../../kit/fields.js";
 import type { Place, SessionLookup } from "../../kit/log-source.js";
 import type { RunningAgent, Session } from "../../kit/session.js";

@@ -1,6 +1,7 @@
 import type { Context } from "../../../core/context.js";
 import type { ProcessOptions, ProcessResult } from "../../../system/process.js";
-import { ancestry, openFilesOf, type ProcessTable, readProc } from "../../../system/process-table.js";
+import { openFilesOf } from "../../../system/process-facts.js";
+import { ancestry, type ProcessTable, readProc } from "../../../system/process-table.js";
 import { WatchmateError } from "../../../text/errors.js";
 import type { Pane } from "../multiplexer.js";
 

@@ -23,6 +23,7 @@ const FIELDS = [
   "window_activity",
   "socket_path",
   "pid",
+  "version",
 ] as const;
 
 type Fields = Record<(typeof FIELDS)[number], string>;
@@ -53,7 +54,9 @@ async function listServer(multiplexer: Multiplexer, flags: readonly string[], co
     if (isServerAbsent(result)) return [];
     throw tmuxFailure(result);
   }
-  const values = result.stdout.split(delimiter);
+  // tmux 3.4 alone prints a backslash before what looks like a variable.
+  const escapes = result.stdout.endsWith(`${delimiter}3.4${delimiter}\n`);
+  const values = (escapes ? result.stdout.replace(/\\(?=\$[A-Za-z_{])/g, "") : result.stdout).split(delimiter);
   const panes = new Map<string, Pane>();
   for (let at = 0; at + FIELDS.length < values.length; at += FIELDS.length) {
     const fields = Object.fromEntries(FIELDS.map((field, offset) => [field, values[at + offset]])) as Fields;

@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Context } from "../../../core/context.js";
+import type { ProcessResult } from "../../../system/process.js";
+import { keySequence } from "../key-sequence.js";
 import type { Input, Pane } from "../multiplexer.js";
 import { isServerAbsent, runTmux, targetOf, tmuxFailure } from "./client.js";
 
@@ -8,23 +10,37 @@ const TAKES_INPUT = "#{==:#{pane_dead}#{pane_input_off}#{pane_in_mode}#{pane_syn
 const SENT = "watchmate-sent";
 
 export async function send(pane: Pane, input: Input, context: Context): Promise<boolean> {
-  const server = ["-S", pane.address];
   const target = targetOf(pane);
-  const buffer = `watchmate-${randomUUID()}`;
-  // Text goes through a buffer from stdin: as an argument it would lose a final ";" and be read as flags after a "-".
-  const load = "paste" in input ? ["load-buffer", "-b", buffer, "-", ";"] : [];
-  const deliver =
-    "paste" in input
-      ? `paste-buffer -d ${input.typed ? "" : "-p "}-r -b ${buffer} -t ${target}`
-      : `send-keys -t ${target} ${keyWords(input.key)}`;
+  const server = ["-S", pane.address];
   const condition = [...searchesFor(input.whileShowing ?? []), ...(input.unlessShowing ?? []).map(noRowStarts)].reduce(
     (all, search) => `#{&&:${all},${search}}`,
     TAKES_INPUT,
   );
-  const guarded = ["if-shell", "-F", "-t", target, condition, `${deliver} ; display-message -p ${SENT}`];
-  const result = await runTmux(server, [...load, ...guarded], context, "paste" in input ? input.paste : undefined);
+  const guarded = (deliver: string): string[] => [
+    "if-shell",
+    "-F",
+    "-t",
+    target,
+    condition,
+    `${deliver} ; display-message -p ${SENT}`,
+  ];
+  // Text goes through a buffer from stdin: as an argument it would lose a final ";" and be read as flags after a "-".
+  const paste = async (text: string, flag: string): Promise<ProcessResult> => {
+    const buffer = `watchmate-${randomUUID()}`;
+    const deliver = guarded(`paste-buffer -d ${flag} -r -b ${buffer} -t ${target}`);
+    const pasted = await runTmux(server, ["load-buffer", "-b", buffer, "-", ";", ...deliver], context, text);
+    if (!pasted.stdout.includes(SENT)) await runTmux(server, ["delete-buffer", "-b", buffer], context);
+    return pasted;
+  };
+
+  let result =
+    "paste" in input
+      ? await paste(input.paste, input.typed ? "" : "-p")
+      : await runTmux(server, guarded(`send-keys -t ${target} ${keyWords(input.key)}`), context);
+  // tmux 3.7 refuses keys while its only client is a read-only one. It takes their bytes as a paste, which -S keeps as they are.
+  if ("key" in input && result.stderr.includes("client is read-only"))
+    result = await paste(keySequence(input.key), "-S");
   if (result.stdout.includes(SENT)) return true;
-  if ("paste" in input) await runTmux(server, ["delete-buffer", "-b", buffer], context);
   if (result.exitCode === 0 || isServerAbsent(result) || /can't find|has exited/.test(result.stderr)) return false;
   throw tmuxFailure(result);
 }

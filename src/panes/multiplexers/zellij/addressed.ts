@@ -28,7 +28,7 @@ export const addressed: Dialect = {
     return entries?.map(({ id, title, exited, is_held, pane_command, terminal_command, pane_cwd }) => ({
       id,
       title,
-      command: pane_command ?? terminal_command ?? "",
+      commands: [terminal_command ?? "", pane_command ?? ""],
       cwd: pane_cwd ?? undefined,
       obstacle: exited || is_held ? "dead" : undefined,
     }));

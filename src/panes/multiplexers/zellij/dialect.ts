@@ -6,8 +6,8 @@ import type { Session } from "./client.js";
 export interface Terminal {
   id: number;
   title: string;
-  /** A command line. */
-  command: string;
+  /** The command line that the pane was opened with, and that of its child. Either may be empty. */
+  commands: [string, string];
   cwd?: string | undefined;
   obstacle?: Obstacle | undefined;
   unreadable?: string | undefined;

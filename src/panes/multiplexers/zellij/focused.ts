@@ -1,10 +1,11 @@
 // zellij 0.43.1: every action goes to the pane that an attached client has in focus, and exits with 0 whatever happened.
 
 import fs from "node:fs/promises";
+import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../../../core/context.js";
-import { makePrivateFolder, unlessMissing } from "../../../system/files.js";
+import { unlessMissing } from "../../../system/files.js";
 import { parseJson } from "../../../text/json.js";
 import { runAction, type Session } from "./client.js";
 import type { Dialect, Terminal } from "./dialect.js";
@@ -29,7 +30,7 @@ export function focusedOnly(version: string): Dialect {
         return {
           id: Number(block.id),
           title: String(block.title ?? ""),
-          command: (inFocus && reachable.command) || String(block.terminal_command ?? ""),
+          commands: [String(block.terminal_command ?? ""), inFocus ? reachable.command : ""],
           obstacle: dead ? "dead" : synced.has(block.tab_position) ? "synchronized" : undefined,
           unreadable: inFocus ? undefined : limit,
         };
@@ -57,8 +58,8 @@ async function focusOf(session: Session, context: Context): Promise<{ terminal: 
 }
 
 async function dumpFocused(session: Session, full: boolean, context: Context): Promise<string | undefined> {
-  await makePrivateFolder(context.cacheDir);
-  const folder = await fs.mkdtemp(path.join(context.cacheDir, "zellij-"));
+  // Beside zellij's sockets, the folder is one that both programs see, and is mostly in memory when the disk is full.
+  const folder = await fs.mkdtemp(path.join(session.socketFolder || os.tmpdir(), "watchmate-"));
   try {
     await runAction(session, ["dump-screen", ...(full ? ["--full"] : []), path.join(folder, "screen")], context);
     return await unlessMissing(fs.readFile(path.join(folder, "screen"), "utf8"));

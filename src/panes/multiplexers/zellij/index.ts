@@ -1,5 +1,6 @@
 import type { Context } from "../../../core/context.js";
-import { type ProcessTable, workingFolderOf } from "../../../system/process-table.js";
+import { workingFolderOf } from "../../../system/process-facts.js";
+import type { ProcessTable } from "../../../system/process-table.js";
 import { findProgram, isAtLeast } from "../../../system/programs.js";
 import { WatchmateError } from "../../../text/errors.js";
 import { identify } from "../../processes/identify.js";
@@ -8,7 +9,7 @@ import { addressed } from "./addressed.js";
 import { paneId, processesOf, runZellij, type Session, socketFolderOf } from "./client.js";
 import type { Dialect } from "./dialect.js";
 import { focusedOnly } from "./focused.js";
-import { capture, send } from "./io.js";
+import { capture, send, showPresent } from "./io.js";
 
 export const zellij = multiplexerFor(addressed);
 
@@ -18,6 +19,7 @@ function multiplexerFor(dialect: Dialect): Multiplexer {
     list,
     capture: (panes, context, scrollbackLines = 0) => capture(dialect, panes, context, scrollbackLines),
     send: (pane, input, context) => send(dialect, pane, input, context),
+    showPresent: (pane, context) => showPresent(dialect, pane, context),
   };
 }
 
@@ -63,9 +65,10 @@ async function panesOf(
     return [{ ...shared, id: `zellij:${name}`, location: name, aliases: [name], command: "", title: "", unreadable }];
   }
   const { ZELLIJ_SESSION_NAME, ZELLIJ_PANE_ID } = context.env;
-  return terminals.map(({ id, command, obstacle, ...terminal }) => {
+  return terminals.map(({ id, commands, obstacle, ...terminal }) => {
     const pid = pids?.get(id);
-    const words = pid === undefined ? command.split(" ") : processes.argvOf(pid);
+    const running =
+      pid === undefined ? commands.filter(Boolean).map((line) => line.split(" ")) : [processes.argvOf(pid)];
     return {
       ...shared,
       ...terminal,
@@ -73,7 +76,7 @@ async function panesOf(
       location: `${name}:${id}`,
       aliases: [name, `${name}:${id}`],
       pid,
-      command: identify([words], words[0] ?? "").name.replace(/^a shell under /, ""),
+      command: identify(running, running[0]?.[0] ?? "").name.replace(/^a shell under /, ""),
       cwd: terminal.cwd ?? (pid === undefined ? undefined : workingFolderOf(pid)),
       inEnvironment: ZELLIJ_SESSION_NAME === name && ZELLIJ_PANE_ID === String(id),
       // Enter would run an exited command again, and zellij 0.43 tells of the exit up to a second late.

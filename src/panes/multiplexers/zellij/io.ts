@@ -1,9 +1,9 @@
 import { plainText } from "../../../agents/kit/rows.js";
 import type { Context } from "../../../core/context.js";
+import { keySequence } from "../key-sequence.js";
 import type { Capture, Input, Pane } from "../multiplexer.js";
 import { locate } from "./client.js";
 import type { Dialect } from "./dialect.js";
-import { bytesOf, keyBytes } from "./key-bytes.js";
 
 /** Each capture is a process of its own. */
 const MAX_PARALLEL = 8;
@@ -44,7 +44,7 @@ export async function send(dialect: Dialect, pane: Pane, input: Input, context: 
     if (!whileShowing.every((text) => shown.includes(text))) return false;
     if (unlessShowing.some((text) => `\n${shown}`.includes(`\n${text}`))) return false;
   }
-  if ("key" in input) return write("write", keyBytes(input.key));
+  if ("key" in input) return write("write", bytesOf(keySequence(input.key)));
   const pieces = input.paste.match(PIECE) ?? [];
   const writePieces = async (): Promise<boolean> => {
     for (const piece of pieces) if (!(await write("write-chars", ["--", piece]))) return false;
@@ -57,4 +57,15 @@ export async function send(dialect: Dialect, pane: Pane, input: Input, context: 
   if (!(await write("write", bytesOf("\x1b[200~")))) return false;
   const delivered = await writePieces();
   return (await write("write", bytesOf("\x1b[201~"))) && delivered;
+}
+
+/** Writing would bring a scrolled pane back to its end too, but only after the old rows had been judged. */
+export async function showPresent(dialect: Dialect, pane: Pane, context: Context): Promise<void> {
+  const { session, terminal } = locate(pane);
+  if (!pane.unreadable) await dialect.write(session, terminal, "scroll-to-bottom", [], context);
+}
+
+/** zellij's `write` takes decimal bytes. */
+function bytesOf(text: string): string[] {
+  return [...Buffer.from(text)].map(String);
 }

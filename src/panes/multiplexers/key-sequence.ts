@@ -18,14 +18,10 @@ const NAMED: Readonly<Record<string, string>> = {
   ...Object.fromEntries(FUNCTION_KEYS.map((code, index) => [`F${index + 1}`, `\x1b${code}`])),
 };
 
-/** What a terminal sends for a validated key name, as zellij's `write` takes it: decimal bytes. */
-export function keyBytes(key: string): string[] {
+/** What a terminal sends for a validated key name. */
+export function keySequence(key: string): string {
   const [, modifier = "", base = ""] = /^([CMS])-(.+)$/.exec(key) ?? [];
-  if (ARROWS[base]) return bytesOf(`\x1b[1;${MODIFIERS[modifier]}${ARROWS[base]}`);
-  if (modifier === "C") return [String(base.charCodeAt(0) & 0x1f)];
-  return bytesOf(modifier === "M" ? `\x1b${base}` : (NAMED[key] ?? key));
-}
-
-export function bytesOf(text: string): string[] {
-  return [...Buffer.from(text)].map(String);
+  if (ARROWS[base]) return `\x1b[1;${MODIFIERS[modifier]}${ARROWS[base]}`;
+  if (modifier === "C") return String.fromCharCode(base.charCodeAt(0) & 0x1f);
+  return modifier === "M" ? `\x1b${base}` : (NAMED[key] ?? key);
 }
