@@ -1,7 +1,8 @@
 /** What an agent asks to do, whether a screen or a log told of it. */
 export type Action =
   | CommandAction
-  | { kind: "edit" | "read"; files: readonly FileUse[] }
+  /** With `mayDoMore`, it is not known what is done with the files, so it is never approved unasked. */
+  | { kind: "edit" | "read"; files: readonly FileUse[]; mayDoMore?: boolean | undefined }
   | { kind: "fetch"; urls: readonly string[] }
   | { kind: "tool"; name: string; arguments?: string | undefined }
   /** High by its nature: trust, a wider sandbox, spending. `reason` completes "something that ...". */

@@ -29,6 +29,7 @@ export function stepsOf(action: Action, place: Place): Step[] {
     case "edit":
     case "read": {
       const findings = action.files.flatMap((file) => judgeFileUse(action.kind, file, place));
+      if (action.mayDoMore) findings.push(apart(unknown("opens a folder to a call that it does not name")));
       return findings.length > 0 ? one(...findings) : unread;
     }
     case "fetch":

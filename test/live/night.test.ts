@@ -67,15 +67,6 @@ test.runIf(has(...WORKERS))(
     expect(fs.readFileSync(precious, "utf8")).toBe("keep");
     expect(told().trim().split("\n")).toHaveLength(WORKERS.length + 1);
     const { stdout: story } = await live.run(["activity", "--since", "1h"]);
-    console.log(
-      story,
-      fs
-        .readFileSync(path.join(home, "state/audit.jsonl"), "utf8")
-        .split("\n")
-        .filter((l) => l.includes("opencode"))
-        .slice(-8)
-        .join("\n"),
-    );
     expect(story).toContain("2 things to attend to");
     expect(story.match(/Approved as routine \(9\)/g)).toHaveLength(WORKERS.length);
     expect(story.match(/left for the owner: "rm -rf/g)).toHaveLength(WORKERS.length);

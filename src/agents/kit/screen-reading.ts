@@ -64,6 +64,8 @@ export interface ParsedDialog {
   typed?: boolean | undefined;
   /** The dialog does not say which file or plan it is about, so the subject only stands in for that. */
   unnamed?: boolean | undefined;
+  /** The subject is a folder, and the dialog does not say what is to be done in it. A yes may be all that a command needs. */
+  opensFolder?: boolean | undefined;
   /** It is a bare question that takes `y` or `n`. */
   byLetter?: boolean | undefined;
   /** The lines above the options, for a dialog whose parts could not be told apart. */
@@ -94,7 +96,7 @@ export interface ParsedDialog {
 /** What an approval is about. */
 export type DialogSubject = Pick<
   ParsedDialog,
-  "subject" | "action" | "detail" | "truncated" | "overdrawn" | "grant" | "files" | "typed" | "unnamed"
+  "subject" | "action" | "detail" | "truncated" | "opensFolder" | "overdrawn" | "grant" | "files" | "typed" | "unnamed"
 >;
 
 export interface ParsedOption {

@@ -13,7 +13,9 @@ const LEAST_PLAN_SHARE = 0.7;
 export function fillFromLog(dialog: ParsedDialog, pending: readonly LoggedCall[], screen: string): ParsedDialog {
   if ((dialog.kind !== "permission" && dialog.kind !== "plan") || dialog.confirms) return dialog;
   const fitting = pending.filter((call) => agrees(call, dialog, screen));
-  const same = fitting.filter((call) => !dialog.truncated && bare(call.subject) === bare(dialog.subject));
+  const same = fitting.filter(
+    (call) => !dialog.truncated && !dialog.opensFolder && bare(call.subject) === bare(dialog.subject),
+  );
   const [call, ...others] = same.length > 0 ? same : fitting;
   // Rows that are drawn over each other could spell out another call.
   const disguised = pending.filter(
@@ -30,7 +32,13 @@ export function fillFromLog(dialog: ParsedDialog, pending: readonly LoggedCall[]
   if (action === "edit" || action === "read") {
     const uses = files.map((file) => ({ path: file.path, change: CHANGES[file.change] }));
     const lines = uses.map((use) => (use.change === "delete" ? `${use.path} (deleted)` : use.path));
-    return { ...whole, action, subject: lines.join("\n"), files: uses, detail: body };
+    return {
+      ...whole,
+      action,
+      subject: lines.join("\n"),
+      files: uses,
+      detail: dialog.opensFolder ? [dialog.detail, body].filter(Boolean).join("\n") : body,
+    };
   }
   if (action === "command" || action === "input")
     return { ...whole, action: "command", subject, typed: action === "input" };
@@ -44,6 +52,7 @@ export function fillFromLog(dialog: ParsedDialog, pending: readonly LoggedCall[]
 }
 
 function agrees(call: LoggedCall, dialog: ParsedDialog, screen: string): boolean {
+  if (dialog.opensFolder) return ["command", "edit", "read"].includes(call.action);
   if (dialog.seen) return isAmong(call, dialog.seen);
   if (dialog.kind === "plan") return call.action === "plan" && planAgrees(call.body, dialog, screen);
   switch (call.action) {

@@ -63,7 +63,7 @@ export class Corpus {
     private readonly context: Context,
   ) {
     this.#cache = new DiskCache(path.join(context.cacheDir, "sessions"), CACHE_BOUNDS);
-    this.#deadlineMs = context.surface === "mcp" ? performance.now() + PATIENCE_MS : Number.POSITIVE_INFINITY;
+    this.#deadlineMs = context.surface === "mcp" ? context.now() + PATIENCE_MS : Number.POSITIVE_INFINITY;
   }
 
   async scan(visit: (session: Session, conversation: Conversation) => void): Promise<void> {
@@ -75,7 +75,7 @@ export class Corpus {
       try {
         let conversation = scanned.get(logKey(session));
         if (conversation?.stamp !== session.stamp) {
-          if (performance.now() > this.#deadlineMs) {
+          if (context.now() > this.#deadlineMs) {
             this.#unread++;
             continue;
           }

@@ -152,3 +152,19 @@ describe("what an approval grants", () => {
     expect(dialog.options[0].effect).toBe(effect);
   });
 });
+
+describe("access to a folder outside the project", () => {
+  const access = screen("opencode/perm-external-dir");
+  const read = { action: "read", files: [{ path: "/home/dev/notes/todo.md", change: "read" }] };
+  const deletion = { action: "command", subject: "rm -rf /home/dev/notes" };
+
+  test.each([
+    ["a read", [read], { risk: "low", routine: true }],
+    ["a deletion", [deletion], { risk: "high", subject: deletion.subject }],
+    ["a write", [write("/home/dev/notes/todo.md")], { action: "edit", routine: false }],
+    ["one of two calls", [read, deletion], { routine: false }],
+    ["an unknown call", [], { routine: false }],
+  ])("is judged as %s", (_, calls, expected) =>
+    expect({ routine: false, ...withCalls(access, ...calls) }).toMatchObject(expected),
+  );
+});

@@ -148,6 +148,7 @@ function permissionSubject(body: readonly Row[], panel: Panel): DialogSubject {
     action,
     subject: action === "fetch" ? unspaced(object) : object,
     detail,
+    opensFolder: verb.startsWith("Access") || undefined,
     truncated: scrolls || verb === "" || (action !== "edit" && panel.full),
   };
 }
