@@ -25,7 +25,7 @@ export interface Agent {
   clientName?: string | RegExp;
 
   registration?: Registration;
-  /** How it is told to call watchmate's tools without asking. Absent where it never asks, or cannot be told. */
+  /** How it is told to call watchmate's tools without asking. Absent where it never asks. */
   approvals?(): Promise<ToolApprovals>;
   /** The arguments that open its interface. They never hold a bypass flag, and the prompt never stands where a flag could. */
   launch?(start: { prompt?: string | undefined; session?: string | undefined }): string[];

@@ -61,7 +61,7 @@ export async function replayPane(
 }
 
 function agentOf({ processes, command }) {
-  return /\b(claude|codex|opencode|gemini)\b/.exec(processes.flat().join(" "))?.[1] ?? command;
+  return /\b(claude|codex|opencode|gemini|cline)\b/.exec(processes.flat().join(" "))?.[1] ?? command;
 }
 
 function paint({ title, screen, cursor = { x: 0, y: 0 } }) {

@@ -1,9 +1,7 @@
-import path from "node:path";
 import type { Agent } from "../agent.js";
 import { commandAndArgs } from "../kit/registration.js";
-import { dataFolder } from "./folders.js";
+import { DAEMON, serversFile } from "./places.js";
 
-// Cline 3.0.76 approves every tool or asks before each, and takes no list of approved ones. So it has no `approvals`.
 export const cline: Agent = {
   id: "cline",
   title: "Cline",
@@ -12,7 +10,7 @@ export const cline: Agent = {
   process: {
     otherNames: [".cline"],
     headless: /(?:^| )(?:--json|--acp|-z|--zen|--cline-hub-daemon) |^(?:connect|hub|hook|schedule) /,
-    sharedDaemon: /\s--cline-hub-daemon\b/,
+    sharedDaemon: DAEMON,
   },
   controlFiles: [".cline/**", ".clinerules/hooks/**", "cline_mcp_settings.json"],
   bypassFlags: ["--yolo"],
@@ -20,15 +18,14 @@ export const cline: Agent = {
 
   // Its `mcp add` takes the server's --config for its own, even after "--", and writes to the wrong place.
   registration: {
-    files: (host) => [
-      host.env.CLINE_MCP_SETTINGS_PATH || path.join(dataFolder(host), "settings", "cline_mcp_settings.json"),
-    ],
+    files: (host) => [serversFile(host)],
     table: "mcpServers",
     // An entry that `mcp add` wrote holds its command under `transport`.
     launchFields: (command) => ({ ...commandAndArgs(command), transport: undefined }),
   },
 
   recording: async () => (await import("./recording.js")).recording,
+  approvals: async () => (await import("./approvals.js")).approvals,
   // Unless it is told otherwise, it approves everything. It finds its flags after "--" too, hence the space.
   launch: ({ prompt, session }) => [
     ...["--tui", "--auto-approve", "false"],

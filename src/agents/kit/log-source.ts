@@ -86,6 +86,7 @@ export interface SessionLookup {
   context: Context;
   /** The running agent's children, and theirs down to so many generations, nearest first. A launcher may run the real program as one. */
   children(generations?: number): Promise<number[]>;
+  commandLineOf(pid: number): Promise<string>;
   /** When the running agent's process started. */
   startedMs(): Promise<number | undefined>;
   /** The end of a session's latest prompt. */

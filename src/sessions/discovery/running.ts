@@ -41,20 +41,24 @@ export async function candidatesForAgent(running: RunningAgent, context: Context
 
 function lookupFor({ agent, pid, cwd }: RunningAgent, context: Context): SessionLookup {
   const shared = sharedOf(context);
+  const processes = (): Promise<ProcessTable> => {
+    const nowMs = performance.now();
+    if (!shared.processes || nowMs - shared.processes.readMs > PROCESSES_FRESH_MS) {
+      shared.processes = { readMs: nowMs, table: readProcessTable(context) };
+    }
+    return shared.processes.table;
+  };
   return {
     context,
     async children(generations = 1) {
-      const nowMs = performance.now();
-      if (!shared.processes || nowMs - shared.processes.readMs > PROCESSES_FRESH_MS) {
-        shared.processes = { readMs: nowMs, table: readProcessTable(context) };
-      }
-      const table = await shared.processes.table;
+      const table = await processes();
       const below = (parents: readonly number[], left: number): number[] => {
         const pids = parents.flatMap((parent) => table.childrenOf(parent).map((child) => child.pid));
         return left > 1 ? [...pids, ...below(pids, left - 1)] : pids;
       };
       return pid === undefined ? [] : below([pid], generations);
     },
+    commandLineOf: async (each) => (await processes()).argvOf(each).join(" "),
     startedMs: async () => (pid === undefined ? undefined : startTimeOf(pid, context)),
     lastPrompt: async (session) => (await readTail(session, context))?.prompt ?? "",
     withId: async (idPrefix) => (await findSessions({ agent, idPrefix, mainOnly: true }, context)).sessions,

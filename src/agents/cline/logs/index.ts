@@ -2,7 +2,7 @@ import path from "node:path";
 import { type Fields, fields, records, text } from "../../kit/fields.js";
 import type { LogSource } from "../../kit/log-source.js";
 import type { SessionHeader } from "../../kit/session.js";
-import { dataFolder } from "../folders.js";
+import { dataFolder } from "../places.js";
 import { manifestOf, sessionsOf, turnRuns } from "./manifest.js";
 import { decode } from "./records.js";
 

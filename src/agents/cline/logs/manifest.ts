@@ -6,6 +6,7 @@ import type { SessionLookup } from "../../kit/log-source.js";
 import { unspaced } from "../../kit/rows.js";
 import type { RunningAgent, Session } from "../../kit/session.js";
 import { readSideFile } from "../../kit/side-file.js";
+import { DAEMON } from "../places.js";
 import { humanText } from "./records.js";
 
 const MAX_COMPARED = 24;
@@ -31,7 +32,9 @@ export async function sessionsOf({ pid, title }: RunningAgent, lookup: SessionLo
     .slice(0, MAX_COMPARED)
     .map((session) => ({ session, manifest: manifestOf(session.path) }))
     .filter(({ manifest }) => isOpen(manifest));
-  const pids: unknown[] = open.length > 0 ? [pid, ...(await lookup.children())] : [];
+  const pids: unknown[] = [pid];
+  for (const child of open.length > 0 ? await lookup.children() : [])
+    if (!DAEMON.test(await lookup.commandLineOf(child))) pids.push(child);
   const own = open.filter(({ manifest }) => pids.includes(manifest.pid));
   if (own.length > 0) return own.map(({ session }) => session);
   if (title === "Cline") return [];

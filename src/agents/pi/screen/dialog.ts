@@ -3,9 +3,15 @@ import { isConsent, isRefusal } from "../../kit/labels.js";
 import { isDialogLegend } from "../../kit/legend.js";
 import { readNumberedList } from "../../kit/option-list.js";
 import { indentOf, isBlank, paragraphs, prose, type Row, verbatim, withoutBlankEnds } from "../../kit/rows.js";
-import { blockedBy, type ParsedDialog, type ParsedOption, type ScreenReading } from "../../kit/screen-reading.js";
+import {
+  blockedBy,
+  type ParsedDialog,
+  type ParsedOption,
+  type ScreenReading,
+  undecidable,
+} from "../../kit/screen-reading.js";
 
-const POINTER = /^ ?[→❯›▸▶] /;
+export const POINTER = /^ ?[→❯›▸▶] /;
 const OWN_ANSWER = /^Type something\b/;
 
 /** `rows` stand between the two rules. `cut` says that the upper one is off screen. */
@@ -21,6 +27,27 @@ export function readDialog(rows: readonly Row[], cut: boolean): ScreenReading | 
   return blockedBy({ ...dialog, choice: "vertical", hints }, "A dialog has taken the place of the input.");
 }
 
+/** The top of a dialog whose options are off screen. It can only be dismissed. */
+export function readClipped(rows: readonly Row[]): ScreenReading {
+  const [heading, ...rest] = withoutBlankEnds(rows);
+  if (!/\bcommand:$/i.test(heading?.text ?? ""))
+    return undecidable("A dialog is open, and its options are off screen.");
+  const shown = verbatim(rest, 1).trim();
+  const subject = shown.replace(/\n\nAllow\?(?:\n\n.*Yes(?:\n.*No)?)?$/, "");
+  return blockedBy(
+    {
+      kind: "permission",
+      action: "command",
+      subject,
+      truncated: true,
+      options: [],
+      choice: "vertical",
+      hints: "esc to cancel",
+    },
+    "An approval is open, and its options are off screen.",
+  );
+}
+
 type Content = Omit<ParsedDialog, "choice" | "hints">;
 
 /** The dialog of the `question` extension, which ends with a field. Its numbers are no keys. */
@@ -29,6 +56,11 @@ function readQuestion(body: readonly Row[]): Content | undefined {
   const list = readNumberedList(fieldAt < 0 ? body : body.slice(0, fieldAt), { pointers: ">→❯›▸" });
   const last = list?.options.at(-1);
   if (!list || !last || !OWN_ANSWER.test(last.label)) return undefined;
+  // The command in an approval could hold such a list, but not at the dialog's end.
+  const [end = ""] = withoutBlankEnds(body.slice(list.end))
+    .slice(-1)
+    .map(({ text }) => text);
+  if (!(fieldAt < 0 ? end === "" : /^ *─+$/.test(end))) return undefined;
   last.label = last.label.replace(/ ✎$/, "");
   last.field =
     fieldAt < 0 ? { openKey: "Enter" } : { filled: body.slice(fieldAt + 1).some(({ text }) => /[^\s─]/.test(text)) };

@@ -1,11 +1,22 @@
 // pi 1.10.0. Its input and its dialogs stand between the same two rules, and the input has no prompt sign.
-import { BLANK_ROW, hasStyle, paragraphs, prose, type Row, styleAt, verbatim } from "../../kit/rows.js";
+import {
+  BLANK_ROW,
+  hasStyle,
+  indentOf,
+  indexOfColumn,
+  isBlank,
+  paragraphs,
+  prose,
+  type Row,
+  styleAt,
+  verbatim,
+} from "../../kit/rows.js";
 import type { ScreenDriver } from "../../kit/screen-driver.js";
 import { type ScreenReading, undecidable, unrecognised } from "../../kit/screen-reading.js";
 import { isShellPrompt } from "../../kit/shell-prompt.js";
 import { isRed } from "../../kit/style.js";
 import { secondsAfter, turnErrorOf } from "../../kit/turn-error.js";
-import { readDialog } from "./dialog.js";
+import { POINTER, readClipped, readDialog } from "./dialog.js";
 
 const RULE = /^─{8,}(?: [↑↓] \d+ more ─*)?$|^─{2,} \S.*─$|^── [\u2801-\u28ff] /;
 const USAGE = /(?:(\d+(?:\.\d+)?)%|\?)\/[\d.]+[kM]\b/;
@@ -26,18 +37,29 @@ function readScreen(rows: readonly Row[]): ScreenReading {
   const bottom = rows.findLastIndex(({ text }) => RULE.test(text));
   const below = rows.slice(bottom + 1);
   if (bottom < 0 || below.some(({ text }) => !USAGE.test(text) && isShellPrompt(text))) return unrecognised();
+  // A dialog that is taller than the pane loses its end, with the lower rule, and pushes the footer down.
+  const footer = below.findIndex((row) => indentOf(row) === 0);
+  const clipped = below.slice(0, Math.max(0, footer));
+  if (isBlank(below[0] ?? BLANK_ROW) && !clipped.every(isBlank))
+    return readDialog(clipped, false) ?? readClipped(clipped);
   // A rule that someone typed is narrower than the pane.
   const width = rows[bottom]?.text.length ?? 0;
   const top = rows.findLastIndex(
-    ({ text }, at) => at < bottom && RULE.test(text) && (text.length >= width || SPINNER.test(text)),
+    ({ text }, at) => at < bottom && RULE.test(text) && indexOfColumn(text, width - 1) < text.length,
   );
   const inside = rows.slice(top + 1, bottom);
-  // Typed text has no colour, so a draft that quotes a dialog is still a draft.
-  const coloured = inside.some((row) => styleAt(row, row.text.search(/\S/)).foreground !== "" && /\S/.test(row.text));
-  const dialog = coloured || !rows.some(hasStyle) ? readDialog(inside, top < 0) : undefined;
+  // Typed text is plain and holds a drawn cursor, so a draft that quotes a dialog is still a draft.
+  const styled = inside.some(({ text, runs }) =>
+    runs.some(
+      ({ from, style }, at) => (style.foreground || style.bold) && /\S/.test(text.slice(from, runs[at + 1]?.from)),
+    ),
+  );
+  const typed = !styled && inside.some(({ runs }) => runs.some(({ style }) => style.inverse));
+  const dialog = typed ? undefined : readDialog(inside, top < 0);
   if (dialog) return dialog;
   if (top < 0 || inside.length === 0) return unrecognised();
-  if (coloured) return undecidable("An extension or a menu has taken the place of the input.");
+  if (styled || (!typed && inside.some(({ text }) => POINTER.test(text))))
+    return undecidable("An extension or a menu has taken the place of the input.");
 
   const draft = verbatim(inside).trim() || undefined;
   const percent = USAGE.exec(prose(below))?.[1];
