@@ -8,7 +8,15 @@ const INTRODUCTION = `# Tool reference
 
 Generated from the tool definitions by \`npm run docs\`.
 
-Every tool is also a command, and \`watchmate call TOOL 'JSON'\` takes its MCP arguments. Over MCP a result is text of at most 12,000 characters, unless \`max_chars\` asks for more. On the command line \`--json\` prints the data whole, or \`{"error":{"code","message","next"}}\`. A list takes a repeated flag or JSON. Exit status: 0 done, 1 refused or failed, 2 wrong usage.`;
+Every tool is also a command, and \`watchmate call TOOL 'JSON'\` takes its MCP arguments. Over MCP a result is text of at most 12,000 characters, unless \`max_chars\` asks for more. On the command line \`--json\` prints the data whole, or \`{"error":{"code","message","next"}}\`. A list takes a repeated flag or JSON. Exit status: 0 done, 1 refused or failed, 2 wrong usage.
+
+Arguments are taken as models send them:
+
+- A number, a flag, a list or an object may be given as text, a whole number for a text, and one value for a list. A plain text stands for a question or an answer that has no other field.
+- \`null\`, \`""\` and \`[]\` stand for an optional argument that is left out, at any depth. A misspelt name is an error, whatever its value.
+- Where this page gives two types, a host is shown only the first, since some model APIs reject a schema with both. Both are accepted.
+- \`pane: "1"\` names the session 1. If there is also a pane \`%1\`, the result says so (\`argument_notes\`).
+- A text that you passed in comes back unmasked. A call to a tool that is not offered is the protocol error -32602.`;
 
 /** The text of docs/tools.md. */
 export function reference(): string {

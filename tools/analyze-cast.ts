@@ -31,7 +31,7 @@ export const analyzeCast = defineTool({
     positional: ["path"],
     examples: [
       "cast analyze run.cast --backend rules --write",
-      "cast analyze run.cast --backend claude --from 10:00 --to 40:00",
+      "cast analyze run.cast --backend rules --from 10:00 --to 40:00",
       "cast analyze run.cast --dry-run",
     ],
   },

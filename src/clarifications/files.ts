@@ -6,7 +6,7 @@ import { errorCode, WatchmateError } from "../text/errors.js";
 import { describeIssues } from "../text/validation.js";
 import { cached } from "./parsed-cache.js";
 import { ANSWERERS, FORMAT_VERSION, QUESTION_TYPES, STATUSES } from "./request.js";
-import { doubtAbout, type Mapping, withStray } from "./stray-keys.js";
+import { doubtAbout, type Mapping, RESPONSE_HOMES, withStray } from "./stray-keys.js";
 
 export const MAX_FILE_BYTES = 256 * 1024;
 
@@ -104,7 +104,7 @@ export const readResponse = cached(async (file): Promise<ResponseFile | undefine
   const top = { fields, known: [...Object.keys(response.shape), "agent_id", "timestamp"] };
   const item = itemsIn(fields.responses, answer);
   const responses = data.responses.map((each, at) => withText(each, "additional_context", item(at)));
-  const doubt = found.doubt ?? doubtAbout([top, ...responses.map((_, at) => item(at))]);
+  const doubt = found.doubt ?? doubtAbout([top, ...responses.map((_, at) => item(at))], RESPONSE_HOMES);
   return { ...found, doubt, data: withText({ ...data, responses }, "additional_context", top) };
 });
 

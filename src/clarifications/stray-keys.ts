@@ -7,19 +7,19 @@ export interface Mapping {
   known: readonly string[];
 }
 
-/** Where a key belongs whose loss would change what the file means. */
-const HOMES: readonly [RegExp, string][] = [
-  [/^resume[_ -]?\w*$/i, "must be spelt resume_signal, at the start of its line"],
+/** Where a key belongs whose loss would change what a response means. */
+export const RESPONSE_HOMES: readonly [RegExp, string][] = [
+  [/^resume(?:[_ -]?si[agnl]+)?$/i, "must be spelt resume_signal, at the start of its line"],
   [/^(?:answer|question_id)$/, "must line up with the other keys of its item"],
 ];
 
 /** Why the file cannot be taken at its word, if a stray key is to blame. */
-export function doubtAbout(mappings: readonly Mapping[]): string | undefined {
+export function doubtAbout(mappings: readonly Mapping[], homes: typeof RESPONSE_HOMES = []): string | undefined {
   for (const [key, value] of mappings.flatMap(strayIn)) {
     const name = JSON.stringify(key);
     if (value === null)
       return `${name} stands after a comma in braces, which cuts the text there. Put the text in quotes.`;
-    const home = HOMES.find(([pattern]) => pattern.test(key))?.[1];
+    const home = homes.find(([pattern]) => pattern.test(key))?.[1];
     if (home) return `the key ${name} ${home}.`;
   }
   return undefined;

@@ -24,6 +24,7 @@ test.for([
   ["a hash after quotes", response("'PR' #17"), "'PR' #17"],
   ["brackets", response("[WIP], then {name}"), "[WIP], then {name}"],
   ["no-break spaces after its keys", response("x").replaceAll(": ", ":\u00a0"), "x"],
+  ["a key of a script's own", `${response("x")}resume_from: step 2\n`, "x"],
   ["a sign", response("> 5 rows"), "> 5 rows"],
   ["a list", response("\n      - PR #17\n      - PR #18"), '["PR #17","PR #18"]'],
   ["JSON", JSON.stringify({ responses: [{ answer: "a #1" }] }, null, 2), "a #1"],

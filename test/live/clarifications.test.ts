@@ -22,6 +22,6 @@ test.runIf(has("claude", "codex"))(
     }));
     expect(listed).toContain("Which database?");
     expect(answered).toMatch(/^answered/);
-    expect((await asking)[0]).toMatch(/by claude-code[\s\S]*Answer: PostgreSQL 16/);
+    expect((await asking)[0]).toMatch(/by an agent \(claude-code\)[\s\S]*Answer: PostgreSQL 16/);
   },
 );

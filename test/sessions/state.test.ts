@@ -116,3 +116,45 @@ test("activity: the tasks since a time, and how each ended", async () => {
   expect(real.files.map(({ path }) => path)).toContain("/home/dev/shop/src/coupons.js");
   expect(real.errors.map(({ call }) => call)).toContainEqual(expect.stringContaining("node --test"));
 });
+
+test("a subagent may tick off its parent's todo, and HEAD is no branch", async () => {
+  const home = await logHome();
+  const bySubagent = (records) => records.map((record) => ({ ...record, isSidechain: true }));
+  const records = [
+    claude.user("Import the invoices"),
+    ...uses("TaskCreate", { subject: "Parse" }, "Task #1 created successfully: Parse"),
+    ...bySubagent(uses("TodoWrite", { todos: [{ content: "Its own step", status: "pending" }] })),
+    ...bySubagent(uses("TaskUpdate", { taskId: "1", status: "completed" })),
+  ];
+  const { state } = await contextOf(home, home.log(records.map((record) => ({ ...record, gitBranch: "HEAD" }))));
+  expect([state.todos, state.branch]).toEqual([[{ text: "Parse", status: "done" }], undefined]);
+});
+
+test("a failure that the human pasted stands beside a check that passed, until the next check", async () => {
+  const home = await logHome();
+  const paste =
+    "shop on \ue0a0 main took 3s\n❯ npm run e2e\ncart.js:12: Error: connection refused\n    at pay (cart.js:12)";
+  const records = [claude.user("Fix the checkout"), ...runs("npm test", "", 1), claude.user(paste, 2)];
+  const { state, goals } = await contextOf(home, home.log(records));
+  expect(state).toMatchObject({
+    last_check: { outcome: "passed" },
+    pasted_failure: { line: 4, error: expect.stringContaining("connection refused") },
+  });
+  expect(goals.map(({ text }) => text)).toEqual(["Fix the checkout"]);
+  const later = await contextOf(home, home.log([...records, ...runs("npm test", "", 3)]));
+  expect(later.state.pasted_failure).toBeUndefined();
+});
+
+test("a quoted question does not end its sentence, and neither a slash command nor a stray word is a choice", async () => {
+  const home = await logHome();
+  const { goals, decisions } = await contextOf(
+    home,
+    home.log([
+      claude.user('Write a "why this?" page for the shop.\nno'),
+      claude.says("Shall I add a picture?", 1),
+      claude.user("<command-name>/review</command-name>\n<command-args>cart</command-args>", 2),
+    ]),
+  );
+  expect(goals.map(({ text }) => text)).toEqual(['Write a "why this?" page for the shop.', "/review cart"]);
+  expect(decisions).toEqual([]);
+});

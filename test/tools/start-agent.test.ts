@@ -2,13 +2,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
 import { describe, test } from "vitest";
-import { createSandbox } from "../helpers/sandbox.js";
+import { cli, createSandbox } from "../helpers/sandbox.js";
 import { screen } from "../helpers/screens.js";
 
 /** Passes for Claude Code: it notes its arguments, logs its prompt and a reply, and shows an idle screen. */
 const AGENT = `#!/usr/bin/env node
 const fs = require("fs"), { HOME } = process.env, id = "00000000-0000-4000-8000-" + String(process.pid).padStart(12, "0");
 const prompt = process.argv.at(-1), cwd = process.cwd();
+if (prompt.includes("Ask first")) require("child_process").execFileSync(process.execPath, [${JSON.stringify(cli)}, "ask", "Which?", "--work-continues"]);
 if (prompt.includes("crash")) { console.log("No licence found"); process.exit(3); }
 const put = (file, text) => (fs.mkdirSync(require("path").dirname(file), { recursive: true }), fs.writeFileSync(file, text));
 put(HOME + "/started.json", JSON.stringify({ args: process.argv.slice(2), cwd }));
@@ -34,6 +35,15 @@ function delegator({ onTestFinished }) {
 }
 
 describe.concurrent("start_agent", () => {
+  test("a started agent's question has its task and its parent, though it names neither", async (t) => {
+    const { box } = delegator(t);
+    const parent = { env: { CODEX_THREAD_ID: "01a2abb2-f4b3-7703-867e-c8561570332c" } };
+    const { pane } = await box.call("start_agent", { agent: "claude", task: "Ask first, then import" }, parent);
+    t.expect((await box.call("list_clarifications", { wait_seconds: 30 }, parent)).requests).toMatchObject([
+      { pane, task: "Ask first, then import", parent: parent.env.CODEX_THREAD_ID, own_worker: true },
+    ]);
+  });
+
   test("passes any task as one argument, gives the reply in one call, and the task is not the user's", async (t) => {
     const { box, start, started } = delegator(t);
     const task = `-p "é" '$(touch hit)' #{pane_id} #(touch hit) ~ \\ 漢\n%if ${"long ".repeat(6000)};`;

@@ -58,7 +58,9 @@ export function gatherQuotes(window: Window, relevance: Relevance): Candidate[] 
       pack(
         fresh.filter((sentence) => headingOf(sentence) === heading),
         heading,
-      ).map((packed, order) => {
+      ).flatMap((packed, order) => {
+        // Taken out of its message, a word such as "no" says nothing.
+        if (/^[a-z]{1,3}[.!]?$/i.test(packed.text) && packed.text !== message.text) return [];
         const leads = framing && order === 0 && heading === "goals" && !abandoned;
         // An earlier request has most likely been met, while an earlier choice or rule still holds.
         const age = !isEarlier || framing ? 0 : heading === "goals" ? 8 : packed.weight >= TYPED ? 3 : 2;

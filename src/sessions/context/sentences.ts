@@ -18,7 +18,8 @@ export interface Sentence {
   afterPaste: boolean;
 }
 
-const SENTENCE_END = /(?<=[.!?]["'”’)]?)(?<!\b(?:e\.g|i\.e|vs|etc|cf)\.|\.\.\.|^\d\d?\.) (?=\S)|(?<=[。！？])/u;
+const SENTENCE_END =
+  /(?<=[.!?]["'”’)]?)(?<!\b(?:e\.g|i\.e|vs|etc|cf)\.|\.\.\.|^\d\d?\.) (?=\S)(?!(?<=["”)] )[a-z])|(?<=[。！？])/u;
 /** A line end in the middle of a sentence, as in text that was wrapped at 60 to 100 columns. */
 const HARD_WRAP = /\n(?=[a-z]+[ ,.])(?<=^[^\n`]{50,100}[a-z,—)]\n)/gm;
 const BULLET = /^(?:[-*+•]|\d{1,2}[.)]) /;
@@ -106,6 +107,8 @@ function isMachineLine(line: string, text: string): boolean {
   const words = text.split(" ").filter((word) => /^[\p{L}'’]{2,}[,.?!:]*$/u.test(word)).length;
   // Someone may well start a sentence with a path or an @mention.
   if (/^(?:\S{1,12} )?(?:npm (?:ERR|error|warn)|\/\/ |❯ )/.test(line)) return true;
+  // A shell's prompt has the symbols of a patched font, which nobody types.
+  if (/\p{Co}/u.test(line)) return true;
   if (words >= 8 && words * 10 >= text.length) return false;
   return !/\p{L}/u.test(text) || MACHINE_LINE.test(line.startsWith("[") ? text.slice(0, 300) : line.slice(0, 300));
 }

@@ -91,7 +91,8 @@ function weighPrompt(all: readonly Sentence[], message: Message, reply: string):
   const hasHeadings = sentences.some(({ form }) => form === "heading");
   const isDocument =
     sentences.reduce((sum, { text }) => sum + text.length, 0) > TYPED_CHARS || /^#{1,3} /m.test(message.text);
-  const answering = message.via === "rejection" || (!isDocument && openQuestion(reply) !== undefined);
+  const mayAnswer = !isDocument && message.via !== "command";
+  const answering = message.via === "rejection" || (mayAnswer && openQuestion(reply) !== undefined);
   let chars = 0;
   let underHeading = false;
   const weightsOf = (sentence: Sentence, at: number): Weights => {
@@ -112,7 +113,7 @@ function weighPrompt(all: readonly Sentence[], message: Message, reply: string):
   const weighed = sentences.map((sentence, at) => ({ ...sentence, weights: weightsOf(sentence, at) }));
   const [first = { text: message.text, index: 0, form: "prose", section: "", afterPaste: false, weights: {} }] =
     weighed;
-  const paired = !isDocument && first.index === 0 && withWhatItAnswers(first.text, message.text, reply);
+  const paired = mayAnswer && first.index === 0 && withWhatItAnswers(first.text, message.text, reply);
   if (!paired || paired.length > MAX_QUOTE_CHARS) return weighed;
   return [
     {

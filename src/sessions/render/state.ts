@@ -20,6 +20,10 @@ export function renderState(state: WorkState, cwd: string | undefined): string[]
     ["Commits", commits?.join(", ")],
     ["Pull request", state.pull_request],
     [commits ? "Edited since the last commit" : "Edited, with no commit in the log", paths(state.uncommitted)],
+    [
+      "The user last pasted a failure",
+      state.pasted_failure && `${state.pasted_failure.error} (L${state.pasted_failure.line})`,
+    ],
     ["Last check", state.last_check && renderRun(state.last_check)],
     ...(state.other_checks ?? []).map((run): [string, string] => ["Earlier check", renderRun(run)]),
     ...(state.failed ?? []).map((run): [string, string] => ["Tried", renderRun(run)]),

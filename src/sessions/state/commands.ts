@@ -116,7 +116,7 @@ function outcomeOf({ status, command = "", output = "" }: CallStep): CommandRun[
 }
 
 /** From the first line that names an error, or else the end. */
-export function errorIn({ output = "" }: CallStep, maxChars: number): string | undefined {
+export function errorIn({ output = "" }: Pick<CallStep, "output">, maxChars: number): string | undefined {
   const lines = output
     .split("\n")
     .map(oneLine)

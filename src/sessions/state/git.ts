@@ -32,7 +32,8 @@ export function branchIn(steps: readonly Step[]): string | undefined {
     const committed = ran(step, "commit") ? [...(step.output ?? "").matchAll(COMMITTED)].at(-1)?.[1] : undefined;
     branch = committed ?? asked ?? shown ?? branch;
   }
-  return branch || undefined;
+  // That is what git calls the branch when there is none.
+  return branch && branch !== "HEAD" ? branch : undefined;
 }
 
 /** The commits that the session made, oldest first. */

@@ -9,6 +9,7 @@ import { type CallStep, messagesOf, type Session, type Step } from "../model.js"
 import { sourceOf } from "../sources.js";
 import { type CommandRun, checksIn, failuresIn } from "./commands.js";
 import { branchIn, type Commit, commitsIn, lastCleanMs, pullRequestIn } from "./git.js";
+import { type PastedFailure, pastedFailureIn } from "./pasted-failure.js";
 import { type TodoItem, todosIn } from "./todos.js";
 
 const MAX = { commits: 5, checks: 3, failures: 4, files: 100, planChars: 400 };
@@ -23,6 +24,8 @@ export interface WorkState {
   /** The last test, build or lint run, and the last runs of other such commands, newest first. */
   last_check?: CommandRun | undefined;
   other_checks?: CommandRun[] | undefined;
+  /** A failure that the human pasted after the last check and the last commit. */
+  pasted_failure?: PastedFailure | undefined;
   /** Other commands that failed and were not run again with success, newest first. */
   failed?: CommandRun[] | undefined;
   branch?: string | undefined;
@@ -46,6 +49,7 @@ export async function workState(
     activeFiles(some, cwd).flatMap((file) => (file.action === "edited" ? [file.path] : []));
   const cleanMs = lastCleanMs(calls);
   const [lastCheck, ...otherChecks] = checksIn(calls);
+  const checkedMs = calls.findLast(({ line }) => line === lastCheck?.line)?.timeMs ?? cleanMs;
   const folders = cwd?.startsWith("/") ? [...new Set([cwd, (await projectAt(cwd, context.home)).root])] : [];
   const names = (await sourceOf(session.agent))?.instructionFiles ?? [];
   const instructions = [
@@ -63,6 +67,7 @@ export async function workState(
         .slice(0, 3),
     ),
     last_check: lastCheck,
+    pasted_failure: pastedFailureIn(steps, Math.max(cleanMs, checkedMs)),
     other_checks: some(otherChecks.slice(0, MAX.checks)),
     failed: some(failuresIn(calls.filter(({ timeMs }) => timeMs >= Math.min(fromMs, cleanMs))).slice(0, MAX.failures)),
     branch: branchIn(steps),
@@ -78,10 +83,11 @@ export async function workState(
 }
 
 /** What is left of it when room is short. */
-export function briefState({ todos, last_check, branch, commits }: WorkState): WorkState {
+export function briefState({ todos, last_check, pasted_failure, branch, commits }: WorkState): WorkState {
   const open = todos?.filter(({ status }) => status !== "done").slice(0, 5);
   const check = last_check && { ...last_check, error: last_check.error && clip(last_check.error, 150) };
-  return { todos: some(open ?? []), last_check: check, branch, commits: commits?.slice(-1) };
+  const pasted = pasted_failure && { ...pasted_failure, error: clip(pasted_failure.error, 150) };
+  return { todos: some(open ?? []), last_check: check, pasted_failure: pasted, branch, commits: commits?.slice(-1) };
 }
 
 function planIn(steps: readonly Step[]): WorkState["plan"] {

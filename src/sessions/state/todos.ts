@@ -11,7 +11,9 @@ export interface TodoItem {
 export function todosIn(calls: readonly CallStep[]): TodoItem[] {
   const items = new Map<string, TodoItem>();
   for (const call of calls) {
-    if (!call.todos || call.sidechain || call.mark === "rewound" || didNotRun(call)) continue;
+    if (!call.todos || call.mark === "rewound" || didNotRun(call)) continue;
+    // A subagent's list is its own, but it may tick off an item that its parent gave it.
+    if (call.sidechain && (call.todos.whole || !call.todos.items.every(({ id = "" }) => items.has(id)))) continue;
     if (call.todos.whole) items.clear();
     for (const [at, { id = `${at}`, text, status }] of call.todos.items.entries()) {
       const known = items.get(id);
