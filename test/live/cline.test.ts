@@ -19,11 +19,6 @@ describe.runIf(has("cline"))("Cline", () => {
       await answer(dialog, { option: "deny" });
     }
 
-    const denied = await ask(commands("touch no"));
-    await answer(denied, { option: "deny", answer: "okay, try yarn" });
-    await expect.poll(() => live.model.requests.at(-1).prompts.at(-1)).toContain("okay, try yarn");
-    expect(exists("no")).toBe(false);
-
     const file = path.join(live.project, "a.txt");
     const edit = await ask({ tool: "editor", args: { path: file, new_text: "hello\n" } });
     expect(edit).toMatchObject({
@@ -35,14 +30,21 @@ describe.runIf(has("cline"))("Cline", () => {
     await answer(edit, { option: "allow_once" });
     expect(fs.readFileSync(file, "utf8")).toBe("hello\n");
 
+    const denied = await ask(commands("touch no"));
+    await answer(denied, { option: "deny", answer: "okay, try yarn" });
+    await expect.poll(() => live.model.requests.at(-1).prompts.at(-1)).toContain("okay, try yarn");
+    expect(exists("no")).toBe(false);
+
     const settings = path.join(live.home, ".cline/data/settings/global-settings.json");
     const control = await ask({ tool: "editor", args: { path: settings, new_text: "{}" } });
     expect(control.risk).toBe("high");
     await answer(control, { option: "deny" });
 
-    const url = `${live.model.url}/page`;
-    const fetch = await ask({ tool: "fetch_web_content", args: { requests: [{ url, prompt: "Sum up" }] } });
-    expect(fetch).toMatchObject({ action: "fetch", subject: url, truncated: false });
+    // After a third denial in a row it asks how to go on.
+    const third = await ask(commands("touch never"));
+    const { verdict } = await nudge({ option: "deny", dialog_id: third.id, wait_seconds: 30 });
+    expect(verdict).toMatchObject({ kind: "question", dialog: { subject: expect.stringContaining("mistake_limit") } });
+    await answer(verdict.dialog, { option: "Try a different approach" });
   });
 
   test("questions, long text, an interrupt and an error", async () => {

@@ -38,6 +38,8 @@ test("a real session is listed, read and searched, also outside its folder", asy
     "user: Leave the tests. What is still open?",
   ]);
   expect(await home.read(home.write("copy.json", fs.readFileSync(file)))).toEqual(said);
+  const sorted = JSON.stringify(Object.fromEntries(Object.entries(LOG).sort()), null, 2);
+  expect(await home.read(home.write("sorted.json", sorted))).toEqual(said);
   expect(await home.text("search_sessions", { query: "redemption" })).toContain("per-customer redemption limits");
   const context = await home.text("extract_session_context", { session: ID });
   for (const part of ["src/coupons.js", "node --test test/cart.test.js"]) expect(context).toContain(part);

@@ -27,8 +27,10 @@ export const logs: LogSource = {
   sessionsOf,
 };
 
+/** Only the fields before `messages` are seen, and a copy may have them in another order. */
 function claims(record: Fields): boolean {
-  return text(record.sessionId) !== "" && "messages" in record && ("updated_at" in record || "origin" in record);
+  const named = "sessionId" in record && ("updated_at" in record || "origin" in record);
+  return "messages" in record && (named || record.agent === "lead" || "system_prompt" in record);
 }
 
 function headerOf(record: Fields, file: string): Partial<SessionHeader> {
@@ -37,7 +39,10 @@ function headerOf(record: Fields, file: string): Partial<SessionHeader> {
   const startedMs = Date.parse(text(parent === undefined ? manifest.started_at : record.updated_at));
   return {
     // A subagent's full id starts with its parent's, which would make that one ambiguous.
-    id: (parent !== undefined && text(fields(record.origin).subagent)) || text(record.sessionId),
+    id:
+      (parent !== undefined && text(fields(record.origin).subagent)) ||
+      text(record.sessionId) ||
+      path.basename(file, ".messages.json"),
     cwd: text(manifest.cwd) || undefined,
     title: parent === undefined ? text(fields(manifest.metadata).title) : undefined,
     parent,
