@@ -7,7 +7,7 @@ import { ancestry, readProc } from "../../../system/process-table.js";
 import type { Pane } from "../multiplexer.js";
 
 /** One zellij session. An empty `socketFolder` leaves the choice to zellij. */
-export interface Session {
+export interface ZellijSession {
   name: string;
   socketFolder: string;
 }
@@ -20,19 +20,19 @@ export function runZellij(socketFolder: string, args: readonly string[], context
 }
 
 export function runAction(
-  { name, socketFolder }: Session,
+  { name, socketFolder }: ZellijSession,
   args: readonly string[],
   context: Context,
 ): Promise<ProcessResult> {
   return runZellij(socketFolder, ["-s", name, "action", ...args], context);
 }
 
-export function paneId({ name }: Session, terminal: number): string {
+export function paneId({ name }: ZellijSession, terminal: number): string {
   return `zellij:${name}:${terminal}`;
 }
 
 /** Where a pane's id points: its session, and zellij's own name for it. */
-export function locate({ id, sessions: [name = ""], address }: Pane): { session: Session; terminal: string } {
+export function locate({ id, sessions: [name = ""], address }: Pane): { session: ZellijSession; terminal: string } {
   return { session: { name, socketFolder: address }, terminal: `terminal_${id.slice(id.lastIndexOf(":") + 1)}` };
 }
 
@@ -49,7 +49,7 @@ export function socketFolderOf({ env }: Context, processes: ProcessTable): strin
 
 /** The session's server, and on Linux each terminal's first process, which zellij itself does not tell. */
 export function processesOf(
-  { name, socketFolder }: Session,
+  { name, socketFolder }: ZellijSession,
   processes: ProcessTable,
 ): { server?: number; terminals?: Map<number, number> } {
   const servers = processes

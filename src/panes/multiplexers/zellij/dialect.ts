@@ -1,6 +1,6 @@
 import type { Context } from "../../../core/context.js";
 import type { Obstacle } from "../multiplexer.js";
-import type { Session } from "./client.js";
+import type { ZellijSession } from "./client.js";
 
 /** A terminal pane as zellij reports it. */
 export interface Terminal {
@@ -16,12 +16,12 @@ export interface Terminal {
 /** What differs between zellij 0.43 and the versions that can address a pane. `terminal` is such as `terminal_3`. */
 export interface Dialect {
   /** Undefined when the session does not answer. */
-  terminals(session: Session, context: Context): Promise<Terminal[] | undefined>;
+  terminals(session: ZellijSession, context: Context): Promise<Terminal[] | undefined>;
   /** The visible rows, or with `full` also the history. Undefined when the pane cannot be read any more. */
-  dump(session: Session, terminal: string, full: boolean, context: Context): Promise<string | undefined>;
+  dump(session: ZellijSession, terminal: string, full: boolean, context: Context): Promise<string | undefined>;
   /** Runs a writing action, such as `write`, on the pane. False when it was not delivered. */
   write(
-    session: Session,
+    session: ZellijSession,
     terminal: string,
     action: string,
     words: readonly string[],

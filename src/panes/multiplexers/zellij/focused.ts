@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../../../core/context.js";
 import { unlessMissing } from "../../../system/files.js";
 import { parseJson } from "../../../text/json.js";
-import { runAction, type Session } from "./client.js";
+import { runAction, type ZellijSession } from "./client.js";
 import type { Dialect, Terminal } from "./dialect.js";
 
 const REWRITE = { tries: 20, pauseMs: 25 };
@@ -48,7 +48,10 @@ export function focusedOnly(version: string): Dialect {
 }
 
 /** With clients on different panes, it is not known which one an action would follow. */
-async function focusOf(session: Session, context: Context): Promise<{ terminal: string; command: string } | undefined> {
+async function focusOf(
+  session: ZellijSession,
+  context: Context,
+): Promise<{ terminal: string; command: string } | undefined> {
   const { stdout } = await runAction(session, ["list-clients"], context);
   const clients = [...stdout.matchAll(/^\d+ +(\w+)(.*)$/gm)].map(([, terminal = "", command = ""]) => ({
     terminal,
@@ -57,7 +60,7 @@ async function focusOf(session: Session, context: Context): Promise<{ terminal: 
   return new Set(clients.map(({ terminal }) => terminal)).size === 1 ? clients[0] : undefined;
 }
 
-async function dumpFocused(session: Session, full: boolean, context: Context): Promise<string | undefined> {
+async function dumpFocused(session: ZellijSession, full: boolean, context: Context): Promise<string | undefined> {
   // Beside zellij's sockets, the folder is one that both programs see, and is mostly in memory when the disk is full.
   const folder = await fs.mkdtemp(path.join(session.socketFolder || os.tmpdir(), "watchmate-"));
   try {
@@ -70,7 +73,7 @@ async function dumpFocused(session: Session, full: boolean, context: Context): P
 
 /** The tabs and panes of the KDL file that zellij rewrites every second. No command lists them. */
 async function readMetadata(
-  { name }: Session,
+  { name }: ZellijSession,
   version: string,
   { env, home }: Context,
 ): Promise<Record<string, unknown>[]> {

@@ -6,7 +6,7 @@ import { WatchmateError } from "../../../text/errors.js";
 import { identify } from "../../processes/identify.js";
 import type { Multiplexer, Pane } from "../multiplexer.js";
 import { addressed } from "./addressed.js";
-import { paneId, processesOf, runZellij, type Session, socketFolderOf } from "./client.js";
+import { paneId, processesOf, runZellij, socketFolderOf, type ZellijSession } from "./client.js";
 import type { Dialect } from "./dialect.js";
 import { focusedOnly } from "./focused.js";
 import { capture, send, showPresent } from "./io.js";
@@ -43,7 +43,7 @@ async function list(context: Context, processes: ProcessTable): Promise<Pane[]> 
 }
 
 async function panesOf(
-  session: Session,
+  session: ZellijSession,
   dialect: Dialect,
   multiplexer: Multiplexer,
   context: Context,
