@@ -1,4 +1,4 @@
-// Calls the five headline tools through a real MCP client, in a throw-away HOME with a private tmux server.
+// Shows supervise, then calls the headline tools through a real MCP client, in a throw-away HOME with a private tmux server.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { replayPane } from "../test/helpers/replay-pane.js";
@@ -20,9 +20,23 @@ try {
     return text;
   };
 
-  say("Panes. This pane is a replayed screen of the real Claude Code, not a running agent.");
-  const next = [{ on: "1", snapshot: screen("claude/working-thinking-80x24") }];
-  const { pane, received } = await replayPane(box, screen("claude/perm-bash-80x24"), { session: "shop", next });
+  say("Supervising. The panes here are replayed screens of the real Claude Code, not running agents.");
+  const asking = (command: string) => screen("claude/perm-bash-80x24", [/npm install --save-dev vitest/g, command]);
+  const onYes = [{ on: "1", snapshot: screen("claude/working-thinking-80x24") }];
+  const routine = await replayPane(box, asking("npm test"), { session: "api", next: onYes });
+  const dangerous = await replayPane(box, asking("git push --force origin main"), { session: "web" });
+  console.log("$ watchmate supervise");
+  const supervisor = box.run(["supervise"], { timeout: 60_000 });
+  let lines = 0;
+  for await (const line of supervisor) {
+    console.log(line);
+    if (++lines === 2) supervisor.kill();
+  }
+  assert.deepEqual([routine.received(), dangerous.received()], ["1", ""]);
+  console.log(`\n$ watchmate activity\n${(await box.run(["activity"])).stdout}`);
+
+  say("Panes. An agent judges a dialog that is not routine.");
+  const { pane, received } = await replayPane(box, screen("claude/perm-bash-80x24"), { session: "shop", next: onYes });
   const verdict = await show("check_pane", { pane }, /blocked/);
   await show("nudge_pane", { pane, text: "please continue" }, /^Refused/);
   await show("nudge_pane", { pane, option: "allow_once", dialog_id: /Dialog (\w+)/.exec(verdict)?.[1] }, /^Answered/);
@@ -42,10 +56,10 @@ try {
 
   say("Clarifications. The agent waits while a person answers from another terminal.");
   const questions = [{ text: "May two coupons be combined?", options: ["yes", "no"], current_assumption: "no" }];
-  const asking = show("request_clarification", { agent_id: "coupons", questions }, /Answer: no, one per order/);
+  const waiting = show("request_clarification", { agent_id: "coupons", questions }, /Answer: no, one per order/);
   await box.run(["questions", "--wait-seconds", "30"]);
   console.log('$ watchmate answer coupons "no, one per order"');
-  await Promise.all([box.run(["answer", "coupons", "no, one per order"]), asking]);
+  await Promise.all([box.run(["answer", "coupons", "no, one per order"]), waiting]);
 } finally {
   await box.dispose();
 }

@@ -11,7 +11,7 @@ import { cast, fixture } from "./recordings.js";
 const executablePath = ["chromium", "chromium-browser", "google-chrome"]
   .map((name) => findProgram(name, process.env))
   .find(Boolean);
-const skipped = !executablePath && !process.env.CI;
+const skipped = !executablePath && !process.env.WATCHMATE_TEST_EVERYTHING;
 if (skipped) console.warn("The report's browser tests are skipped: there is no chromium on PATH.");
 
 async function report(box, path, ...flags) {

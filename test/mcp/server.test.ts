@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { withAgentTable } from "../../scripts/agent-table.js";
 import { reference } from "../../scripts/reference.js";
 import { catalog as tools } from "../../src/catalog.js";
 import { isRunning } from "../helpers/processes.js";
@@ -117,6 +118,11 @@ test("the end of stdin ends the server and its children, and stdout holds only p
   expect(exitCode).toBe(0);
   for (const line of stdout.split("\n")) expect(JSON.parse(line).jsonrpc).toBe("2.0");
   await expect.poll(() => pids().filter(isRunning)).toEqual([]);
+});
+
+test("docs/agents.md is up to date (npm run docs)", () => {
+  const page = fs.readFileSync("docs/agents.md", "utf8");
+  expect(page).toBe(withAgentTable(page));
 });
 
 test("docs/tools.md is up to date (npm run docs)", () => {

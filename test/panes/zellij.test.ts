@@ -72,7 +72,7 @@ test("a session that stops answering after the key does not confirm the answer",
 const installed = findProgram("zellij", process.env);
 const real = installed && (await execa(installed, ["--version"])).stdout.includes(" 0.43.") ? installed : undefined;
 
-describe.runIf(real || process.env.CI)("0.43, for real", () => {
+describe.runIf(real || process.env.WATCHMATE_TEST_EVERYTHING)("0.43, for real", () => {
   /** A session whose first pane, the one in focus, runs `command`, beside a pane with cat. A client is attached in tmux. */
   async function start(command) {
     const box = sandbox();

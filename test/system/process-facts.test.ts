@@ -8,13 +8,16 @@ import { sandbox } from "../helpers/test-sandbox.js";
 
 const hasLsof = findProgram("lsof", { PATH: `${process.env.PATH}:/usr/sbin` });
 
-test.runIf(hasLsof || process.env.CI)("lsof, as used on macOS, gives an open file whose path has spaces", async () => {
-  const box = sandbox();
-  const file = box.write("Application Support/a log.jsonl", "");
-  const descriptor = fs.openSync(file);
-  box.onDispose(() => fs.closeSync(descriptor));
-  expect(await openFilesByLsof(process.pid, await box.context())).toContain(file);
-});
+test.runIf(hasLsof || process.env.WATCHMATE_TEST_EVERYTHING)(
+  "lsof, as used on macOS, gives an open file whose path has spaces",
+  async () => {
+    const box = sandbox();
+    const file = box.write("Application Support/a log.jsonl", "");
+    const descriptor = fs.openSync(file);
+    box.onDispose(() => fs.closeSync(descriptor));
+    expect(await openFilesByLsof(process.pid, await box.context())).toContain(file);
+  },
+);
 
 test("ps, as used on macOS, tells when a process started, and that another has ended", async () => {
   const context = await sandbox().context();
