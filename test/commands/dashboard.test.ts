@@ -92,6 +92,15 @@ test("a question is answered, the list is filtered, and text is sent", async () 
   await press(["C-c"], /ended with 0/);
 });
 
+test("y shows the whole action, and approves what the policy would refuse", async () => {
+  const { box, blocked, press } = await open();
+  box.writeConfig("policy: { allow_once: false }");
+  await press(["y"], /vitest[\s\S]*may not approve it[\s\S]*Type yes/);
+  expect(blocked.received()).toBe("");
+  await press(["yes", "Enter"], /Approved: Yes/);
+  expect(blocked.received()).toBe("1");
+});
+
 test("g takes the attached client to the pane", async () => {
   const { box } = await open();
   const attach = ["env", "-u", "TMUX", "tmux", "-S", box.env.WATCHMATE_TMUX_SOCKET, "attach", "-t", "board"];

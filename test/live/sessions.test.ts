@@ -66,3 +66,15 @@ test.each(
   await say(live, pane, "feed the badger");
   await expect.poll(read).toEqual(["feed the badger", "Noted: FEED THE BADGER"]);
 });
+
+test.runIf(has("codex"))("behind its daemon, each Codex is refused its own pane and not the other's", async () => {
+  const live = await stage();
+  const panes = [await live.start("codex"), await live.start("codex")];
+  await say(live, panes[0], "paint the heron");
+  await say(live, panes[1], "count the otters");
+  const nudges = panes.map((pane) => ({ mcp: "nudge_pane", args: { pane, text: "Go on, please" } }));
+  expect(await live.turn(panes[1], ...nudges)).toEqual([
+    expect.stringContaining("Submitted"),
+    expect.stringContaining("your own pane"),
+  ]);
+});

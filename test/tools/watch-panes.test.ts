@@ -1,4 +1,5 @@
 import { describe, test } from "vitest";
+import { watch } from "../../src/panes/watch/index.js";
 import { watchPanes } from "../../tools/watch-panes.js";
 import { replayPane } from "../helpers/replay-pane.js";
 import { claudeWithDraft, screen } from "../helpers/screens.js";
@@ -45,6 +46,33 @@ describe.concurrent("watch_panes", () => {
     t.expect(namesOf(await call(watchPanes, { panes: [pane] }))).toEqual(["idle"]);
   });
 
+  test("a stall, a limit's reset and an exit are told once, and only on request", async (t) => {
+    const { box, pane, pid, call } = await supervise(t, WORKING);
+    box.writeConfig("supervise: { stall_minutes: 0.02 }");
+    const rule = "─".repeat(80);
+    const rows = [
+      "❯ go",
+      "  ⎿  You've hit your session limit · resets in 1s",
+      "",
+      rule,
+      "❯\u00a0",
+      rule,
+      "  ? for shortcuts",
+    ];
+    const limited = await replayPane(box, { ...screen(IDLE), screen: rows.join("\n"), cursor: { x: 2, y: 4 } });
+    const stalled = await call(watchPanes, { panes: [pane], until: ["stalled"] });
+    t.expect(stalled.events).toMatchObject([{ event: "stalled", pane }]);
+    t.expect(namesOf(await call(watchPanes, { panes: [limited.pane], until: ["limit_reset"] }))).toEqual([
+      "limit_reset",
+    ]);
+    t.expect(namesOf(await call(watchPanes, { panes: [pane], wait_seconds: 0 }))).toEqual([]);
+
+    const again = { panes: [pane], until: ["stalled", "exited"], cursor: stalled.cursor };
+    t.expect(namesOf(await call(watchPanes, { ...again, wait_seconds: 0 }))).toEqual([]);
+    process.kill(pid);
+    t.expect((await call(watchPanes, again)).events).toMatchObject([{ event: "exited", agent: "claude" }]);
+  });
+
   test("the same dialog is new again once it has been answered", async (t) => {
     const dialog = "claude/perm-bash-80x24";
     const { box, pane, call, answer } = await supervise(t, dialog, ["1", WORKING], ["a", dialog]);
@@ -55,14 +83,14 @@ describe.concurrent("watch_panes", () => {
   });
 
   test("an idle frame between two steps is no event", async (t) => {
-    const { box, pane } = await supervise(t, IDLE, ["a", WORKING]);
-    const progress = () => void box.tmux("send-keys", "-t", pane, "a").catch(() => {});
-    // The clock stands still, so the idle frame is brief however loaded the machine is.
-    const context = await box.context({ progress }, { now: () => 0 });
-    t.expect(await watchPanes.run({ wait_seconds: 1 }, context)).toMatchObject({
-      status: "timeout",
-      others: [{ state: "working" }],
-    });
+    const { box, pane, check } = await supervise(t, IDLE, ["a", WORKING]);
+    // The looks are taken one by one, so only the first finds it idle, however loaded the machine is.
+    const looks = watch({ until: ["idle"], known: new Map() }, await box.paneContext());
+    const look = async () => (await looks.next()).value;
+    t.expect(await look()).toMatchObject({ events: [], settling: true, watched: [{ verdict: { state: "idle" } }] });
+    await box.tmux("send-keys", "-t", pane, "a");
+    await t.expect.poll(check).toMatchObject({ state: "working" });
+    t.expect(await look()).toMatchObject({ events: [], watched: [{ verdict: { state: "working" } }] });
   });
 
   test("changed waits for a change, and a named pane's end always stops the wait", async (t) => {

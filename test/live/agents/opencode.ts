@@ -2,9 +2,13 @@ import { KEY } from "../recipe.js";
 
 const OFFLINE = ["MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE"];
 
+const BUILD = `${process.platform}-${process.arch}${process.arch === "x64" ? "-baseline" : ""}`;
+
 export default {
   package: "opencode-ai",
-  program: `opencode-${process.platform}-${process.arch}${process.arch === "x64" ? "-baseline" : ""}/bin/opencode`,
+  program: `opencode-${BUILD}/bin/opencode`,
+  release: (version) =>
+    version.startsWith("2.") && { package: "@opencode/cli", program: `@opencode/cli-${BUILD}/bin/opencode` },
   ready: /Ask anything[\s\S]*Coder/,
   configure: ({ url }) => ({
     env: { COLORTERM: "truecolor", ...Object.fromEntries(OFFLINE.map((part) => [`OPENCODE_DISABLE_${part}`, "1"])) },
