@@ -63,7 +63,7 @@ export interface Registration {
   table: string;
   /** The fields of a server's entry that say what to run. */
   launchFields(command: readonly string[]): Record<string, unknown>;
-  /** Absent where the agent has no such command that works. The entry is then written into the first of `files`. */
+  /** Absent where the agent has no such command that works. The entry is then written into the first of `files` that exists. */
   addArguments?(name: string, command: readonly string[]): string[];
   /** Absent where the agent has no such command. */
   removeArguments?(name: string): string[];

@@ -21,11 +21,11 @@ export function partsNamed(
       path.join(env.XDG_CONFIG_HOME || path.join(home, ".config"), name, file),
     );
   return {
+    // The `mcp add` of OpenCode 2 writes into the current folder. Both releases read an entry of this form.
     registration: {
       files,
       table: "mcp",
-      launchFields: (command) => ({ command }),
-      addArguments: (server, command) => ["mcp", "add", server, "--", ...command],
+      launchFields: (command) => ({ type: "local", command }),
     },
     approvals: async () => (await import("./approvals.js")).permissionTable(files),
     launch: ({ prompt, session }) => [

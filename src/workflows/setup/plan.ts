@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Agent, Registration } from "../../agents/agent.js";
 import type { Context } from "../../core/context.js";
@@ -44,7 +45,8 @@ export async function planSetup(
   const command = await serverCommand(context, existing);
   if (!existing) {
     if (registration.addArguments) return throughAgent("added", registration.addArguments(SERVER_NAME, command));
-    const [file = ""] = registration.files(context);
+    const files = registration.files(context);
+    const file = files.find((each) => fs.existsSync(each)) ?? files[0] ?? "";
     const detail = `${file}: ${command.map(shellQuote).join(" ")}`;
     return { outcome: "added", detail, apply: () => updateRegistration(registration, { file }, command) };
   }

@@ -12,6 +12,12 @@ function qwenCall(step) {
   return step.mcp ? { name: "tool_call", args: { name: call.name, arguments: call.args } } : call;
 }
 
+/** OpenCode 2 has a server's tools called from a script. */
+function scriptCall({ mcp, args = {} }, { tools = [] }) {
+  if (!mcp || !tools.some((tool) => tool.function?.name === "execute")) return undefined;
+  return { name: "execute", args: { code: `return await tools.watchmate.${mcp}(${JSON.stringify(args)})` } };
+}
+
 /** Each agent puts the server's name before a tool's in its own way. */
 const mcpPrefixIn = ({ tools = [] }) =>
   tools.map((tool) => /^(.*watchmate.*)list_panes$/.exec(tool.function?.name)?.[1]).find(Boolean);
@@ -28,7 +34,9 @@ export const chat = {
   failure: openAiFailure,
   reply(step, { body }) {
     const isQwen = body.tools?.some((tool) => tool.function?.name === "run_shell_command");
-    const call = isQwen ? qwenCall(step) : callOf(step, { ...names, mcpPrefix: mcpPrefixIn(body) ?? names.mcpPrefix });
+    const call = isQwen
+      ? qwenCall(step)
+      : (scriptCall(step, body) ?? callOf(step, { ...names, mcpPrefix: mcpPrefixIn(body) ?? names.mcpPrefix }));
     const tool_calls = call && [
       {
         index: 0,

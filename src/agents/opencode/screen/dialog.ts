@@ -49,7 +49,11 @@ export function readPanel(screen: readonly Row[]): ScreenReading | undefined {
   const found = rows.findLastIndex((row) => BUTTONS.test(row.text));
   const buttons = found >= 0 && rows.length - found <= 5 ? found : undefined;
   if (buttons === undefined && !(panel.barred && heading.startsWith("△ "))) return readQuestion(rows, panel.barred);
-  const base = { kind: "permission", options: readButtons(rows[buttons ?? -1]), choice: "horizontal" } as const;
+  const base = {
+    kind: "permission",
+    options: roundTheBack(readButtons(rows[buttons ?? -1])),
+    choice: "horizontal",
+  } as const;
   const body = withoutBlankEnds(rows.slice(1, buttons));
   if (!heading.startsWith("△ Always allow") && base.options[0]?.label !== "Confirm") {
     return blockedBy({ ...base, ...permissionSubject(body, panel), hints: "esc reject" }, REASONING);
@@ -117,6 +121,17 @@ function readButtons(row: Row | undefined): ParsedOption[] {
     const label = (isCut && LABELS.slice(1).find((known) => known.startsWith(text))) || text;
     return { label, selected: !plain.includes(styleAt(row, index).background) };
   });
+}
+
+/** In 2.2.5 the subject gives way to a list of patterns while "Always allow" is selected, so the selection goes round it. */
+function roundTheBack(options: ParsedOption[]): ParsedOption[] {
+  const [once, always, reject] = options;
+  if (!once || always?.label !== "Always allow" || !reject) return options;
+  return [
+    reject.selected ? { ...once, keys: ["Right", "Enter"] } : once,
+    always,
+    once.selected ? { ...reject, keys: ["Left", "Enter"] } : reject,
+  ];
 }
 
 function permissionSubject(body: readonly Row[], panel: Panel): DialogSubject {
