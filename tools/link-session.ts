@@ -26,7 +26,8 @@ export const linkSession = defineTool({
     session: sessionArgument,
     pane: paneArgument,
     lines: linesArgument,
-    note: z.string().max(300).optional(),
+    // An empty note clears that of an earlier link to the same lines.
+    note: z.string().max(300).meta({ mayBeEmpty: true }).optional(),
     unlink: z.boolean().optional().describe("Remove the matching links; all if no session or lines"),
   },
   asGiven: ["topic"],

@@ -25,8 +25,9 @@ describe.each(agentsWith("screen"))("$id's screen", ({ id, screen, controlFiles,
     ([name, scene]) => name.startsWith(`${id}/`) && scene.expect.agent === id,
   );
 
-  test("has a tested version, control files, and fixtures of each state", () => {
+  test("has a tested version with its recipe, control files, and fixtures of each state", () => {
     expect(testedVersion).toMatch(/^\d/);
+    expect(fs.existsSync(`test/live/agents/${id}.ts`)).toBe(true);
     expect(controlFiles).not.toHaveLength(0);
     expect(scenes.map(([, scene]) => scene.expect.state)).toEqual(
       expect.arrayContaining(["idle", "working", "blocked"]),

@@ -81,11 +81,7 @@ test("doctor gives a remedy for each fault", async () => {
   expect((await box.run(["doctor"])).stdout).toMatch(/config +fault .*Unknown setting polcy/);
 });
 
-test("the plugin's version and the tested agents' versions match their sources", async () => {
-  const agentHosts = (await import("../../src/agents/index.js")).agentsWith("testedVersion");
+test("the plugin has the package's version", () => {
   const read = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
   expect(read(".claude-plugin/plugin.json").version).toBe(version);
-  expect(agentHosts.map(({ testedVersion }) => testedVersion).sort()).toEqual(
-    Object.values(read("test/live/pinned/package.json").dependencies).sort(),
-  );
 });

@@ -46,7 +46,7 @@ const flags = tokens.filter(({ kind, name }) => kind === "option" && !(name in o
 const vitest = [
   ...["node_modules/.bin/vitest", "run", "--project", "live", ...files],
   ...(values.only ? ["--passWithNoTests"] : []),
-  ...flags.map(({ index }) => process.argv[index + 2]),
+  ...new Set(flags.map(({ index }) => process.argv[index + 2])),
 ];
 // The shell stays as process 1, to reap orphans.
 const { exitCode } = await execa(

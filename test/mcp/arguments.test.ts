@@ -29,10 +29,11 @@ function spellings(schema) {
 }
 
 function objects({ properties, required = [] }) {
-  const unused = fc.constantFrom(undefined, null, "").map((sent) => [undefined, sent]);
+  const unused = ({ mayBeEmpty }) =>
+    fc.constantFrom(undefined, null, mayBeEmpty ? null : "").map((sent) => [undefined, sent]);
   const fields = Object.entries(properties).map(([name, inner]) => [
     name,
-    required.includes(name) ? spellings(inner) : fc.oneof(spellings(inner), unused),
+    required.includes(name) ? spellings(inner) : fc.oneof(spellings(inner), unused(inner)),
   ]);
   const side = (record, at) =>
     Object.fromEntries(

@@ -123,3 +123,12 @@ test("a name that looks like a secret is kept as given, and one that was stored 
   expect(await said(first.replace("key", "old"))).toEqual(["Two."]);
   expect(await said("old v1-design")).toEqual(["Two."]);
 });
+
+test("linking the same lines again keeps their note, unless an empty one is given", async () => {
+  const home = await linkedHome();
+  const noteAfter = async (note) => {
+    await home.data("link_session", { topic: "Coupons", session: "aaa", lines: "1-2", note });
+    return (await home.data("read_session", { topic: "coupons" })).links.find(({ lines }) => lines === "1-2").note;
+  };
+  expect([await noteAfter(null), await noteAfter("")]).toEqual(["the idea", ""]);
+});
