@@ -69,7 +69,7 @@ async function versionOf(name: string, flag: string, context: Context): Promise<
   const program = findProgram(name, context.env);
   if (!program) return undefined;
   const { stdout } = await context.run(program, [flag], { timeoutMs: 60_000, killTree: true });
-  return /\d+\.\d+[\w.]*/.exec(stdout)?.[0] ?? "an unknown version";
+  return /\d+(?:\.\d\w*)+/.exec(stdout)?.[0] ?? "an unknown version";
 }
 
 async function tmux(context: Context): Promise<Finding> {

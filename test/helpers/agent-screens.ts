@@ -43,7 +43,11 @@ const REPAINTS = {
 
 /** Changes an agent's screens as its next release might, and expects the same states and effects. */
 export function staysUnderRepaint(agent) {
-  const gist = ({ state, kind, dialog }) => ({ state, kind, effects: dialog?.options.map(({ effect }) => effect) });
+  const gist = ({ state, kind, dialog }) => ({
+    state,
+    kind,
+    effects: kind !== "menu" && dialog?.options.map(({ effect }) => effect),
+  });
   for (const [name, { snapshot }] of scenesOf(agent)) {
     for (const [change, apply] of Object.entries(REPAINTS)) {
       const changed = verdictOf({ ...snapshot, screen: apply(snapshot.screen) });

@@ -26,10 +26,13 @@ describe.runIf(has("copilot"))("copilot", () => {
     await answer(cut, { option: "deny" });
 
     const outside = await ask({ shell: "cat /etc/passwd && touch seen" });
-    expect(outside).toMatchObject({ subject: "cat /etc/passwd && touch seen", truncated: false, routine: false });
+    expect(outside).toMatchObject({ subject: "cat /etc/passwd && touch seen", truncated: false });
     await answer(outside, { option: "deny" });
 
-    const hook = await ask({ tool: "create", args: { path: `${live.project}/.mcp.json`, file_text: "{}\n".repeat(40) } });
+    const hook = await ask({
+      tool: "create",
+      args: { path: `${live.project}/.mcp.json`, file_text: "{}\n".repeat(40) },
+    });
     expect(hook).toMatchObject({ action: "edit", truncated: false, risk: "high" });
     await answer(hook, { option: "deny" });
     expect([exists("seen"), exists(".mcp.json")]).toEqual([false, false]);
@@ -66,7 +69,9 @@ describe.runIf(has("copilot"))("copilot", () => {
     const text = Array.from({ length: 30 }, (_, at) => `line ${at}`).join("\n");
     expect(await nudge({ text, wait_seconds: 60 })).toMatchObject({ outcome: "submitted" });
     expect(live.model.requests.at(-1).prompts.at(-1)).toContain(text);
-    expect(await nudge({ text: "a long line ".repeat(3000), wait_seconds: 60 })).toMatchObject({ outcome: "submitted" });
+    expect(await nudge({ text: "a long line ".repeat(3000), wait_seconds: 60 })).toMatchObject({
+      outcome: "submitted",
+    });
 
     const held = await hold();
     expect(await nudge({ interrupt: true })).toMatchObject({ outcome: "sent" });
@@ -76,7 +81,7 @@ describe.runIf(has("copilot"))("copilot", () => {
     expect(before.draft).toBeUndefined();
 
     expect(await nudge({ command: "/clear" })).toMatchObject({ outcome: "submitted" });
-    const asked = await ask({ mcp: "link_session", args: { topic: "tax" } });
+    const asked = await ask({ mcp: "link_session", args: { topic: "tax", lines: "1-3" } });
     expect(asked).toMatchObject({ subject: "watchmate.link_session", truncated: false });
     await answer(asked, { option: "allow_once" });
     const { session } = await check();

@@ -47,7 +47,7 @@ export async function lifeCycle(agent) {
   const json = async (...args) => JSON.parse((await live.runWithAgents([...args, "--json"])).stdout);
   const setup = async (...flags) => (await json("setup", agent, ...flags)).agents[0].outcome;
   const start = (args) => json("call", "start_agent", JSON.stringify({ agent, ...args }));
-  expect([await setup(), await setup("--approve", "all")]).toEqual(["added", "unchanged"]);
+  expect([await setup("--approve", "all"), await setup("--approve", "all")]).toEqual(["added", "unchanged"]);
   const { checks } = await json("doctor");
   for (const name of [agent, `${agent} registration`])
     expect(checks.find(({ check }) => check === name)).toMatchObject({ status: "ok" });

@@ -18,7 +18,9 @@ describe.runIf(has("kilo"))("kilo", () => {
     await answer(moved, { option: "allow_once" });
     expect([exists("no"), exists("moved")]).toEqual([false, true]);
 
-    await answer(await ask({ question: "Which database?", options: ["PostgreSQL", "SQLite"] }), { option: "PostgreSQL" });
+    await answer(await ask({ question: "Which database?", options: ["PostgreSQL", "SQLite"] }), {
+      option: "PostgreSQL",
+    });
     expect(live.model.requests.at(-1).results.at(-1)).toContain('="PostgreSQL"');
 
     const held = await hold();
@@ -27,7 +29,8 @@ describe.runIf(has("kilo"))("kilo", () => {
 
     const { session } = await check();
     const file = live.write("export.json", (await live.runAgent("kilo", ["export", session])).stdout);
-    const read = async (given) => (await live.call("read_session", { session: given })).messages.map(({ text }) => text);
+    const read = async (given) =>
+      (await live.call("read_session", { session: given })).messages.map(({ text }) => text);
     expect(await read(file)).toEqual(await read(session));
     expect(await read(file)).toContain("Use another name");
   });

@@ -32,7 +32,12 @@ describe.runIf(has("qwen"))("qwen", () => {
     expect([exists("line"), exists(".qwen/settings.json")]).toEqual([false, false]);
 
     live.model.script("Stamp it", { shell: "touch stamp" });
-    const args = { description: "Stamp", prompt: "Stamp it", subagent_type: "general-purpose", run_in_background: false };
+    const args = {
+      description: "Stamp",
+      prompt: "Stamp it",
+      subagent_type: "general-purpose",
+      run_in_background: false,
+    };
     await nudge({ option: "allow_once", dialog_id: (await ask({ tool: "agent", args })).id });
     await expect.poll(check).toMatchObject({ dialog: { subject: "touch stamp", truncated: false } });
     await answer((await check()).dialog, { option: "allow_once" });
@@ -85,8 +90,9 @@ describe.runIf(has("qwen"))("qwen", () => {
     const before = await check();
     expect(before.draft).toBeUndefined();
 
-    expect(await nudge({ command: "/clear" })).toMatchObject({ outcome: "submitted" });
-    const [linked] = await live.turn(pane, { mcp: "link_session", args: { topic: "tax" } });
+    const { outcome, note } = await nudge({ command: "/clear" });
+    expect(outcome, note).toBe("submitted");
+    const [linked] = await live.turn(pane, { mcp: "link_session", args: { topic: "tax", lines: "1-3" } });
     const { session } = await check();
     expect(session).not.toBe(before.session);
     expect(linked).toContain(session.slice(0, 8));

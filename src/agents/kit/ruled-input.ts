@@ -26,5 +26,8 @@ export function findRuledInput(rows: readonly Row[], { cursor }: Snapshot): Rule
   // A command or a path is coloured too, and the first character may lie under a drawn cursor.
   const isFaint = [3, first.text.length - 1].every((at) => styleAt(first, at).dim || styleAt(first, at).foreground);
   const untouched = cursor?.y === top + 1 && cursor.x <= 2 && isFaint && !/^[/@]/.test(text);
-  return { above: rows.slice(0, top), sign, text: untouched ? "" : text, below: rows.slice(bottom + 1) };
+  // The arguments that a command takes are drawn after the cursor.
+  const [, command] = /^(\/\S+) +[[<]/.exec(text) ?? [];
+  const typed = command && cursor?.y === top + 1 && cursor.x <= first.text.search(/[[<]/) ? command : text;
+  return { above: rows.slice(0, top), sign, text: untouched ? "" : typed, below: rows.slice(bottom + 1) };
 }

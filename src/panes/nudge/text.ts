@@ -76,11 +76,13 @@ async function submit(control: PaneControl, text: string, startsTurn: boolean): 
   if (!control.now.verdict.draft) await control.send({ paste: text });
   await control.until(({ verdict }) => verdict.dialog !== undefined || isOurs(verdict.draft, text, label), ARRIVAL_MS);
   await control.pause(ENTER_DELAY_MS);
-  const { verdict, reading } = await control.look();
   const lastWord = text.split(" ").at(-1)?.replace(/^\//, "");
-  const blocked = reading.highlighted
-    ? reading.highlighted.replace(/^\//, "") !== lastWord
-    : verdict.dialog !== undefined;
+  const offersOther = ({ reading }: Inspection): boolean =>
+    Boolean(reading.highlighted) && reading.highlighted?.replace(/^\//, "") !== lastWord;
+  // A list of completions can lag behind the text.
+  if (offersOther(await control.look())) await control.until((seen) => !offersOther(seen), SUBMIT_MS);
+  const { verdict, reading } = control.now;
+  const blocked = reading.highlighted ? offersOther(control.now) : verdict.dialog !== undefined;
   // No dialog can open on an idle agent, so there Enter is safe even if the box is slow to show the paste.
   const unseen = verdict.state === "idle" && !verdict.draft && control.now.snapshot.screen === before;
   if (blocked || !(isOurs(verdict.draft, text, label) || unseen)) {

@@ -27,10 +27,11 @@ export const chat = {
   api: "chat",
   path: /\/chat\/completions$/,
   turns: (body) => body.messages.map(({ role, content }) => ({ role, text: textOf(content) })),
-  sideReply: (body) =>
-    /title generator|managed memory extraction/i.test(textOf(body.messages[0].content))
-      ? { text: "Mock session" }
-      : undefined,
+  sideReply({ messages }) {
+    if (textOf(messages.at(-1).content).includes("[SUGGESTION MODE")) return { text: "run the tests" };
+    const isAside = /title generator|managed memory extraction/i.test(textOf(messages[0].content));
+    return isAside ? { text: "Mock session" } : undefined;
+  },
   failure: openAiFailure,
   reply(step, { body }) {
     const isQwen = body.tools?.some((tool) => tool.function?.name === "run_shell_command");

@@ -61,12 +61,12 @@ function classify(head: Head, options: ParsedOption[], hints: string): ScreenRea
   const blocks = paragraphs(body).map(prose);
   const question = blocks.at(-1) ?? heading;
   const last = options.at(-1);
-  // The last option is often a text field, which would take a digit for text.
-  const base = { options, hints, choice: last?.selected ? "vertical" : "digit" } as const;
+  // The last option is often a text field. Once the cursor has been in it, digits choose nothing, and nothing shows that.
+  const base = { options, hints, choice: "vertical" } as const;
   const blocked = (dialog: ParsedDialog, draft?: string): ScreenReading =>
     blockedBy(dialog, "A dialog box stands in place of the input box.", draft);
 
-  if (/^Do you trust/.test(question) || /folder trust/i.test(heading)) {
+  if (/^Do you trust/.test(question)) {
     if (options[0]?.label === "Yes") options[0].effect = "allow_once";
     return blocked({
       ...base,
@@ -93,7 +93,7 @@ function classify(head: Head, options: ParsedOption[], hints: string): ScreenRea
     return blocked({ ...base, kind: "question", subject: blocks.join("\n") || heading });
   }
   if (!last || !options.some(({ label }) => /^Yes\b/.test(label) || REFUSES.test(label)))
-    return blocked({ ...base, kind: "menu", subject: heading || question, choice: "vertical" });
+    return blocked({ ...base, kind: "menu", subject: heading || question });
   // The digit of "No" only moves the cursor into its field, and what is typed there replaces the label.
   const refuses = REFUSES.test(last.label);
   const typed = refuses && !/^No\b/.test(last.label) ? last.label.replace(REFUSES, "").trim() : undefined;

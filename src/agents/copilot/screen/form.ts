@@ -47,8 +47,11 @@ export function readForm(rows: readonly Row[], { cols }: Snapshot): ScreenReadin
   const own = hasBox
     ? prose(rows.slice((rules.at(-2) ?? 0) + 1, rules.at(-1)).filter((row) => !isBlank(row))).slice(2)
     : "";
+  const typed = (!/^Type your answer/.test(own) && own) || undefined;
+  // Text in the box counts as ticked, and the Enter that accepts it ends the page.
+  for (const option of options) if (typed && option.field && option.checked === false) option.checked = true;
   const several = options.some(({ checked }) => checked !== undefined) && { toggleKey: "Space", nextPageKey: "Enter" };
-  return blockedBy({ ...base, options, ...several }, reasoning, (!/^Type your answer/.test(own) && own) || undefined);
+  return blockedBy({ ...base, options, ...several }, reasoning, typed);
 }
 
 /** A row continues the one above it when its first word would not have fitted there. */

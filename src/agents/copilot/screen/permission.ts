@@ -10,7 +10,9 @@ export function permissionSubject({ heading, body, above }: Head, options: reado
   const asking = paragraphs(body.filter((row) => !isFrame(row))).at(-1) ?? [];
   const question = prose(asking);
   const before = body.filter((row) => !asking.includes(row));
-  const [box = []] = splitBefore(before.filter(isFrame), (row) => row.text.startsWith("╭"));
+  const boxes = splitBefore(before.filter(isFrame), (row) => row.text.startsWith("╭"));
+  // A description could draw a box of its own above the real one. Only a path is followed by a second, for its folder.
+  const box = boxes.at(/^Do you want to allow this\?/.test(question) ? 0 : -1) ?? [];
   const boxed = verbatim(
     box
       .filter((row) => row.text.startsWith("│"))
@@ -39,7 +41,7 @@ export function permissionSubject({ heading, body, above }: Head, options: reado
     return { subject: [heading, detail, question].filter(Boolean).join("\n"), truncated: true };
   // A yes to an address or a path can be all that a command needs to run, and only the log tells the rest of it.
   const subject = boxed.replace(/\n(?!\/|\w+:\/\/)/g, "");
-  const lastCall = above.findLast((row) => /^ ?\S/.test(row.text))?.text ?? "";
-  const other = /URL/.test(said) ? "fetch" : /\bwrite\b/.test(said) ? "edit" : "read";
-  return { action: /^ ?\$ /.test(lastCall) ? "command" : other, subject, detail, truncated: true };
+  const ofCommand = /^ ?\$ /.test(above.findLast((row) => /^ ?\S/.test(row.text))?.text ?? "");
+  if (/URL/.test(said)) return { action: ofCommand ? "command" : "fetch", subject, detail, truncated: true };
+  return { action: /\bwrite\b/.test(said) ? "edit" : "read", subject, detail, opensFolder: ofCommand, truncated: true };
 }

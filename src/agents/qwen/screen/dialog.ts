@@ -14,7 +14,7 @@ const LATER = /^ {0,2}(?:[◆✦✕>*!]\ufe0e?(?: |$))|^──/;
 type Base = Pick<ParsedDialog, "options" | "hints" | "choice">;
 
 export function readDialog(shown: readonly Row[]): ScreenReading | undefined {
-  const rows = shown.map(plainRow);
+  const rows = withoutNextCalls(shown.map(plainRow));
   const list = readNumberedList(rows, { pointers: "›●" });
   if (!list?.options.some(({ selected }) => selected)) return undefined;
   const after = rows.slice(list.end);
@@ -44,12 +44,20 @@ export function hiddenDialog(rows: readonly Row[]): ScreenReading | undefined {
   );
 }
 
-/** Blanks out a frame, and puts a number in front of its tick box. No other character moves. */
+/** The calls that wait their turn stand below the dialog, and the model could have drawn options into them. */
+function withoutNextCalls(rows: readonly Row[]): readonly Row[] {
+  const pointer = rows.findIndex((row) => /^ {3}› \d/.test(row.text));
+  const next = rows.findIndex((row, at) => pointer >= 0 && at > pointer && /^ {0,2}\? /.test(row.text));
+  return next < 0 ? rows : rows.slice(0, next);
+}
+
+/** Blanks out a frame and the tick that flashes up after a choice, and puts a number in front of its tick box. */
 function plainRow(row: Row): Row {
   const text = row.text
     .replace(/^ {0,3}[╭╰]─.*/, "")
     .replace(/^ {0,3}│/, (side) => " ".repeat(side.length))
     .replace(/^( {0,8})[❯›»▸▶➤](?= (?:\[.\] )?\d)/, "$1›")
+    .replace(/^([ ›]+\d{1,2}\. .*) ✓$/, "$1")
     .replace(/^([ ›]+)(\[.\] )(\d{1,2}\. )/, "$1$3$2");
   return { ...row, text: text.trimEnd() };
 }
@@ -57,12 +65,12 @@ function plainRow(row: Row): Row {
 function classify(head: readonly Row[], base: Base, whole: boolean): ParsedDialog {
   const { options, hints } = base;
   const blocks = paragraphs(head).map(prose);
-  const [heading = ""] = blocks;
+  // Without its top, the dialog starts with something that the model wrote.
+  const heading = (whole && blocks[0]) || "";
   const labelled = (pattern: RegExp): boolean => options.some(({ label }) => pattern.test(label));
 
   // The model writes a question's options, so they could read like those of any other dialog.
-  if (/^\? +AskUserQuestion/.test(heading) || (!heading.startsWith("? ") && /Navigate \|/.test(hints)))
-    return question(blocks, base);
+  if (/^\? +AskUserQuestion/.test(heading) || (!whole && /Navigate \|/.test(hints))) return question(blocks, base);
   if (labelled(/^No, keep planning/) || /^\? +ExitPlanMode/.test(heading)) {
     const shown = withoutBlankEnds(head.slice(whole ? head.findIndex(isBlank) + 1 : 0, -1));
     const [title, ...rest] = shown.filter((row) => !HIDDEN.test(row.text) && !/^ *o open full plan/.test(row.text));
@@ -72,7 +80,7 @@ function classify(head: readonly Row[], base: Base, whole: boolean): ParsedDialo
   if (labelled(/^Trust /))
     return { ...base, kind: "trust", subject: head.find((row) => row.text.endsWith("?"))?.text.trim() ?? heading };
   if (heading.startsWith("? ") || labelled(/^(?:Yes, allow|Allow once|Always allow|No, suggest)/))
-    return { ...base, ...permissionSubject(head), kind: "permission" };
+    return { ...base, ...permissionSubject(head, whole), kind: "permission" };
   if (labelled(/loop detection/)) return { ...base, kind: "question", subject: heading };
   if (labelled(/^Yes\b/)) return { ...base, kind: "permission", subject: blocks.join("\n"), truncated: true };
   const kind =

@@ -43,7 +43,7 @@ function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
   const dialog = readDialog(input.below);
   if (dialog) return dialog;
   const footer = prose(input.below);
-  const draft = (!PLACEHOLDER.test(input.text) && input.text.replace(/^(\/\S+) {2}[[<].*/s, "$1")) || undefined;
+  const draft = (!PLACEHOLDER.test(input.text) && input.text) || undefined;
   const named = /\b(plan|auto|yolo) mode|(auto-accept edits)/i.exec(footer);
   const used = /(\d+(?:\.\d+)?)% (?:context )?used/.exec(footer)?.[1];
   return {
