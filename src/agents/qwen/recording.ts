@@ -10,11 +10,12 @@ export const recording: RecordingLook = {
     /^ {2}➜ \S+ · /,
     /^ {2}(?:Enter to steer · |Ctrl\+Q to queue · |.{0,30}\(shift \+ tab to cycle\))/,
   ],
-  interfaceTexts: [],
+  interfaceTexts: [/^(?:Error|Signal): \(none\)$/],
   steps: [
     [/^●\ufe0e? Request cancelled/, () => ({ kind: "interrupted" })],
     // A reply has another bullet.
     [/^●\ufe0e /, () => ({ kind: "notice" })],
+    [/^x Shell \{"command":"(.+?)(?<!\\)"/, ([, text = ""]) => ({ kind: "command", text, failed: true })],
     [/^\? ExitPlanMode /, () => ({ kind: "plan" })],
   ],
 };

@@ -38,6 +38,8 @@ test("a subagent's dialog is about its own call, and never about the one that st
   const [snapshot, started] = [screen("qwen/perm-subagent"), { action: "tool", subject: "agent", body: "{}" }];
   expect(withPending(snapshot, started).dialog).toMatchObject({ subject: "touch stamp", truncated: true });
   expect(withPending(snapshot, started, command("touch stamp")).dialog).toMatchObject({ truncated: false });
+  const later = plainScreen("qwen/perm-subagent", ["general-purpose:\n", "general-purpose:\n     ✔ Read a.js\n"]);
+  expect(verdictOf(later).dialog.subject).toBe("touch stamp");
 });
 
 test("of two calls that wait, the dialog is about the one above it", () => {
@@ -64,6 +66,11 @@ test("an interrupted turn stays open in the log, and the title outvotes that", (
     state: "idle",
     draft: "write a long essay",
   });
+});
+
+test("the spinner of its start is no turn", () => {
+  const text = "  ➜ shop · mock-1\n  .  Connecting to MCP servers... (0/1)\n";
+  expect(verdictOf({ ...screen("qwen/idle-after-answer-80x24"), screen: text }).state).toBe("unknown");
 });
 
 test("modes, limits, ticks and a suggestion in the box", () => {

@@ -14,6 +14,11 @@ test.each([
   ["dev@box:~/shop$ make", "implementation: Ran make"],
   ["● Update(src/cart.js)", "implementation: Edited src/cart.js"],
   ["← Write cart.js", "implementation: Wrote cart.js"],
+  ["← Edit cart.js · auto-approved by your global config", "implementation: Edited cart.js"],
+  [" ❯ Add coupon codes            16:05", "planning: Asked: Add coupon codes"],
+  [" JS Create small.js +2", "implementation: Wrote small.js"],
+  [" ✗ Shell Build the site  Failed with exit code 3", "failure: Build the site: exit code 3"],
+  ['  x Shell {"command":"make site","description":"Build"}', "failure: Failed: make site"],
   ["▸ Ran npm test (exit 1)", "failure: Failed: npm test"],
   ["===== 2 failed, 9 passed in 0.3s =====", "failure: Tests fail: 2 failed, 9 passed in 0.3s"],
   ["test result: ok. 9 passed; 0 failed", "success: Tests pass: 9 passed; 0 failed"],
@@ -31,6 +36,7 @@ test("menus, placeholders, hopes and code are no events", async () => {
     "● Let me check whether the tests pass.",
     "throw new Error('tests fail');",
     "❯ /compact",
+    "    Error: (none)",
   ];
   expect(await markersOf(...lines)).toEqual([]);
 });

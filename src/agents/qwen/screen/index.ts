@@ -2,7 +2,7 @@
 import { paragraphs, prose, type Row, sliceRow, splitBefore } from "../../kit/rows.js";
 import { findRuledInput, type RuledInput } from "../../kit/ruled-input.js";
 import type { ScreenDriver } from "../../kit/screen-driver.js";
-import { type ScreenReading, unrecognised } from "../../kit/screen-reading.js";
+import { type ScreenReading, undecidable, unrecognised } from "../../kit/screen-reading.js";
 import type { Snapshot } from "../../kit/snapshot.js";
 import { turnErrorOf } from "../../kit/turn-error.js";
 import { hiddenDialog, readDialog } from "./dialog.js";
@@ -39,7 +39,7 @@ export const screen: ScreenDriver = {
 function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
   const rows = shown.map(withoutScrollbar);
   const input = findRuledInput(rows, snapshot);
-  if (!input) return readDialog(rows) ?? hiddenDialog(rows) ?? unrecognised();
+  if (!input) return readDialog(rows) ?? hiddenDialog(rows) ?? starting(rows) ?? unrecognised();
   const dialog = readDialog(input.below);
   if (dialog) return dialog;
   const footer = prose(input.below);
@@ -53,6 +53,12 @@ function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
     mode: input.sign === "!" ? "shell" : (named?.[1] ?? named?.[2])?.toLowerCase(),
     contextPercent: used ? Math.round(Number(used)) : undefined,
   };
+}
+
+/** Its spinner is no turn, or the rest before a first prompt would pass for that turn's end. */
+function starting(rows: readonly Row[]): ScreenReading | undefined {
+  const spins = rows.some((row) => SPINNER.test(row.text) && /^\W+(?:Initializing|Connecting to MCP)/.test(row.text));
+  return spins ? undecidable("The agent is still starting.") : undefined;
 }
 
 function withoutScrollbar(row: Row): Row {

@@ -21,7 +21,7 @@ export function permissionSubject(head: readonly Row[], whole: boolean): DialogS
   const known = (subject: DialogSubject): DialogSubject => ({ ...subject, truncated: true });
 
   const requested = head.findIndex((row) => /^ {0,5}Approval requested by .*:$/.test(row.text));
-  if (requested >= 0 && !tool) return known(subagentSubject(head.slice(requested + 1, -asking.length)));
+  if (requested >= 0 && !tool) return known(subagentSubject(head.slice(requested + 1)));
   const [, server, name] = /MCP Server: (\S+) Tool: (\S+)/.exec(prose(between)) ?? [];
   if (tool === "Shell" || /^Allow execution of:/.test(question))
     return known({ action: "command", subject: verbatim(commandRows(between, margin), margin + 2) || about });
@@ -39,13 +39,15 @@ export function permissionSubject(head: readonly Row[], whole: boolean): DialogS
   return known({ action: "tool", subject: tool, detail: verbatim(between, margin + 2) || about });
 }
 
-/** A subagent's dialog is compact: under its heading stand a command, a diff or a server's tool, and nothing says which. */
+/** A subagent's dialog is compact: its last few calls, then a command, a diff or a server's tool, then the question. */
 function subagentSubject(rows: readonly Row[]): DialogSubject {
-  const shown = withoutBlankEnds(rows.filter((row) => !HIDDEN.test(row.text)));
+  const start = rows.findIndex((row) => !/^ *[✔✖○]/.test(row.text));
+  const shown = withoutBlankEnds(rows.slice(start, -1).filter((row) => !HIDDEN.test(row.text)));
   const text = verbatim(shown, Math.min(...shown.map(indentOf)));
   const [, server, name] = /^MCP Server: (\S+)\s+Tool: (\S+)$/.exec(text) ?? [];
   if (name) return { action: "tool", subject: `${server}.${name}` };
-  if (/^ *\d+ /.test(text)) return { action: "edit", subject: "A file", unnamed: true, detail: text };
+  if (/Apply this change/.test(rows.at(-1)?.text ?? ""))
+    return { action: "edit", subject: "A file", unnamed: true, detail: text };
   return { action: "command", subject: text };
 }
 
