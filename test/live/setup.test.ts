@@ -12,7 +12,9 @@ test.runIf(has(...AGENTS))(
     const live = await stage({ register: false, agents: AGENTS });
     const read = () => FILES.map((file) => fs.readFileSync(path.join(live.home, file), "utf8"));
     const setup = async (...flags) =>
-      JSON.parse((await live.runWithAgents(["setup", "--json", ...flags])).stdout).agents.map(({ outcome }) => outcome);
+      JSON.parse((await live.runWithAgents(["setup", ...AGENTS, "--json", ...flags])).stdout).agents.map(
+        ({ outcome }) => outcome,
+      );
     const doctor = async () => JSON.parse((await live.runWithAgents(["doctor", "--json"])).stdout);
     const all = (outcome) => AGENTS.map(() => outcome);
     const ownSettings = ["hasTrustDialogAccepted", "trust_level", "gemini-api-key", "enabled_providers"].map((text) =>
