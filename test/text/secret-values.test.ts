@@ -176,3 +176,8 @@ test.for([
   expect(masksShellSyntax(command)).toBe(hides);
   if (!hides) expect(redact(command).split(/\s/).at(-1)).toBe(command.split(/\s/).at(-1));
 });
+
+test.each([
+  "  8 -   user.password = hashed\n  9 +   return user",
+  "        self.password = new_password\n        x1 = self.load()",
+])("the next line of code is not taken for the rest of a secret: %j", (code) => expect(redact(code)).toBe(code));

@@ -6,6 +6,11 @@ const MIN_WRAP_COLUMNS = 16;
 const MAX_WRAP_COLUMNS = 1000;
 const MAX_WRAPPED_LINES = 60;
 
+/** A row of a numbered listing has ended where the next number stands. */
+const NUMBERED = /^\d{1,6}[\s|:│→]/;
+/** An assignment in code, such as `self.password = password`, is whole. */
+const ENDS_IN_VARIABLE = / = [\w.]{0,60}(?:password|passwd|token|secret|key)$/i;
+
 interface Row {
   /** The row's text without indentation and borders. */
   body: Span;
@@ -24,7 +29,8 @@ export function findWrapped(text: string): Span[] {
     const start = text.slice(next.body[0], Math.min(next.body[1], next.body[0] + 16));
     // Outside quotes, no secret holds these characters, and most rows of code end in one.
     if (/[;{}()]$/.test(head) && !/["']/.test(head)) continue;
-    if (!mayHoldSecret(head + start)) continue;
+    if (!mayHoldSecret(head + start) || ENDS_IN_VARIABLE.test(head) || (NUMBERED.test(head) && NUMBERED.test(start)))
+      continue;
     const rest = continuation(text, rows, index);
     spans.push(...onPieces([row.body, ...rest], secretsAcross(head, joinPieces(text, rest))));
   }
