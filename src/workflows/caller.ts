@@ -2,9 +2,10 @@
 
 import { agentOfClient, agents } from "../agents/index.js";
 import type { LoggedTurn } from "../agents/kit/logged-turn.js";
+import { plainText } from "../agents/kit/rows.js";
 import type { Context } from "../core/context.js";
 import type { PaneContext } from "../panes/context.js";
-import { survey } from "../panes/find.js";
+import { isExcludedName, survey } from "../panes/find.js";
 import type { Pane } from "../panes/multiplexers/multiplexer.js";
 import { programsIn } from "../panes/processes/foreground.js";
 import { identify } from "../panes/processes/identify.js";
@@ -66,16 +67,37 @@ async function ownPaneAmong(
   served ??= agents.find(({ id }) => id === session?.agent);
   // A shared daemon has the environment of the pane that started it, which need not be the caller's.
   if (!served?.process.sharedDaemon) return panes.find((pane) => pane.inEnvironment);
-  if (!session) return undefined;
+  return session && paneShowing(session.id, served.id, panes, processes, context);
+}
 
-  const showing: Pane[] = [];
-  for (const pane of panes) {
-    const { program, agentPid } = programsIn(pane, processes, context);
-    const running = { agent: program.name, pid: agentPid, cwd: pane.cwd, title: pane.title };
-    const titled = session.id.length > TITLE_ID_CHARS && pane.title.includes(session.id.slice(0, TITLE_ID_CHARS));
-    if (titled || (program.name === served.id && (await sessionOfAgent(running, context))?.id === session.id))
-      showing.push(pane);
-  }
+/** The one pane that has this session. Its title tells, or else its screen: a new session has no title of its own yet. */
+async function paneShowing(
+  session: string,
+  agent: string,
+  panes: readonly Pane[],
+  processes: ProcessTable,
+  context: Context,
+): Promise<Pane | undefined> {
+  const titled = panes.filter(
+    ({ title }) => session.length > TITLE_ID_CHARS && title.includes(session.slice(0, TITLE_ID_CHARS)),
+  );
+  const candidates = panes.filter((pane) => programsIn(pane, processes, context).program.name === agent);
+  const having = async (screenOf?: (pane: Pane) => Promise<string | undefined>): Promise<Pane[]> => {
+    const found = await Promise.all(
+      candidates.map(async (pane) => {
+        const { agentPid: pid } = programsIn(pane, processes, context);
+        const running = { agent, pid, cwd: pane.cwd, title: pane.title, screen: await screenOf?.(pane) };
+        return (await sessionOfAgent(running, context))?.id === session ? [pane] : [];
+      }),
+    );
+    return found.flat();
+  };
+  const screenOf = async (pane: Pane): Promise<string | undefined> => {
+    if (pane.unreadable || pane.sessions.some((name) => isExcludedName(name, context))) return undefined;
+    return plainText((await pane.multiplexer.capture([pane], context)).get(pane.id)?.screen ?? "");
+  };
+  const named = titled.length > 0 ? titled : await having();
+  const showing = named.length === 1 ? named : await having(screenOf);
   return showing.length === 1 ? showing[0] : undefined;
 }
 
