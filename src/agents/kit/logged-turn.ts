@@ -48,6 +48,8 @@ export const loggedTurnSchema = z.object({
   logs_pending: z.boolean(),
   /** How much of the model's context window is used. */
   context_percent: z.number().optional(),
+  /** When the last turn last moved. Other records, as of a resume, may have come since. */
+  turn_ms: z.number().optional(),
   /** When the log last grew, in milliseconds since the epoch. */
   updated_ms: z.number(),
 });

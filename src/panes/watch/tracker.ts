@@ -167,6 +167,10 @@ export class Tracker {
 function awaitsTurn(seen: Inspection, mark: TurnMark, busyAtMs: number, nowMs: number): boolean {
   const { log } = seen.snapshot;
   const unchanged = tailOf(seen) === mark.tail;
+  // A resumed agent can look busy and then idle before it takes its task, while its log still ends in an earlier turn.
+  const isEarly = mark.stage === "launch" && seen.verdict.state === "idle" && log !== undefined;
+  if (isEarly && (log.running || (log.turn_ms ?? log.updated_ms) < mark.atMs))
+    return Math.abs(nowMs - mark.atMs) < START_MS.unchanged;
   // A log in which a turn has ended since the nudge leaves no doubt.
   if (log?.ended && log.updated_ms > mark.atMs && !unchanged) return false;
   return (

@@ -44,6 +44,7 @@ export async function turnOf(session: Session, context: Context): Promise<Logged
     plan: ended === "asked" ? plan : undefined,
     logs_pending: !doubtful && (source.logsPending === "when_seen" ? sawPending : source.logsPending),
     context_percent: contextPercent,
+    turn_ms: lastMs || undefined,
     updated_ms: Math.round(Math.max(fileMs, lastMs, below.updatedMs)),
   };
 }

@@ -68,6 +68,30 @@ test("an interrupted turn stays open in the log, and the title outvotes that", (
   });
 });
 
+test("the choice of a provider is a login", () => {
+  const inside = [
+    "",
+    "Connect a Provider",
+    "",
+    "› Hosted",
+    "  With a plan",
+    "",
+    "  Custom Provider",
+    "",
+    "Failed to login.",
+  ];
+  const text = [`  ┌${"─".repeat(32)}┐`, ...inside.map((row) => `  │ ${row.padEnd(30)} │`), `  └${"─".repeat(32)}┘`];
+  expect(verdictOf({ ...screen("qwen/idle-after-answer-80x24"), screen: text.join("\n") })).toMatchObject({
+    kind: "login",
+    dialog: {
+      options: [
+        { label: "Hosted", selected: true },
+        { label: "Custom Provider", keys: "Down Enter" },
+      ],
+    },
+  });
+});
+
 test("the spinner of its start is no turn", () => {
   const text = "  ➜ shop · mock-1\n  .  Connecting to MCP servers... (0/1)\n";
   expect(verdictOf({ ...screen("qwen/idle-after-answer-80x24"), screen: text }).state).toBe("unknown");

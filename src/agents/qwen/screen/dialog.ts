@@ -7,6 +7,7 @@ import { blockedBy, type ParsedDialog, type ParsedOption, type ScreenReading } f
 import { permissionSubject } from "./permission.js";
 
 const HIDDEN = new RegExp(HIDDEN_LINES);
+const LOGIN = /authenticat|connect a provider/i;
 const OWN_ANSWER = /^(?:> ?)?Type something/;
 /** What starts a message, a finished call or the input box, none of which follows an open dialog. */
 const LATER = /^ {0,2}(?:[◆✦✕>*!]\ufe0e?(?: |$))|^──/;
@@ -16,7 +17,7 @@ type Base = Pick<ParsedDialog, "options" | "hints" | "choice">;
 export function readDialog(shown: readonly Row[]): ScreenReading | undefined {
   const rows = withoutNextCalls(shown.map(plainRow));
   const list = readNumberedList(rows, { pointers: "›●" });
-  if (!list?.options.some(({ selected }) => selected)) return undefined;
+  if (!list?.options.some(({ selected }) => selected)) return unnumberedMenu(shown);
   const after = rows.slice(list.end);
   if (after.some((row) => LATER.test(row.text))) return undefined;
   const hints =
@@ -32,6 +33,27 @@ export function readDialog(shown: readonly Row[]): ScreenReading | undefined {
   const head = withoutBlankEnds(rows.slice(Math.max(0, top), list.start));
   const dialog = classify(head, { options: list.options, hints, choice: "digit" }, top >= 0);
   return blockedBy(dialog, "A list of options stands in place of the input box.");
+}
+
+/** The choice of a provider is a frame at the end of the screen, with a paragraph for each option and no numbers. */
+function unnumberedMenu(shown: readonly Row[]): ScreenReading | undefined {
+  const top = shown.findLastIndex((row) => /^ {0,3}╭/.test(row.text));
+  const rows = shown.slice(Math.max(0, top)).map(plainRow);
+  const [heading = [], ...blocks] = paragraphs(rows);
+  const column = blocks.map(([first]) => /^ *(?=› )/.exec(first?.text ?? "")?.[0].length).find(Boolean);
+  if (top < 0 || !column || rows.some((row) => LATER.test(row.text))) return undefined;
+  const options = blocks
+    .filter(([first]) => first && first.text.search(/[^ ›]/) === column + 2)
+    .map(([first, ...rest]) => ({
+      label: first?.text.slice(column + 2) ?? "",
+      description: prose(rest) || undefined,
+      selected: first?.text[column] === "›",
+    }));
+  const subject = prose(heading);
+  return blockedBy(
+    { kind: LOGIN.test(subject) ? "login" : "menu", subject, options, choice: "vertical", hints: "" },
+    "A framed list stands in place of the input box.",
+  );
 }
 
 /** The conversation can be scrolled away from its dialog, while the status row stays. */
@@ -83,8 +105,7 @@ function classify(head: readonly Row[], base: Base, whole: boolean): ParsedDialo
     return { ...base, ...permissionSubject(head, whole), kind: "permission" };
   if (labelled(/loop detection/)) return { ...base, kind: "question", subject: heading };
   if (labelled(/^Yes\b/)) return { ...base, kind: "permission", subject: blocks.join("\n"), truncated: true };
-  const kind =
-    /authenticat|connect a provider/i.test(blocks.join(" ")) || labelled(/OAuth|^API Key/) ? "login" : "menu";
+  const kind = LOGIN.test(blocks.join(" ")) || labelled(/OAuth|^API Key/) ? "login" : "menu";
   return { ...base, kind, subject: head[0]?.text.trim() ?? "", choice: "vertical" };
 }
 
