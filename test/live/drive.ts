@@ -68,10 +68,8 @@ export async function lifeCycle(agent) {
   await live.tmux("new-session", "-d", "-s", "stays");
   await live.tmux("kill-pane", "-t", pane);
   live.model.script("Carry on", { text: "Back at work." });
-  expect(await start({ resume: session, task: "Carry on", wait_seconds: 60 })).toMatchObject({
-    reply: "Back at work.",
-    session,
-  });
+  const resumed = await start({ resume: session, task: "Carry on", wait_seconds: 60 });
+  expect(resumed, JSON.stringify(resumed)).toMatchObject({ reply: "Back at work.", session });
   expect(live.model.requests.at(-1).prompts.join()).toContain("Make two files");
   expect([await setup("--remove"), await setup("--remove")]).toEqual(["removed", "unchanged"]);
 }

@@ -14,7 +14,7 @@ export interface Naming {
 /** The parts of the contract that OpenCode and its forks share. */
 export function partsNamed(
   naming: Naming,
-): Required<Pick<Agent, "registration" | "approvals" | "launch" | "screen" | "logs">> {
+): Required<Pick<Agent, "registration" | "approvals" | "launch" | "resumesWithoutPrompt" | "screen" | "logs">> {
   const { name } = naming;
   const files: Registration["files"] = ({ env, home }) =>
     [`${name}.jsonc`, `${name}.json`, "config.json"].map((file) =>
@@ -32,6 +32,7 @@ export function partsNamed(
       ...(session ? ["--session", session] : []),
       ...(prompt ? [`--prompt=${prompt}`] : []),
     ],
+    resumesWithoutPrompt: true,
     screen: async () => (await import("./screen/index.js")).screen,
     logs: async () => (await import("./logs/index.js")).logsNamed(naming),
   };

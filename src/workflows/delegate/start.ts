@@ -25,6 +25,8 @@ import { promptFor, sessionToResume } from "./launch.js";
 import { addWorktree } from "./worktree.js";
 
 const START_MS = 20_000;
+/** A task that is sent only once the agent is up would be lost, so that is awaited longer. */
+const LATE_START_MS = 40_000;
 /** An agent writes its log a moment after its first prompt. */
 const SESSION_MS = 3000;
 const POLL_MS = 250;
@@ -116,7 +118,7 @@ export async function startAgent(request: StartRequest, context: PaneContext): P
         error instanceof WatchmateError ? error : Promise.reject(error),
       )
     : undefined;
-  const up = await awaitStart(pane, request.task !== undefined && !late, context);
+  const up = await awaitStart(pane, request.task !== undefined && !late, late ? LATE_START_MS : START_MS, context);
   const unsent = late && (await sendTask(pane, late, context));
   const seen = late ? await inspectPane(pane.id, context) : up;
   const unrecorded = typeof recorded === "object" && `It is not being recorded. ${recorded.message}`;
@@ -146,8 +148,8 @@ async function refuseOverCap(panes: readonly Pane[], context: PaneContext): Prom
   );
 }
 
-async function awaitStart(pane: Pane, hasTask: boolean, context: PaneContext): Promise<Inspection> {
-  let deadline = performance.now() + START_MS;
+async function awaitStart(pane: Pane, hasTask: boolean, limitMs: number, context: PaneContext): Promise<Inspection> {
+  let deadline = performance.now() + limitMs;
   for (;;) {
     const seen = await inspectPane(pane.id, context, LAST_WORDS_LINES);
     const { state } = seen.verdict;
