@@ -51,6 +51,8 @@ export interface ProcessMatch {
   versionedTitle?: RegExp;
   /** The arguments, each followed by a space, with which it runs without its interface. */
   headless?: RegExp;
+  /** The flags with which it works in another folder, while its process stays where it was started. */
+  folderFlags?: readonly string[];
   /** The command line of a daemon that serves all its panes, and so has the parent and environment of only one. */
   sharedDaemon?: RegExp;
 }

@@ -7,7 +7,7 @@ import type { PaneContext } from "./context.js";
 import { filterPanes, resolvePane, type Survey, survey } from "./find.js";
 import { dependsOnMotion, isChanging, SECOND_LOOK_MS } from "./motion.js";
 import type { Capture, Pane } from "./multiplexers/multiplexer.js";
-import { commandOf, type Foreground, type PaneProcess, programsIn } from "./processes/foreground.js";
+import { commandOf, type Foreground, type PaneProcess, programsIn, workFolder } from "./processes/foreground.js";
 import { driversFor } from "./reading/index.js";
 import { placeInTime } from "./timeline.js";
 import { type Evaluation, evaluate, type Verdict } from "./verdict.js";
@@ -115,12 +115,15 @@ async function look(panes: readonly Pane[], found: Survey, context: PaneContext,
 }
 
 async function inspectionOf(
-  pane: Pane,
+  listed: Pane,
   { scrollback, ...capture }: Capture & Pick<Snapshot, "taken_ms">,
-  { processes, program, agentPid }: Foreground,
+  foreground: Foreground,
   found: Survey,
   context: PaneContext,
 ): Promise<Inspection> {
+  const { processes, program, agentPid } = foreground;
+  const cwd = workFolder(listed.cwd, foreground);
+  const pane = cwd === listed.cwd ? listed : { ...listed, cwd };
   const driver = program.role === "agent" ? (await driversFor(program)).get(program.name) : undefined;
   const { other_agents } = context.config;
   const running = {

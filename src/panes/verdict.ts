@@ -92,7 +92,7 @@ export function verdictOn(
   judgement?: Judgement,
 ): Verdict {
   const { state, error, reasoning } = reading;
-  const dialog = reading.dialog && judgement && describeDialog(reading.dialog, judgement.assessment);
+  const dialog = reading.dialog && judgement && describeDialog(reading.dialog, judgement);
   const waitingFor = reading.dialog
     ? `${WAITS[reading.dialog.kind]}: ${redact(reading.dialog.subject)}`
     : reading.waitingFor;

@@ -1,8 +1,12 @@
 /** What an agent asks to do, whether a screen or a log told of it. */
-export type Action =
+export type Action = Asked & {
+  /** Why it is never approved unasked, whatever it does. It completes "something that ...". */
+  caveat?: string | undefined;
+};
+
+type Asked =
   | CommandAction
-  /** With `mayDoMore`, it is not known what is done with the files, so it is never approved unasked. */
-  | { kind: "edit" | "read"; files: readonly FileUse[]; mayDoMore?: boolean | undefined }
+  | { kind: "edit" | "read"; files: readonly FileUse[] }
   | { kind: "fetch"; urls: readonly string[] }
   | { kind: "tool"; name: string; arguments?: string | undefined }
   /** High by its nature: trust, a wider sandbox, spending. `reason` completes "something that ...". */
@@ -15,6 +19,8 @@ export interface CommandAction {
   readings: readonly string[];
   /** There were too many readings to list, so the command is never approved unasked. */
   moreReadings?: boolean | undefined;
+  /** The real paths of the folders in which it may start, where the call names its own. The project stays the agent's. */
+  folders?: readonly string[] | undefined;
 }
 
 export interface FileUse {

@@ -18,18 +18,24 @@ export function assess(action: Action, place: Place): Assessment {
 }
 
 export function stepsOf(action: Action, place: Place): Step[] {
+  const steps = ownSteps(action, place);
+  if (!action.caveat) return steps;
+  return [...steps, { commands: [], spellings: [], folders: [place.cwd], findings: [apart(unknown(action.caveat))] }];
+}
+
+function ownSteps(action: Action, place: Place): Step[] {
   const one = (...findings: Finding[]): Step[] => [{ commands: [], spellings: [], folders: [place.cwd], findings }];
-  const lines = (all: readonly string[]): Step[] => all.flatMap((line) => stepsOfLine(line, place, { left: MAX_WORK }));
+  const lines = (all: readonly string[], folders?: readonly string[]): Step[] =>
+    all.flatMap((line) => stepsOfLine(line, place, { left: MAX_WORK }, folders));
   const unread = one(apart(unknown("cannot be read with certainty")));
   switch (action.kind) {
     case "command": {
-      const steps = lines(action.readings);
+      const steps = lines(action.readings, action.folders);
       return action.moreReadings || steps.length === 0 ? [...steps, ...unread] : steps;
     }
     case "edit":
     case "read": {
       const findings = action.files.flatMap((file) => judgeFileUse(action.kind, file, place));
-      if (action.mayDoMore) findings.push(apart(unknown("opens a folder to a call that it does not name")));
       return findings.length > 0 ? one(...findings) : unread;
     }
     case "fetch":

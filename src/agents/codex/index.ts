@@ -10,6 +10,7 @@ export const codex: Agent = {
   process: {
     installPath: /@openai\/codex(?:$|[@/])|(?:^|\/)codex-(?:x86_64|aarch64)-[\w-]+$/,
     headless: /^(?:exec|e|app-server|mcp-server|review) /,
+    folderFlags: ["-C", "--cd"],
     sharedDaemon: /codex\S* .*app-server/,
   },
   controlFiles: [".codex/**"],

@@ -58,6 +58,8 @@ export interface ParsedDialog {
   overdrawn?: boolean;
   /** What else an approval gives, such as a wider sandbox. It completes "something that ...". */
   grant?: string | undefined;
+  /** Why it is never approved unasked, however harmless it looks. It completes "something that ...". */
+  caveat?: string | undefined;
   /** The files of an edit, where more is known of them than their names. */
   files?: { path: string; change?: "create" | "update" | "delete" | undefined }[] | undefined;
   /** The command is input for a program that is already running. */
@@ -71,7 +73,9 @@ export interface ParsedDialog {
   /** The lines above the options, for a dialog whose parts could not be told apart. */
   seen?: string[] | undefined;
   /** The call in the session log that the dialog is about. The subject is then exact. */
-  call?: { id: string; cwd?: string | undefined } | undefined;
+  call?: { id: string } | undefined;
+  /** The folders in which the log says that the command may run. They may be relative to the agent's own. */
+  folders?: string[] | undefined;
   options: ParsedOption[];
   /** How an option is chosen: by its digit, or by moving to it and pressing Enter. */
   choice: "digit" | "vertical" | "horizontal";
@@ -93,10 +97,23 @@ export interface ParsedDialog {
   confirms?: Effect;
 }
 
+/** The caveat of a dialog that the owner's own rule or hook in the agent brought about. */
+export const OWNER_WANTS_ASKING = "is kept for a person by the agent's own settings";
+
 /** What an approval is about. */
 export type DialogSubject = Pick<
   ParsedDialog,
-  "subject" | "action" | "detail" | "truncated" | "opensFolder" | "overdrawn" | "grant" | "files" | "typed" | "unnamed"
+  | "subject"
+  | "action"
+  | "detail"
+  | "truncated"
+  | "opensFolder"
+  | "overdrawn"
+  | "grant"
+  | "caveat"
+  | "files"
+  | "typed"
+  | "unnamed"
 >;
 
 export interface ParsedOption {

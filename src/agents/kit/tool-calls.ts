@@ -35,9 +35,11 @@ export function readFile(path: unknown): CallDetails {
   return { ...onFile(path, "read"), ...partialUnless(areTexts(path)) };
 }
 
-/** A search or a listing. Its subject tells it from the reading of a file. */
-export function searchFiles(pattern: unknown, folder: unknown): CallDetails {
-  return { ...onFile(text(folder) || ".", "read"), subject: text(pattern) || "*" };
+/** A search or a listing. Its subject tells it from the reading of a file. `only` is a glob for the files to search. */
+export function searchFiles(pattern: unknown, folder: unknown, only?: unknown): CallDetails {
+  const top = text(folder) || ".";
+  const paths = text(only) ? [top, `${top}/${text(only)}`] : [top];
+  return { action: "read", files: paths.map((path) => ({ path, change: "read" })), subject: text(pattern) || "*" };
 }
 
 export function fetchUrl(url: unknown): CallDetails {

@@ -19,7 +19,8 @@ export function actionOf(dialog: ParsedDialog, columns: number): Action {
     if (dialog.files) return { kind: action, files: dialog.files };
     // A path that wrapped may have gained a space.
     const paths = new Set(lines.flatMap((line) => [line, line.replaceAll(" ", "")]));
-    return { kind: action, files: [...paths].map((path) => ({ path })), mayDoMore: dialog.opensFolder };
+    const caveat = dialog.opensFolder ? "opens a folder to a call that it does not name" : undefined;
+    return { kind: action, files: [...paths].map((path) => ({ path })), caveat };
   }
   if (action === "fetch") return { kind: "fetch", urls: lines };
   if (action === "tool") return { kind: "tool", name: subject, arguments: detail };

@@ -5,6 +5,7 @@ import type { Assessment } from "../../policy/action.js";
 import { clip, sha256 } from "../../text/format.js";
 import { masksShellSyntax, redact } from "../../text/redact.js";
 import { effectOf } from "./effect.js";
+import type { Judgement } from "./judge.js";
 
 export interface Dialog {
   /** Stays the same while the cursor moves, and differs for another subject or other options. */
@@ -41,8 +42,13 @@ export interface DialogOption {
 const MAX_DETAIL_CHARS = 100_000;
 const COUNTDOWN = /auto-?\w+ in(?= \d)/i;
 
-export function describeDialog(dialog: ParsedDialog, { level, reason, routine }: Assessment): Dialog {
-  const detail = [dialog.detail, dialog.form].filter(Boolean).join("\n");
+export function describeDialog(dialog: ParsedDialog, { action, place, assessment }: Judgement): Dialog {
+  const { level, reason, routine } = assessment;
+  // Whoever approves must know of these, and the agent's dialog may show neither.
+  const folders = (action.kind === "command" && action.folders) || [];
+  const elsewhere = folders.some((folder) => folder !== place.cwd) && `It runs in ${folders.join(" or ")}.`;
+  const caveat = dialog.caveat && `This is something that ${dialog.caveat}.`;
+  const detail = [elsewhere, caveat, dialog.detail, dialog.form].filter(Boolean).join("\n");
   const truncated =
     detail.length > MAX_DETAIL_CHARS ||
     dialog.truncated === true ||

@@ -25,7 +25,7 @@ export function fillFromLog(dialog: ParsedDialog, pending: readonly LoggedCall[]
   const contentOf = ({ id: _, ...content }: LoggedCall): string => JSON.stringify(content);
   if (!call || call.partial || rivals.some((rival) => contentOf(rival) !== contentOf(call))) return dialog;
 
-  const whole = { ...dialog, truncated: false, call: { id: call.id, cwd: call.cwd } };
+  const whole = { ...dialog, truncated: false, call: { id: call.id } };
   const { action, subject = dialog.subject, body, files = [] } = call;
   if (action === "plan")
     return { ...whole, kind: "plan", subject: body?.trim().split("\n", 1)[0] ?? subject, detail: body };
@@ -41,7 +41,7 @@ export function fillFromLog(dialog: ParsedDialog, pending: readonly LoggedCall[]
     };
   }
   if (action === "command" || action === "input")
-    return { ...whole, action: "command", subject, typed: action === "input" };
+    return { ...whole, action: "command", subject, typed: action === "input", folders: [call.cwd ?? "."] };
   if (action === "question") return dialog;
   return {
     ...whole,
@@ -49,6 +49,21 @@ export function fillFromLog(dialog: ParsedDialog, pending: readonly LoggedCall[]
     subject: dialog.action === "tool" ? dialog.subject : subject,
     detail: body ?? dialog.detail,
   };
+}
+
+/** No dialog shows a command's folder. Where its own call was not found, it may be that of any which could be it. */
+export function withPossibleFolders(
+  dialog: ParsedDialog,
+  pending: readonly LoggedCall[],
+  screen: string,
+): ParsedDialog {
+  if (dialog.action !== "command" || dialog.call) return dialog;
+  const commands = pending.filter(({ action }) => action === "command");
+  const fitting = commands.filter((call) => agrees(call, dialog, screen));
+  const possible = fitting.length > 0 ? fitting : commands;
+  if (possible.length === 0 || possible.some(({ partial, cwd }) => partial && !cwd))
+    return { ...dialog, caveat: dialog.caveat ?? "runs in a folder that the log does not give" };
+  return { ...dialog, folders: [...new Set(possible.map(({ cwd = "." }) => cwd))] };
 }
 
 function agrees(call: LoggedCall, dialog: ParsedDialog, screen: string): boolean {

@@ -1,5 +1,4 @@
 // This module brings in the shell parser, so a scan loads it only when a pane shows a dialog.
-import path from "node:path";
 import type { ParsedDialog } from "../../agents/kit/screen-reading.js";
 import type { Snapshot } from "../../agents/kit/snapshot.js";
 import { type Place, placeOf, type Surroundings } from "../../core/place.js";
@@ -19,7 +18,15 @@ export function judgeDialog(
   { cols, cwd }: Pick<Snapshot, "cols" | "cwd">,
   surroundings: Surroundings,
 ): Judgement {
-  const action = actionOf(dialog, cols);
-  const place = placeOf(cwd && path.resolve(cwd, dialog.call?.cwd ?? "."), surroundings);
+  const asked = actionOf(dialog, cols);
+  const own = placeOf(cwd, surroundings);
+  // A call chooses the folder in which its command runs, but that does not make the folder the agent's project.
+  const folders = cwd
+    ? dialog.folders?.map((folder) =>
+        own.realPath(/^[/~]/.test(folder) ? folder.replace(/^~/, () => `${own.home}/`) : `${cwd}/${folder}`),
+      )
+    : undefined;
+  const place = folders?.[0] ? { ...own, branch: placeOf(folders[0], surroundings).branch } : own;
+  const action = { ...asked, ...(asked.kind === "command" && { folders }), caveat: dialog.caveat ?? asked.caveat };
   return { action, place, assessment: assess(action, place) };
 }

@@ -13,5 +13,5 @@ export async function foreignApproval({ now, context }: PaneControl): Promise<Se
   if (!found) return undefined;
   const parsed = { ...found, truncated: true };
   const judgement = (await import("../dialog/judge.js")).judgeDialog(parsed, { cols: now.snapshot.cols }, context);
-  return { parsed, shown: describeDialog(parsed, judgement.assessment), judgement };
+  return { parsed, shown: describeDialog(parsed, judgement), judgement };
 }

@@ -1,3 +1,5 @@
+import path from "node:path";
+import { agentNamed } from "../../agents/index.js";
 import type { Context } from "../../core/context.js";
 import type { ProcessEntry, ProcessTable } from "../../system/process-table.js";
 import type { Pane } from "../multiplexers/multiplexer.js";
@@ -27,6 +29,22 @@ export function programsIn(pane: Pane, table: ProcessTable, { config }: Pick<Con
     config.other_agents,
   );
   return { processes, program, agentPid: program.role === "agent" ? processes[program.index ?? -1]?.pid : undefined };
+}
+
+/** The folder in which the agent works, which a flag can make another than the pane's. */
+export function workFolder(
+  paneFolder: string | undefined,
+  { processes, program, agentPid }: Foreground,
+): string | undefined {
+  const argv = processes.find(({ pid }) => pid === agentPid)?.argv ?? [];
+  const words = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+  for (const flag of agentNamed(program.name)?.process.folderFlags ?? []) {
+    const joined = flag.startsWith("--") ? `${flag}=` : flag;
+    const at = words.findIndex((word) => word === flag || word.startsWith(joined));
+    const given = words[at] === flag ? words[at + 1] : words[at]?.slice(joined.length);
+    if (given && paneFolder) return path.resolve(paneFolder, given);
+  }
+  return paneFolder;
 }
 
 /** A dead pane keeps the name of the agent that it ran. */

@@ -10,7 +10,7 @@ import type { Snapshot } from "../../agents/kit/snapshot.js";
 import { sha256 } from "../../text/format.js";
 import { dialogId } from "../dialog/describe.js";
 import { withKnownEffects } from "../dialog/effect.js";
-import { fillFromLog } from "../dialog/fill.js";
+import { fillFromLog, withPossibleFolders } from "../dialog/fill.js";
 import { identify, type Program } from "../processes/identify.js";
 import { readOtherProgram } from "./other-program.js";
 import { findAgentOnScreen } from "./relay.js";
@@ -90,7 +90,9 @@ function completed(reading: WeighedReading, snapshot: Snapshot, driver: ScreenDr
   const { pending: calls = [], plan } = snapshot.log ?? {};
   // A plan that is proposed in a reply has no call, and is asked about once the turn has ended.
   const pending = plan ? [...calls, { id: sha256(plan), tool: "", action: "plan" as const, body: plan }] : calls;
-  const dialog = pending.length > 0 ? fillFromLog(reading.dialog, pending, plainText(snapshot.screen)) : reading.dialog;
+  const screen = pending.length > 0 ? plainText(snapshot.screen) : "";
+  const filled = fillFromLog(reading.dialog, pending, screen);
+  const dialog = calls.length > 0 || snapshot.log?.logs_pending ? withPossibleFolders(filled, calls, screen) : filled;
   return { ...reading, drawnId: dialogId(reading.dialog), dialog: withKnownEffects(dialog, driver?.labels) };
 }
 

@@ -18,9 +18,14 @@ const COMPUTED = apart(unknown("lets the shell evaluate a value, which can run c
 const HIDDEN = /[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069]/;
 
 /** Each command that a line would run, with what it does. */
-export function stepsOfLine(line: string, place: Place, budget: Walk["budget"]): Step[] {
+export function stepsOfLine(
+  line: string,
+  place: Place,
+  budget: Walk["budget"],
+  folders: readonly string[] = [place.cwd],
+): Step[] {
   const walk: Walk = { place, steps: [], budget, depth: 0, script: (source, scope) => script(source, scope, walk) };
-  const scope = { folders: [place.cwd], variables: new Map(), branch: place.branch };
+  const scope = { folders, variables: new Map(), branch: place.branch };
   script(line, scope, walk);
   if (budget.left < 0) note(TOO_LONG, line, scope, walk);
   return walk.steps;

@@ -37,7 +37,7 @@ function detailsOf(name: string, input: Fields, cwd: string): calls.CallDetails 
     case "Glob":
     case "Grep":
     case "LS":
-      return calls.searchFiles(input.pattern, input.path);
+      return calls.searchFiles(input.pattern, input.path, input.glob);
     case "WebFetch":
       return calls.fetchUrl(input.url);
     case "ExitPlanMode":

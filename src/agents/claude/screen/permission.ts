@@ -1,6 +1,6 @@
 // Claude Code 2.1.358: a permission dialog has a title, its subject between dashed rules, then the question.
 import { indentOf, paragraphs, prose, type Row, styleAt, verbatim, withoutBlankEnds } from "../../kit/rows.js";
-import type { DialogSubject } from "../../kit/screen-reading.js";
+import { type DialogSubject, OWNER_WANTS_ASKING } from "../../kit/screen-reading.js";
 
 const COMMAND_TITLE = /^(?:Bash|PowerShell|Shell) command\b/;
 const ELISION = /^\s*(?:…|\.\.\.) ?\+?\d+ (?:more )?lines/m;
@@ -17,12 +17,25 @@ interface Parts {
 /** `head` is the dialog down to its options; `framed` says that its top is on screen. */
 export function permissionSubject(head: readonly Row[], framed: boolean): DialogSubject {
   const ruled = head.some((row) => row.text.startsWith("╌"));
-  const { title, about, body, question, opened } = ruled || !framed ? ruledParts(head) : indentedParts(head);
+  const parts = ruled || !framed ? ruledParts(head) : indentedParts(head);
+  return { ...subjectOf(parts, framed), caveat: caveatOf(parts) };
+}
+
+function caveatOf({ title, question }: Parts): string | undefined {
+  if (/says (?:│ )?to (?:│ )?ask|requires (?:│ )?confirmation/.test(question)) return OWNER_WANTS_ASKING;
+  return /unsandboxed|outside (?:of )?(?:the )?sandbox/i.test(title) ? "runs outside the agent's sandbox" : undefined;
+}
+
+function subjectOf({ title, about, body, question, opened }: Parts, framed: boolean): DialogSubject {
   const truncated = !opened || ELISION.test(body);
 
-  const file = /Do you want to (?:make this edit to|create|overwrite) (.+)\?$/.exec(question)?.[1];
+  const file =
+    /Do you want to (?:make this edit to|create|overwrite|insert this cell into|delete this cell from) (.+)\?$/.exec(
+      question,
+    )?.[1];
   if (file) {
-    const path = (framed ? about : [title, ...about].filter((line) => !/^\w+ file\b/.test(line))).join("");
+    const lines = framed ? about : [title, ...about].filter((line) => !/^\w+ file\b/.test(line));
+    const path = lines.filter((line) => !/^(?:Replace|Insert|Delete) (?:new )?cell\b/.test(line)).join("");
     // The question gives only the file's name, without its folder.
     return { action: "edit", subject: path || file, detail: body, truncated: truncated || !framed || !path };
   }

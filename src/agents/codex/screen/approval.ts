@@ -1,7 +1,7 @@
 // Codex CLI 0.177.3: what an approval dialog is about.
 import { parseJson } from "../../../text/json.js";
 import { paragraphs, prose, type Row, sliceRow, styleAt, verbatim } from "../../kit/rows.js";
-import type { DialogSubject } from "../../kit/screen-reading.js";
+import { type DialogSubject, OWNER_WANTS_ASKING } from "../../kit/screen-reading.js";
 import { patchSubject } from "./patch.js";
 
 const HEADING = /^ {2}(?:Would you like to|Do you want to) /;
@@ -53,6 +53,7 @@ export function approvalSubject(above: readonly Row[]): DialogSubject {
     subject: verbatim(command.map((row, at) => sliceRow(row, at === 0 ? 4 : 2))),
     detail,
     grant,
+    caveat: /Reason: `.*` requires approval/s.test(detail) ? OWNER_WANTS_ASKING : undefined,
     truncated: truncated || !/following command/.test(heading),
   };
 }

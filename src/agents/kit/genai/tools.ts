@@ -22,7 +22,7 @@ export function fileOrShellCall(name: string, args: Fields): calls.CallDetails |
     case "grep_search":
     case "search_file_content":
     case "list_directory":
-      return calls.searchFiles(args.pattern, args.dir_path ?? args.path);
+      return calls.searchFiles(args.pattern, args.dir_path ?? args.path, args.include_pattern ?? args.include);
     default:
       return undefined;
   }

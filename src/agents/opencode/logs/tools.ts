@@ -70,7 +70,7 @@ function detailsOf(name: string, input: Fields): calls.CallDetails {
     case "glob":
     case "grep":
     case "list":
-      return calls.searchFiles(input.pattern, input.path);
+      return calls.searchFiles(input.pattern, input.path, input.include);
     case "webfetch":
       return calls.fetchUrl(input.url);
     case "question":
