@@ -131,6 +131,7 @@ async function inspectionOf(
     pid: agentPid,
     cwd: pane.cwd,
     title: pane.title,
+    waits: driver?.titleSays?.(pane.title) === "blocked",
     screen: printable(capture.screen),
   };
   const snapshot: Snapshot = {

@@ -49,6 +49,13 @@ export async function placeInTime(inspections: readonly Inspection[], context: C
   }
 }
 
+/** When an agent that should be getting on last did. Retrying is no progress, but waiting for a stated time is no stall. */
+export function lastProgressMs({ pane, verdict, progressMs }: Inspection): number | undefined {
+  const { state, resolves_itself, resets_at, since } = verdict;
+  if (state === "error") return resolves_itself && !resets_at && since ? Date.parse(since) : undefined;
+  return (state === "working" || state === "unknown") && !pane.unreadable ? progressMs : undefined;
+}
+
 function momentOf(seen: Inspection, recorded: Moment | undefined): Moment {
   const { verdict, reading, snapshot, pane } = seen;
   const { taken_ms: takenMs = 0, log, agent_status } = snapshot;

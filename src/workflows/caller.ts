@@ -39,7 +39,7 @@ export function paneContext(context: Context): PaneContext {
 async function turnIn(running: RunningAgent, context: Context): Promise<LoggedTurn | undefined> {
   try {
     const session = await sessionOfAgent(running, context);
-    return session && (await turnOf(session, context));
+    return session && (await turnOf(session, context, running.waits));
   } catch (error) {
     context.signal.throwIfAborted();
     if (errorCode(error)) return undefined;

@@ -79,6 +79,14 @@ test("a background subagent's call is pending, but not that of one from an earli
   expect(await after(waiting)).toMatchObject({ ended: "background", pending: [{ subject: "make" }] });
 });
 
+test("a subagent that outlives the turn has a pending call once the agent is seen to wait", async () => {
+  const home = await logHome();
+  const call = { ...uses("a", "Bash", { command: "make" }, 11), isSidechain: true, agentId: "a", sessionId: "s" };
+  home.claudeLog("s/subagents/agent-a", [call]);
+  const [session] = await sessionsAt(home.claudeLog("s", [claude.user("Go", 10), ends("Started.", 10)]), home.host);
+  expect(await turnOf(session, home.host, true)).toMatchObject({ ended: "finished", pending: [{ subject: "make" }] });
+});
+
 test("Codex: a script's calls stay pending while it yields, and go one by one", async () => {
   const home = await logHome();
   const after = follow(home, home.codexLog("c", [codex.event({ type: "task_started" }), codex.user("Go")]));

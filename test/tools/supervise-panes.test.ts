@@ -133,6 +133,21 @@ describe.concurrent("supervise", () => {
     t.expect([stopped, ...others].map(({ received }) => received())).toEqual([`${pasted(message)}\r`, "", ""]);
   });
 
+  test("tells of a limit that lasts for days, and of an agent that does nothing but retry", async (t) => {
+    const { pane, start, told } = night(t, "supervise: { stall_minutes: 0.03 }");
+    for (const scene of [
+      limited("in 1h · continuing automatically"),
+      limited("in 2h"),
+      limited("in 70h"),
+      screen("claude/error-429-retry-80x24"),
+    ])
+      await pane(scene);
+    start();
+    await t.expect
+      .poll(() => told().sort())
+      .toEqual([t.expect.stringContaining("is limited until"), t.expect.stringContaining("and retries after")]);
+  });
+
   test("tells of a stalled agent and of one that has exited", async (t) => {
     const { pane, start, told } = night(t, "supervise: { stall_minutes: 0.03 }");
     const [{ pid }] = [await pane(WORKING), await pane(IDLE)];

@@ -34,6 +34,8 @@ export interface RunningAgent {
   cwd?: string | undefined;
   /** The terminal's title. */
   title?: string | undefined;
+  /** The title says that it waits for an answer. */
+  waits?: boolean | undefined;
   /** The text on screen, in any state. */
   screen?: string | undefined;
 }

@@ -3,6 +3,7 @@ import { sha256 } from "../../text/format.js";
 import type { Survey } from "../find.js";
 import { askingOf, tailOf } from "../identity.js";
 import type { Inspection } from "../inspect.js";
+import { lastProgressMs } from "../timeline.js";
 import type { Verdict } from "../verdict.js";
 import { readTurnMark, type TurnMark } from "./turn-mark.js";
 
@@ -125,11 +126,8 @@ export class Tracker {
   }
 
   /** What happens to a pane that stays as it is. */
-  #timedEvent(
-    { pane, verdict, progressMs }: Inspection,
-    known: KnownPane,
-    { now, config }: Context,
-  ): PaneEvent | undefined {
+  #timedEvent(seen: Inspection, known: KnownPane, { now, config }: Context): PaneEvent | undefined {
+    const { pane, verdict } = seen;
     const once = (event: PaneEventName, key: string, more = {}): PaneEvent | undefined => {
       if (known.timed === key || !this.until.includes(event)) return undefined;
       known.timed = key;
@@ -137,8 +135,8 @@ export class Tracker {
     };
     if (verdict.resets_at_time && Date.parse(verdict.resets_at_time) <= now())
       return once("limit_reset", verdict.resets_at_time);
-    if ((verdict.state !== "working" && verdict.state !== "unknown") || pane.unreadable || progressMs === undefined)
-      return undefined;
+    const progressMs = lastProgressMs(seen);
+    if (progressMs === undefined) return undefined;
     if (now() - Math.max(progressMs, this.#wokeAtMs) < config.supervise.stall_minutes * 60_000) return undefined;
     return once("stalled", String(progressMs), { last_progress: new Date(progressMs).toISOString() });
   }

@@ -12,9 +12,10 @@ const START_SLACK_MS = 2000;
 
 /**
  * What the end of a session's log says of its last turn; undefined where it cannot tell. The calls are as the agent
- * wrote them, unredacted, so that they can be compared with a screen and judged.
+ * wrote them, unredacted, so that they can be compared with a screen and judged. An agent that `waits` after its turn has ended
+ * may do so for a subagent that outlived the turn.
  */
-export async function turnOf(session: Session, context: Context): Promise<LoggedTurn | undefined> {
+export async function turnOf(session: Session, context: Context, waits = false): Promise<LoggedTurn | undefined> {
   const source = await sourceOf(session.agent);
   const tracker = await readTail(session, context);
   if (!source || !tracker || tracker.unsure) return undefined;
@@ -29,7 +30,7 @@ export async function turnOf(session: Session, context: Context): Promise<Logged
   const doubtful =
     source.turnOutlivesProcess && (killed || own.length < tracker.pendingSince(Number.NEGATIVE_INFINITY).length);
   const below =
-    running || ended === "background"
+    running || waits || ended === "background"
       ? await subagentWork(session, source, Math.max(busySinceMs, aliveSinceMs), context)
       : { calls: [], updatedMs: 0 };
   // A parent's log may hold copies of its subagents' calls.

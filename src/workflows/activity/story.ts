@@ -5,8 +5,10 @@ import type { Clarification } from "../../clarifications/request.js";
 import type { Context } from "../../core/context.js";
 import type { AuditEntry } from "../../panes/audit.js";
 import type { Inspection } from "../../panes/inspect.js";
+import { lastProgressMs } from "../../panes/timeline.js";
 import type { Session, SessionActivity } from "../../sessions/index.js";
 import { redactedLine } from "../../text/redact.js";
+import { stoppedAtDenial } from "../supervise/needs.js";
 
 export interface Sources {
   session?: Session | undefined;
@@ -107,16 +109,16 @@ function needsOf(
     return exit && unfinished ? [{ text: "exited before its turn had finished", since: exit.time }, ...open] : open;
   }
   const { state, waiting_for, error, ended, since, resolves_itself, resets_at_time } = seen.verdict;
-  const stalled = now() - (seen.progressMs ?? now()) >= config.supervise.stall_minutes * 60_000;
+  const progressMs = lastProgressMs(seen) ?? now();
+  const stalled = now() - progressMs >= config.supervise.stall_minutes * 60_000;
   const texts = [
     state === "blocked" && `waits for ${JSON.stringify(line(waiting_for))}`,
     state === "error" &&
       !resolves_itself &&
       `stopped with ${JSON.stringify(line(error))}${resets_at_time ? `; it resets at ${resets_at_time}` : ""}`,
     state === "idle" && ended === "asked" && "ended its turn with a question",
-    (state === "working" || state === "unknown") &&
-      stalled &&
-      `has shown no progress since ${new Date(seen.progressMs ?? 0).toISOString()}`,
+    stoppedAtDenial(seen.verdict, entries) && "stopped at a denial by rule",
+    stalled && `has shown no progress since ${new Date(progressMs).toISOString()}`,
   ];
   return [...texts.filter((text) => text !== false).map((text) => ({ text, since })), ...open];
 }

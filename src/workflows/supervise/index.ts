@@ -35,7 +35,8 @@ export async function* supervise(options: SuperviseOptions, cursor: Cursor, cont
     for await (const round of events(scope, cursor, context)) {
       // The round's own signal ends with the stream, and would cut off a key that is on its way.
       const left = await chores.attendTo(round.watched, paneContext({ ...context, config: round.context.config }));
-      const needs = [...left, ...round.events.flatMap((event) => needOf(event, round) ?? [])];
+      const raised = await Promise.all(round.events.map((event) => needOf(event, round)));
+      const needs = [...left, ...raised.filter((need) => need !== undefined)];
       if (!options.dryRun) for (const failure of await tellOwner(needs, round.context)) options.onDeed(failure);
       yield { watched: round.watched, needs, busy: round.settling || chores.busy };
     }

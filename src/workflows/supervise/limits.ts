@@ -17,6 +17,8 @@ const MAX_PAUSE_MS = 3_600_000;
 /** An error that comes later than this after a resumption is a new limit, since the agent worked in between. */
 const SAME_LIMIT_MS = 120_000;
 const TRIES_BEFORE_TELLING = 3;
+/** A session's limit ends sooner than this. A weekly one is not worth waiting for in silence. */
+const LONG_WAIT_MS = 6 * 3_600_000;
 
 export function awaitsResume({ verdict, reading }: Inspection, { config }: PaneContext): boolean {
   const stopped = verdict.state === "error" && verdict.kind === "rate_limit" && !verdict.resolves_itself;
@@ -26,7 +28,7 @@ export function awaitsResume({ verdict, reading }: Inspection, { config }: PaneC
 interface Resumption {
   /** What would be said of it now: that it waits, or that it is resumed. */
   deed: Deed;
-  /** Given once several tries have come to nothing. */
+  /** Given once several tries have come to nothing, or when the reset is far off. */
   need?: Need | undefined;
   /** Given when the time has come. */
   resume?: () => Promise<Deed[]>;
@@ -37,14 +39,19 @@ export async function resumeAfterLimit(seen: Inspection, context: PaneContext): 
   const { dueMs, tries, reason } = await scheduleOf(seen, context);
   if (context.now() < dueMs) {
     const summary = `${whoIs(verdict)}: limited, and will be resumed at ${new Date(dueMs).toISOString()}`;
+    const isFar = dueMs - context.now() > LONG_WAIT_MS;
+    const how = isFar ? `limited until ${new Date(dueMs).toISOString()}` : `still limited after ${tries} tries`;
     const need: Need = {
       need: "error",
       pane: pane.id,
-      summary: `${whoIs(verdict)} is still limited after ${tries} tries: ${quoted(verdict.error)}`,
+      summary: `${whoIs(verdict)} is ${how}: ${quoted(verdict.error)}`,
       verdict,
       identity: { key: "limit", sinceMs: Date.parse(verdict.since ?? ""), seen },
     };
-    return { deed: { did: "waits", pane: pane.id, summary }, need: tries === TRIES_BEFORE_TELLING ? need : undefined };
+    return {
+      deed: { did: "waits", pane: pane.id, summary },
+      need: isFar || tries === TRIES_BEFORE_TELLING ? need : undefined,
+    };
   }
   const deed: Deed = {
     did: "resumed",

@@ -1,5 +1,7 @@
+import { type AuditEntry, readNudges } from "../../panes/audit.js";
 import { askingOf, tailOf } from "../../panes/identity.js";
 import type { Inspection } from "../../panes/inspect.js";
+import type { Verdict } from "../../panes/verdict.js";
 import type { Round, WatchEvent } from "../events/index.js";
 import { awaitsResume } from "./limits.js";
 import { type Need, quoted, whoIs } from "./report.js";
@@ -18,7 +20,7 @@ export function dialogNeed(need: "dialog" | "loop", seen: Inspection, why: strin
 }
 
 /** What an event asks of someone. Dialogs and limits are left out, since the chores see to them first. */
-export function needOf(event: WatchEvent, { watched, context }: Round): Need | undefined {
+export async function needOf(event: WatchEvent, { watched, context }: Round): Promise<Need | undefined> {
   if (event.event === "question") {
     const { request_id, agent_id, pane, text } = event;
     const summary = `Agent ${quoted(agent_id, 60)}${pane ? ` in ${pane}` : ""} asks ${quoted(text)} (${request_id})`;
@@ -35,7 +37,8 @@ export function needOf(event: WatchEvent, { watched, context }: Round): Need | u
       identity: { key: `exited ${pane} ${agent} ${session}`, sinceMs: context.now() - 60_000 },
     };
   }
-  if (!seen || seen.verdict.dialog || seen.verdict.resolves_itself || awaitsResume(seen, context)) return undefined;
+  if (!seen || seen.verdict.dialog || awaitsResume(seen, context)) return undefined;
+  if (seen.verdict.resolves_itself && event.event !== "stalled") return undefined;
   if (event.event === "blocked") return dialogNeed("dialog", seen, "no dialog is recognised");
 
   const { verdict } = seen;
@@ -47,15 +50,26 @@ export function needOf(event: WatchEvent, { watched, context }: Round): Need | u
     identity: { key: `${need} ${key}`, sinceMs: seen.shownSinceMs ?? 0, seen },
   });
   if (event.event === "stalled")
-    return found("stalled", `has shown no progress since ${event.last_progress}`, event.last_progress);
+    return found(
+      "stalled",
+      `has shown no progress since ${event.last_progress}${verdict.error ? `, and retries after ${quoted(verdict.error)}` : ""}`,
+      event.last_progress,
+    );
   if (event.event === "error") return found("error", `stopped with an error: ${quoted(verdict.error)}`);
   const reply = event.reply ? `: ${quoted(event.reply, 300)}` : "";
   if (verdict.ended === "asked") return found("asked", `ended its turn with a question${reply}`);
+  if (wasCutShort(verdict) && stoppedAtDenial(verdict, await readNudges(seen.pane, context)))
+    return found("denied", "stopped at a denial by rule, and waits to be told what to do instead");
   if (verdict.ended === "background" || !event.after_work) return undefined;
-  return found(
-    "finished",
-    verdict.ended === "denied" || verdict.ended === "interrupted"
-      ? `was ${verdict.ended}, and is idle`
-      : `has finished${reply}`,
-  );
+  return found("finished", wasCutShort(verdict) ? `was ${verdict.ended}, and is idle` : `has finished${reply}`);
+}
+
+/** Most agents give up their task at a denial that has no message, and then nobody is there to tell them more. */
+export function stoppedAtDenial(verdict: Verdict, entries: readonly AuditEntry[]): boolean {
+  const last = entries.findLast(({ sent }) => sent.length > 0);
+  return wasCutShort(verdict) && last?.by === "supervisor" && last.effect === "deny";
+}
+
+function wasCutShort({ ended }: Verdict): boolean {
+  return ended === "denied" || ended === "interrupted";
 }

@@ -12,7 +12,7 @@ export interface Deed {
 }
 
 export interface Need {
-  need: "dialog" | "loop" | "error" | "stalled" | "exited" | "question" | "asked" | "finished";
+  need: "dialog" | "loop" | "error" | "stalled" | "exited" | "question" | "asked" | "denied" | "finished";
   pane: string | undefined;
   /** One line for a person. */
   summary: string;

@@ -14,7 +14,15 @@ function toolItem(step) {
   const input = codeOf(step);
   if (input) return { type: "custom_tool_call", ...ids, name: "exec", input };
   const call = callOf(step, { question: "request_user_input", questionFields: { id: "choice" } });
-  return call && { type: "function_call", ...ids, namespace: step.namespace, name: call.name, arguments: JSON.stringify(call.args) };
+  return (
+    call && {
+      type: "function_call",
+      ...ids,
+      namespace: step.namespace,
+      name: call.name,
+      arguments: JSON.stringify(call.args),
+    }
+  );
 }
 
 /** The Responses API, as Codex uses it. A step may also be `{ code }`, for the `exec` tool. */

@@ -89,7 +89,7 @@ test.each([
     ),
     false,
   ],
-  ["a way out of the sandbox", claude(" Bash command (unsandboxed)", " npm test", PROCEED), false],
+  ["a way out of the sandbox", claude(" Bash command · unsandboxed", " npm test", PROCEED), false],
   [
     "a rule that prompts",
     codex("git commit -m x", "`/bin/bash -lc 'git commit -m x'` requires approval by policy"),
@@ -116,9 +116,19 @@ test.each([
   ["*.ts", "low"],
   [".env*", "high"],
 ])("a search of the files %s in another folder is %s", (only, risk) => {
-  const snapshot = claude(" Read file", " Read(/home/dev/other)", PROCEED);
-  expect(logged(snapshot, searchFiles("KEY", "/home/dev/other", only)).risk).toBe(risk);
+  const snapshot = claude(" Read file", ' Search(pattern: "KEY", path: "/home/dev/other")', PROCEED);
+  expect(logged(snapshot, searchFiles("KEY", "/home/dev/other", only))).toMatchObject({ risk, truncated: false });
 });
+
+test.each([
+  ['Search(pattern: "KEY", path: "/home/dev/.ssh")', "high", false],
+  ['Search(pattern: "KEY", path: "~/other")', "medium", false],
+  ['Browse(folder: "/home/dev/.ssh")', "medium", false],
+  ["Read(/home/dev/other/.env · lines 1-20)", "high", false],
+  ["Read(/home/dev/other/notes.md · lines 1-20)", "low", true],
+])("with no log, %s is %s", (call, risk, routine) =>
+  expect(verdictOf(claude(" Read file", ` ${call}`, PROCEED)).dialog).toMatchObject({ risk, routine }),
+);
 
 test.each([
   ["codex -C ../api", "/home/dev/api"],

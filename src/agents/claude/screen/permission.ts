@@ -44,7 +44,7 @@ function subjectOf({ title, about, body, question, opened }: Parts, framed: bool
     : undefined;
   if (url) return { action: "fetch", subject: url.replace(/\s/g, ""), detail: body, truncated };
   if (framed ? /^Read file/.test(title) : /^Read\(\/.*\)$/s.test(body) && opened)
-    return { action: "read", subject: body.replaceAll("\n", "").replace(/^Read\((.*)\)$/, "$1"), truncated };
+    return readSubject(body.replaceAll("\n", ""), truncated);
   const tool =
     /^About the (.*? Tool):/.exec(question)?.[1] ??
     /^(.*?):? \(MCP\)$/.exec((framed ? about : [title, ...about]).join(" "))?.[1];
@@ -57,6 +57,13 @@ function subjectOf({ title, about, body, question, opened }: Parts, framed: bool
   if (/^Tool use/.test(title)) return { action: "tool", subject: body, detail, truncated };
   const grant = /sandbox/i.test(title) ? "reaches outside the sandbox" : undefined;
   return { subject: [title, body].filter(Boolean).join("\n"), detail, grant, truncated: true };
+}
+
+/** A search has this title too, and does not show which of the folder's files it reads. Only the log does. */
+function readSubject(call: string, truncated: boolean): DialogSubject {
+  const file = /^Read\((.*?)(?: ?· .*)?\)$/.exec(call)?.[1] ?? call;
+  if (/^(?:[/~]|[^\s(]+$)/.test(file)) return { action: "read", subject: file, truncated };
+  return { action: "read", subject: /.*(?:\b|_)path: ?"([^"]+)"/.exec(call)?.[1] ?? call, truncated: true };
 }
 
 function ruledParts(head: readonly Row[]): Parts {
