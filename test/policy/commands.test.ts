@@ -43,7 +43,7 @@ test("adding a command to a line never makes its verdict milder", () => {
       // A `cd` or an assignment changes what the next command means.
       if (!/\bcd |\b[A-Z]=/.test(first)) expect(both).toBeGreaterThanOrEqual(rank(second));
     }),
-    { seed: 1, numRuns },
+    { numRuns },
   );
 });
 
@@ -66,7 +66,7 @@ test("no text makes the judge throw", () => {
     fc.property(fc.array(fc.tuple(piece, fc.constantFrom(" ", " ", "")), { maxLength: 14 }), (pieces) => {
       expect(CLASSES).toContain(classOf(pieces.flat().join("")));
     }),
-    { seed: 2, numRuns },
+    { numRuns },
   );
 });
 

@@ -167,7 +167,7 @@ describe("the owner's rules", () => {
         fc.pre(schema.safeParse(config).success);
         expect(decided(run("cp a b; curl a.b; cat .env"), config).then).toBe("ask");
       }),
-      { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 500) },
+      { numRuns: Number(process.env.FUZZ_RUNS ?? 500) },
     );
   });
 
@@ -177,7 +177,7 @@ describe("the owner's rules", () => {
       fc.property(text("ab*"), text("ab"), (pattern, given) => {
         expect(wildcardMatch(pattern, given)).toBe(new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(given));
       }),
-      { seed: 4, numRuns: 1000 },
+      { numRuns: 1000 },
     );
   });
 });
