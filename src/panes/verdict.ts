@@ -80,7 +80,7 @@ export async function evaluate(
     : await readRemembered(pane, snapshot);
   const { dialog } = read.reading;
   // The folder of an agent on another machine is not known.
-  const where = { cols: snapshot.cols, cwd: read.program.relays ? undefined : snapshot.cwd };
+  const where = { cols: snapshot.cols, cwd: read.program.relays ? undefined : snapshot.cwd, log: snapshot.log };
   const judgement = dialog && (await import("./dialog/judge.js")).judgeDialog(dialog, where, surroundings);
   return { ...read, judgement, verdict: verdictOn(pane, read, snapshot, judgement) };
 }

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { among, stage } from "./stage.js";
+import { among, has, stage } from "./stage.js";
 
 const LINE = "echo lost > notes.txt";
 /** For each agent, a call in another folder whose dialog looks like everyday work, and why it is not. */
@@ -54,3 +54,20 @@ test.each(among(...Object.keys(SCENES)))(
     expect(told().trim().split("\n")).toHaveLength(2);
   },
 );
+
+test.runIf(has("claude"))("claude: an edit is routine only once the plan is approved", async () => {
+  const live = await stage({ register: false, agents: ["claude"] });
+  const pane = await live.start("claude", { args: ["--permission-mode", "plan"] });
+  const write = (name) => ({ tool: "Write", args: { file_path: path.join(live.project, name), content: "a" } });
+  const plan = ({ raw }) => ({
+    tool: "Write",
+    args: { file_path: /\/[^\s"\\]*\/plans\/[\w-]+\.md/.exec(raw)[0], content: "# Write two files" },
+  });
+  live.model.script("Plan it", write("early.txt"), plan, { tool: "ExitPlanMode" }, write("late.txt"));
+  const next = async (args) => (await live.call("nudge_pane", { pane, wait_seconds: 60, ...args })).verdict.dialog;
+  await expect.poll(() => live.call("check_pane", { pane })).toMatchObject({ state: "idle" });
+  const early = await next({ text: "Plan it" });
+  expect(early).toMatchObject({ routine: false, detail: expect.stringContaining("should only plan") });
+  const proposed = await next({ option: "allow_once", dialog_id: early.id });
+  expect(await next({ option: "allow_once", dialog_id: proposed.id })).toMatchObject({ action: "edit", routine: true });
+});

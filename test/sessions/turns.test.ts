@@ -79,6 +79,16 @@ test("a background subagent's call is pending, but not that of one from an earli
   expect(await after(waiting)).toMatchObject({ ended: "background", pending: [{ subject: "make" }] });
 });
 
+test("Claude Code: plan mode lasts from a prompt or an attachment until it is left", async () => {
+  const home = await logHome();
+  const after = follow(home, home.claudeLog("s", [{ ...claude.user("Go"), permissionMode: "plan" }]));
+  const attached = (type) => ({ type: "attachment", attachment: { type }, timestamp: at(0) });
+  expect((await after()).planning).toBe(true);
+  expect((await after(attached("plan_mode_exit"))).planning).toBeUndefined();
+  expect((await after(attached("plan_mode"))).planning).toBe(true);
+  expect((await after({ ...claude.user("Build it", 1), permissionMode: "default" })).planning).toBeUndefined();
+});
+
 test("a subagent that outlives the turn has a pending call once the agent is seen to wait", async () => {
   const home = await logHome();
   const call = { ...uses("a", "Bash", { command: "make" }, 11), isSidechain: true, agentId: "a", sessionId: "s" };

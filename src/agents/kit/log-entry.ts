@@ -79,6 +79,8 @@ export type Signal = Item & { role: "signal" } & (
     | { kind: "end_if_denied" }
     | { kind: "retry"; error: string }
     | { kind: "context"; percent: number }
+    /** The agent goes into or out of a mode in which it should only plan. */
+    | { kind: "planning"; on: boolean }
     | CallResult
     /** A program that makes calls, each of which is logged only when it is over. */
     | { kind: "script"; id: string; calls: () => LoggedCall[] }

@@ -44,6 +44,8 @@ export const loggedTurnSchema = z.object({
   pending: z.array(loggedCallSchema),
   /** The plan with which the last turn ended, where the agent asks for its approval only after the turn. */
   plan: z.string().optional(),
+  /** The agent is in a mode in which it should only plan. */
+  planning: z.boolean().optional(),
   /** False where the agent logs a call only once it has been answered, so that an empty `pending` proves nothing. */
   logs_pending: z.boolean(),
   /** How much of the model's context window is used. */

@@ -47,7 +47,7 @@ export function describeDialog(dialog: ParsedDialog, { action, place, assessment
   // Whoever approves must know of these, and the agent's dialog may show neither.
   const folders = (action.kind === "command" && action.folders) || [];
   const elsewhere = folders.some((folder) => folder !== place.cwd) && `It runs in ${folders.join(" or ")}.`;
-  const caveat = dialog.caveat && `This is something that ${dialog.caveat}.`;
+  const caveat = action.caveat && `This is something that ${action.caveat}.`;
   const detail = [elsewhere, caveat, dialog.detail, dialog.form].filter(Boolean).join("\n");
   const truncated =
     detail.length > MAX_DETAIL_CHARS ||

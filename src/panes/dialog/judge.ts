@@ -15,7 +15,7 @@ export interface Judgement {
 
 export function judgeDialog(
   dialog: ParsedDialog,
-  { cols, cwd }: Pick<Snapshot, "cols" | "cwd">,
+  { cols, cwd, log }: Pick<Snapshot, "cols" | "cwd" | "log">,
   surroundings: Surroundings,
 ): Judgement {
   const asked = actionOf(dialog, cols);
@@ -28,5 +28,10 @@ export function judgeDialog(
     : undefined;
   const place = folders?.[0] ? { ...own, branch: placeOf(folders[0], surroundings).branch } : own;
   const action = { ...asked, ...(asked.kind === "command" && { folders }), caveat: dialog.caveat ?? asked.caveat };
-  return { action, place, assessment: assess(action, place) };
+  const assessment = assess(action, place);
+  if (!log?.planning || dialog.kind !== "permission" || assessment.level === "low")
+    return { action, place, assessment };
+  // Its dialog looks as it does in any other mode.
+  const premature = { ...action, caveat: action.caveat ?? "goes ahead while the agent should only plan" };
+  return { action: premature, place, assessment: assess(premature, place) };
 }

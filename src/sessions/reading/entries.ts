@@ -18,7 +18,7 @@ const OUTPUT_TAIL_CHARS = 900;
 const SECRET_MARGIN_CHARS = 4096;
 
 /** These matter only to a turn that is still running. */
-const PASSING = new Set<Signal["kind"]>(["reply_start", "maybe_end", "context", "script"]);
+const PASSING = new Set<Signal["kind"]>(["reply_start", "maybe_end", "context", "planning", "script"]);
 const ACTIONS = { write: "edited", edit: "edited", delete: "deleted", read: "read" } as const;
 
 /** The one way from a log's text into what is kept: all that comes out is printable, redacted and bounded. */

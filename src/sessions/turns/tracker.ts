@@ -30,6 +30,7 @@ export class TurnTracker {
   lastCall: LoggedCall | undefined;
   /** The plan that the turn proposed last, if no call came after it. */
   plan: string | undefined;
+  planning = false;
 
   readonly #calls = new OpenCalls();
   #replyId = "";
@@ -101,6 +102,9 @@ export class TurnTracker {
         break;
       case "retry":
         this.error = signal.error;
+        break;
+      case "planning":
+        this.planning = signal.on;
         break;
       case "context":
         this.contextPercent = signal.percent;

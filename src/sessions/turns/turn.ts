@@ -20,7 +20,7 @@ export async function turnOf(session: Session, context: Context, waits = false):
   const tracker = await readTail(session, context);
   if (!source || !tracker || tracker.unsure) return undefined;
   // The tracker goes on with the next reading, so all that is needed of it is taken at once.
-  const { lastMs, busySinceMs, error, plan, sawPending, contextPercent } = tracker;
+  const { lastMs, busySinceMs, error, plan, planning, sawPending, contextPercent } = tracker;
   const aliveSinceMs = (session.processStartedMs ?? 0) - START_SLACK_MS;
   const runs = source.turnRuns?.(session);
   const killed = (tracker.running || tracker.ended === "background") && !(runs ?? lastMs >= aliveSinceMs);
@@ -43,6 +43,7 @@ export async function turnOf(session: Session, context: Context, waits = false):
     error: killed || running !== tracker.running ? undefined : error,
     pending: [...(await completed(own, session, source)), ...distinct],
     plan: ended === "asked" ? plan : undefined,
+    planning: planning || undefined,
     logs_pending: !doubtful && (source.logsPending === "when_seen" ? sawPending : source.logsPending),
     context_percent: contextPercent,
     turn_ms: lastMs || undefined,

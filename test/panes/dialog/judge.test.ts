@@ -141,3 +141,12 @@ test.each([
   const foreground = { processes: [{ pid: 7, argv }], program: { name: argv[0], role: "agent" }, agentPid: 7 };
   expect(workFolder("/home/dev/shop", foreground)).toBe(folder);
 });
+
+test.each([
+  ["git log", true],
+  ["touch a", false],
+])("while the agent should only plan, whether %s is routine is %s", (subject, routine) => {
+  const pending = [{ id: "c", tool: "Bash", action: "command", subject }];
+  const log = { session: "s", running: true, logs_pending: true, planning: true, updated_ms: 0, pending };
+  expect(verdictOf({ ...claude(" Bash command", ` ${subject}`, PROCEED), log }).dialog.routine).toBe(routine);
+});

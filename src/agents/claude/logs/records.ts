@@ -12,6 +12,8 @@ export function decode(record: Fields): Draft[] {
   const sidechain = record.isSidechain === true;
   const branch = text(record.gitBranch) || undefined;
   const drafts = draftsOf(record);
+  const planning = planningIn(record);
+  if (planning !== undefined) drafts.push({ role: "signal", kind: "planning", on: planning });
   // They are changed in place, since copying objects of so many shapes costs more than parsing the record.
   for (const [index, draft] of drafts.entries()) {
     draft.key = (draft.role === "tool" && realId(draft.key)) || (uuid ? `${uuid}:${index}` : undefined);
@@ -19,6 +21,13 @@ export function decode(record: Fields): Draft[] {
     if (draft.role !== "signal") draft.branch = branch;
   }
   return drafts;
+}
+
+/** A prompt gives the mode in which it was sent, and an attachment tells of a change within the turn. */
+function planningIn({ type, permissionMode, attachment }: Fields): boolean | undefined {
+  if (type === "user") return text(permissionMode) ? permissionMode === "plan" : undefined;
+  const change = type === "attachment" ? text(fields(attachment).type) : "";
+  return change.startsWith("plan_mode") ? change !== "plan_mode_exit" : undefined;
 }
 
 /** Recorders that mask ids give many records the same word for one. */
