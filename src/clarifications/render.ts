@@ -7,8 +7,6 @@ import { type Answer, type Answerer, type Clarification, type Question, type Sta
 const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");
 
 const ANSWERER: Record<Answerer, string> = { person: "a person", agent: "an agent", unknown: "a person or a script" };
-/** Kept free for the fence and for the line on what was cut. */
-const FRAME_CHARS = 320;
 
 export function renderForAsker(request: Clarification, view: View): string {
   const { request_id, agent_id, status, responses, note } = request;
@@ -36,9 +34,11 @@ export function renderForAsker(request: Clarification, view: View): string {
     ...answerLines(question, request),
   ]);
   if (request.additional_context) parts.push(`Also: ${request.additional_context}`);
-  const [whole, shown] = [lines(...parts), fitted(parts, view.maxChars - head.length - FRAME_CHARS)];
+  const whole = lines(...parts);
   const max_chars = Math.min(200_000, Math.ceil(whole.length / 1000) * 1000 + 2000);
   const rest = `Text that ends in … was cut. In full: ${view.suggest("request_clarification", { request_id, max_chars })}`;
+  const frameChars = lines(head, fence(whole), rest).length - whole.length;
+  const shown = fitted(parts, view.maxChars - frameChars);
   return lines(head, fence(shown), shown !== whole && rest);
 }
 
