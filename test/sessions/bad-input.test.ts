@@ -201,3 +201,11 @@ test("fuzz: a quotation is short, and holds no word that was not said", () => {
   });
   fc.assert(property);
 });
+
+test("a log of millions of blank lines is refused, and does not spoil a search of the others", async () => {
+  const home = await logHome();
+  const blank = `${jsonl([claude.user("Blank from here on")])}${"\n".repeat(3_000_000)}`;
+  await expect(home.read(home.write(".claude/projects/p/blank.jsonl", blank))).rejects.toThrow("next to nothing");
+  home.claudeLog("aaa", [claude.user("Add coupons")]);
+  expect((await home.data("search_sessions", { query: "coupons", all_projects: true })).total).toBe(1);
+});

@@ -11,6 +11,7 @@ import {
   RUN_BYTES,
   readAt,
   readLineRuns,
+  refuseIfMostlyEmpty,
   takeCheckpoint,
   withFile,
 } from "./lines.js";
@@ -46,7 +47,9 @@ export function mapBlocks(
     if (kept?.checkpoint.size === checkpoint.size) return kept;
     const blocks = kept?.blocks.slice(0, kept.blocks.findLastIndex((block) => block.complete) + 1) ?? [];
     for await (const run of readLineRuns(file, blocks.at(-1)?.end ?? 0, call.signal)) {
-      blocks.push(mapRun(path, source, run, blocks.at(-1)));
+      const block = mapRun(path, source, run, blocks.at(-1));
+      refuseIfMostlyEmpty(path, block.lastLine, block.end);
+      blocks.push(block);
       if (blocks.length % 256 === 0)
         call.progress({ done: run.offset, total: checkpoint.size, message: "Mapping the log" });
     }

@@ -1,9 +1,13 @@
 import fs, { type FileHandle } from "node:fs/promises";
+import { WatchmateError } from "../../text/errors.js";
 import { sha256 } from "../../text/format.js";
 
 export const RUN_BYTES = 256 * 1024;
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 export const NEWLINE = 10;
+/** Every record is longer than this. Shorter lines are allowed, but not by the million. */
+const MIN_BYTES_PER_LINE = 32;
+const MAX_SHORT_LINES = 1_000_000;
 const FINGERPRINT_BYTES = 4096;
 
 /** Some consecutive lines of a file. */
@@ -54,6 +58,16 @@ export function linesOf(data: Buffer | undefined): string[] {
     start = end + 1;
   }
   return lines;
+}
+
+/** `lines` and `bytes` are those of the log so far. */
+export function refuseIfMostlyEmpty(path: string, lines: number, bytes: number): void {
+  if (lines <= MAX_SHORT_LINES + bytes / MIN_BYTES_PER_LINE) return;
+  throw new WatchmateError(
+    "bad_log",
+    `${path} has over a million lines that hold next to nothing.`,
+    "Check that it is a session log.",
+  );
 }
 
 export async function withFile<T>(path: string, work: (file: FileHandle) => Promise<T>): Promise<T> {

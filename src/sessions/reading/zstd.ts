@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { unzstd } from "../../system/zstd.js";
 import { errorCode, errorMessage, WatchmateError } from "../../text/errors.js";
-import { linesOf, MAX_LINE_BYTES, NEWLINE } from "./lines.js";
+import { linesOf, MAX_LINE_BYTES, NEWLINE, refuseIfMostlyEmpty } from "./lines.js";
 
 const MAX_UNPACKED_BYTES = 1024 * 1024 * 1024;
 const MAX_EXPANSION = 1000;
@@ -10,10 +10,15 @@ const MAX_EXPANSION = 1000;
 export async function* zstdLines(path: string, signal: AbortSignal): AsyncGenerator<string[]> {
   let held: Buffer[] = [];
   let heldBytes = 0;
+  const total = { lines: 0, bytes: 0 };
   for await (const data of unpack(path, signal)) {
     const end = data.lastIndexOf(NEWLINE) + 1;
+    total.bytes += data.length;
     if (end > 0) {
-      yield linesOf(Buffer.concat([...held, data.subarray(0, end)]));
+      const lines = linesOf(Buffer.concat([...held, data.subarray(0, end)]));
+      total.lines += lines.length;
+      refuseIfMostlyEmpty(path, total.lines, total.bytes);
+      yield lines;
       [held, heldBytes] = [[], 0];
     }
     held.push(data.subarray(end));
