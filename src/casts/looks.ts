@@ -1,12 +1,13 @@
 import { agentsWith } from "../agents/index.js";
 import type { RecordingLook, StepRule } from "../agents/kit/recording-look.js";
+import { AnyOf } from "./any-of.js";
 
 /** The looks of all agents as one, since a recording does not say who is in it, and may hold several. */
 export interface Looks {
-  banner: RegExp;
-  interfaceRow: RegExp;
-  interfaceText: RegExp;
-  inputRow: RegExp;
+  banner: AnyOf;
+  interfaceRow: AnyOf;
+  interfaceText: AnyOf;
+  inputRow: AnyOf;
   steps: readonly StepRule[];
 }
 
@@ -24,15 +25,7 @@ const COMMON: RecordingLook = {
 
 export async function loadLooks(): Promise<Looks> {
   const looks = [...(await Promise.all(agentsWith("recording").map((agent) => agent.recording()))), COMMON];
-  const anyOf = (patternsOf: (look: RecordingLook) => readonly RegExp[]): RegExp =>
-    // With the anchor outside, a row is tried at its start alone, and not at each character.
-    new RegExp(
-      `^(?:${looks
-        .flatMap(patternsOf)
-        .map(({ source }) => source)
-        .join("|")})`,
-      "u",
-    );
+  const anyOf = (patternsOf: (look: RecordingLook) => readonly RegExp[]): AnyOf => new AnyOf(looks.flatMap(patternsOf));
   return {
     banner: anyOf((look) => look.banners),
     interfaceRow: anyOf((look) => look.interfaceRows),

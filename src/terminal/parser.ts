@@ -37,6 +37,11 @@ export class Parser {
     for (let at = 0; at < to; ) {
       const code = units[at] ?? 0;
       if (code === ESC) {
+        const afterColour = this.state === GROUND ? skipColour(units, at, to) : at;
+        if (afterColour > at) {
+          at = afterColour;
+          continue;
+        }
         this.enter(at + 1 < to && units[at + 1] === 0x5b ? CSI : ESCAPE);
         at = this.state === CSI ? this.readCsi(units, at + 2, to) : at + 1;
       } else if (code < 0x20 || (code >= 0x7f && code < 0xa0)) {
@@ -99,7 +104,6 @@ export class Parser {
       else {
         params[this.last] = value;
         this.state = GROUND;
-        // Colours are most of all sequences, and a text-only screen has no use for them.
         if (code !== 0x6d) this.handler.csi(code, this.modifier, params, this.last + 1);
         return at + 1;
       }
@@ -107,6 +111,16 @@ export class Parser {
     params[this.last] = value;
     return at;
   }
+}
+
+/** Colours are most of all sequences, and a text-only screen has no use for them. Gives `from` for any other. */
+function skipColour(units: Uint16Array, from: number, to: number): number {
+  if (from + 2 >= to || units[from + 1] !== 0x5b) return from;
+  for (let at = from + 2; at < to; at++) {
+    const code = units[at] ?? 0;
+    if (code < 0x30 || code > 0x3b) return code === 0x6d ? at + 1 : from;
+  }
+  return from;
 }
 
 /** What follows ESC to open a longer sequence. `k` starts the window title of screen and tmux. */

@@ -1,3 +1,4 @@
+import type { AnyOf } from "../any-of.js";
 import type { Frame } from "./frames.js";
 
 /** The place where the user types to an agent. Lines are indexes in the frame's `lines`. */
@@ -18,15 +19,17 @@ const PROMPT_SIGN = /^[│ ]{0,3}[>❯›!*](?:\s|$)/;
 const CONVERSATION = /^ ?[●⏺•✦◆]\S? |^\S+@\S+.{0,80}[$%#] |^\$ /;
 
 /** Finds the box by its shape: the last two rules with a prompt sign or the cursor between them, or an `inputRow`. */
-export function findInputBox(frame: Frame, inputRow: RegExp): InputBox | undefined {
+export function findInputBox(frame: Frame, inputRow: AnyOf): InputBox | undefined {
   const { lines, cursorLine, cursorShown } = frame;
   let end = lines.length;
   while (end > 0 && !lines[end - 1]) end--;
   const box = betweenRules(frame, end) ?? aroundCursor(frame, inputRow);
   if (!box) return undefined;
   // An agent that has exited leaves its box on the screen, and the shell goes on below it.
-  const abandoned = cursorShown && cursorLine >= box.below;
-  return { ...box, hasFooter: !abandoned && !lines.slice(box.below, end).some((line) => CONVERSATION.test(line)) };
+  const { first, below } = box;
+  let hasFooter = !cursorShown || cursorLine < below;
+  for (let at = below; hasFooter && at < end; at++) hasFooter = !CONVERSATION.test(lines[at] ?? "");
+  return { first, below, hasFooter };
 }
 
 function betweenRules({ lines, cursorLine, scrolledOut }: Frame, end: number) {
@@ -35,22 +38,25 @@ function betweenRules({ lines, cursorLine, scrolledOut }: Frame, end: number) {
     return -1;
   };
   const bottom = ruleAbove(end, MAX_FOOTER_LINES);
+  if (bottom < 0) return undefined;
   // This corner closes a bar at the left of the input, which has no rule above it.
   if (lines[bottom]?.includes("╹")) return { first: Math.min(cursorLine, bottom), below: bottom + 1 };
   const top = ruleAbove(bottom, MAX_BOX_LINES);
+  if (top < 0) return undefined;
   const isInput = PROMPT_SIGN.test(lines[top + 1] ?? "") || (cursorLine > top && cursorLine < bottom);
   // An earlier prompt may be shown again in a box, but that one is only as wide as its text.
   const isEcho = lines[top]?.includes("╭") && (lines[top]?.trimEnd().length ?? 0) < 40;
-  return top >= 0 && isInput && !isEcho ? { first: top + 1, below: bottom + 1 } : undefined;
+  return isInput && !isEcho ? { first: top + 1, below: bottom + 1 } : undefined;
 }
 
 /** The pattern is tried only on a line that is drawn near its start or its end, which spares nearly all. */
 function isRule(line: string): boolean {
+  if (line.length < 20) return false;
   return (line.charCodeAt(19) >> 8 === 0x25 || line.charCodeAt(line.length - 2) >> 8 === 0x25) && RULE.test(line);
 }
 
-function aroundCursor({ lines, cursorLine, cursorShown }: Frame, inputRow: RegExp) {
-  if (!cursorShown) return undefined;
+function aroundCursor({ lines, cursorLine, cursorShown }: Frame, inputRow: AnyOf) {
+  if (!cursorShown || cursorLine < 0) return undefined;
   let first = cursorLine;
   while (
     first > 0 &&

@@ -78,7 +78,9 @@ export class Lifetimes {
     repaints.mark(change, frame);
     for (const shown of scrolled)
       if (this.close(shown, "scrolled", false)) repaints.remember(shown, "scrolled", this.seconds);
-    for (const shown of born) if (shown.fate !== "repaint") this.waiting.push(shown);
+    // Most pieces are drafts or spinners, which need not wait.
+    while (this.waiting.at(-1)?.fate === "dropped") this.waiting.pop();
+    for (const shown of born) if (shown.fate !== "repaint" && shown.role !== "interface") this.waiting.push(shown);
     if (this.waiting.length > MAX_WAITING * 2) this.release(this.waiting.length - MAX_WAITING);
   }
 
@@ -102,12 +104,12 @@ export class Lifetimes {
   /** Of a counter's states before its last, only the first that lasted is kept, and each lasting verdict. */
   private keepsCount(shown: ShownPiece): boolean {
     if (this.seconds - shown.seconds < COUNTER_SECONDS) return false;
-    return isFirst(this.counters, shapeOf(shown.key)) || isVerdict(shown.key);
+    return isFirst(this.counters, shapeOf(shown)) || isVerdict(shown.key);
   }
 
   private keeps(shown: ShownPiece, exit: Exit): boolean {
     const { key, since, movedUp, typed, counts } = shown;
-    const identity = counts ? shapeOf(key) : key;
+    const identity = counts ? shapeOf(shown) : key;
     if (exit === "wiped") return movedUp || !this.fixtures.get(identity) || isVerdict(key);
     if (this.seconds - since < READABLE_SECONDS && !movedUp) return false;
     return isFirst(this.fixtures, identity) || (movedUp && !counts) || typed || isVerdict(key);

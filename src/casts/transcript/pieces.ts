@@ -65,10 +65,14 @@ function toPiece(stretch: string, offset: number): Piece | undefined {
     return meaningful ? { text: stretch, key: stretch, offset } : undefined;
   }
   let text = stretch.includes("\u00a0") ? stretch.replaceAll("\u00a0", " ") : stretch;
-  if (text.charCodeAt(1) === 0x20) text = text.replace(SPINNER, "");
+  if (startsWithSign(text)) text = text.replace(SPINNER, "");
   if (text.includes("…") || text.includes("esc to ")) text = text.replace(TIMER, "");
-  const key = text.charCodeAt(1) === 0x20 ? text.replace(INDICATOR, "") : text;
+  const key = startsWithSign(text) ? text.replace(INDICATOR, "") : text;
   return key === "" || (key.length < 24 && BUSY.test(key)) ? undefined : { text, key, offset };
+}
+
+function startsWithSign(text: string): boolean {
+  return text.length > 1 && text.charCodeAt(1) === 0x20;
 }
 
 /** The letters of the living scripts, near enough. `\p{L}` takes several times as long. */
@@ -78,8 +82,9 @@ const NOT_LETTERS = new RegExp(`[^${LETTERS}]+`, "g");
 const NOT_WORDS = new RegExp(`[^0-9${LETTERS}]+`, "g");
 
 /** What stays the same while a counter, a timer, a hash or a progress bar runs. */
-export function shapeOf(key: string): string {
-  return key.replace(HASH, "").replace(NOT_LETTERS, "");
+export function shapeOf(piece: Piece & { shape: string | undefined }): string {
+  piece.shape ??= piece.key.replace(HASH, "").replace(NOT_LETTERS, "");
+  return piece.shape;
 }
 
 /** What stays the same when text is wrapped or styled anew. */

@@ -10,11 +10,12 @@ const MIN_ESSENCE_CHARS = 20;
 /** Beside a side panel, a full row takes about this share of the screen. */
 const WRAP_SHARE = 0.6;
 const MOVE_SECONDS = 1.5;
+const MAX_ERASURES = 31;
 const DIFF_LINE = /^(?:\d+ )?[+-]/;
 
 interface Entry {
   shown: ShownPiece;
-  essence?: string;
+  essence: string | undefined;
 }
 
 /** The latest text without its line breaks, to recognise it when a program wraps it differently. */
@@ -25,20 +26,20 @@ export class RecentText {
   private atResize: Entry[] | string = "";
 
   /** What has just been erased. Text that is wrapped anew has gone from its old place, and a quotation has not. */
-  private erased: { seconds: number; gone: readonly ShownPiece[]; essence?: string }[] = [];
+  private readonly erased: { seconds: number; gone: readonly ShownPiece[]; essence: string | undefined }[] = [];
 
   noteGone(gone: readonly ShownPiece[], seconds: number): void {
     if (gone.length === 0) return;
-    this.erased = [
-      ...this.erased.filter((each) => seconds - each.seconds <= MOVE_SECONDS).slice(-30),
-      { seconds, gone },
-    ];
+    const { erased } = this;
+    erased.push({ seconds, gone, essence: undefined });
+    while (erased.length > MAX_ERASURES || seconds - (erased[0]?.seconds ?? seconds) > MOVE_SECONDS) erased.shift();
   }
 
   add(born: readonly ShownPiece[]): void {
     // Drafts are dropped soon after they are added, and would crowd out the text that stays.
     while (this.entries.at(-1)?.shown.fate === "dropped") this.entries.pop();
-    for (const shown of born) if (shown.fate === "open" && shown.role === "content") this.entries.push({ shown });
+    for (const shown of born)
+      if (shown.fate === "open" && shown.role === "content") this.entries.push({ shown, essence: undefined });
     if (this.entries.length > RESIZE_PIECES * 2) this.entries = this.entries.slice(-RESIZE_PIECES);
     this.near = undefined;
   }
@@ -67,18 +68,20 @@ export class RecentText {
   holdsRewrapped({ key, offset }: ShownPiece, continues: boolean, { cols, seconds }: Frame): boolean {
     const reachesEdge = offset + key.length >= cols * WRAP_SHARE;
     if (key.length < MIN_ESSENCE_CHARS || !(continues || reachesEdge) || DIFF_LINE.test(key)) return false;
-    this.near ??= join(this.entries.slice(-NEAR_PIECES));
     const essence = essenceOf(key);
-    const start = essence.length < MIN_ESSENCE_CHARS ? -1 : this.near.text.indexOf(essence);
-    if (start < 0 || isVerdict(key) || !(continues || this.wasErased(essence, seconds))) return false;
+    if (essence.length < MIN_ESSENCE_CHARS || !(continues || this.wasErased(essence, seconds))) return false;
+    this.near ??= join(this.entries.slice(-NEAR_PIECES));
+    const start = this.near.text.indexOf(essence);
+    if (start < 0 || isVerdict(key)) return false;
     return continues || this.near.starts.some((lineStart) => lineStart >= start && lineStart < start + essence.length);
   }
 
   private wasErased(essence: string, seconds: number): boolean {
     const ends = [essence.slice(0, MIN_ESSENCE_CHARS / 2), essence.slice(-MIN_ESSENCE_CHARS / 2)];
     return this.erased.some((each) => {
+      if (seconds - each.seconds > MOVE_SECONDS) return false;
       each.essence ??= essenceOf(each.gone.map(({ key }) => key).join(""));
-      return seconds - each.seconds <= MOVE_SECONDS && ends.some((end) => each.essence?.includes(end));
+      return ends.some((end) => each.essence?.includes(end));
     });
   }
 }

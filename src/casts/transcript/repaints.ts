@@ -55,19 +55,27 @@ export class Repaints {
   }
 
   /** Marks the newborn pieces that only show again what was shown before. */
-  mark({ born, gone, lines }: Change, frame: Frame): void {
+  mark(change: Change, frame: Frame): void {
+    const { born, gone } = change;
     if (gone.some(({ typed }) => !typed)) this.erasedAt = frame.seconds;
     this.recent.noteGone(gone, frame.seconds);
     // Erasing many rows one by one is a clear by other means.
     if (gone.length >= MIN_REDRAW_PIECES && !frame.alternate) this.erasedManyAt = frame.seconds;
-    const firstBorn = born[0]?.order;
-    if (firstBorn === undefined) return;
+    if (born.length === 0) return;
+    this.markBorn(change, frame);
+    this.recent.add(born);
+  }
+
+  private markBorn({ born, lines }: Change, frame: Frame): void {
+    const firstBorn = born[0]?.order ?? 0;
     let above: ShownPiece | undefined;
     let previous: ShownPiece | undefined;
     let forgiven = 0;
     const redrawing = frame.seconds <= this.redrawUntil && !this.isRewrapping(frame);
     let newestHeading = -1;
-    for (let line = 0; line < lines.length; line++) {
+    const firstLine = redrawing ? 0 : nearestAbove(lines, (born[0]?.line ?? 0) + frame.scrolledOut);
+    const lastLine = (born.at(-1)?.line ?? 0) + frame.scrolledOut;
+    for (let line = firstLine; line <= lastLine; line++) {
       for (const shown of lines[line] ?? []) {
         const isNew = shown.order >= firstBorn;
         const isHeading = redrawing && shown.offset <= 1 && shown.text !== shown.key && HEADING.test(shown.text);
@@ -85,7 +93,6 @@ export class Repaints {
         if (forgiven === 0 || forgiven > MAX_FORGIVEN) above = shown;
       }
     }
-    this.recent.add(born);
   }
 
   /** `previous` is the piece before it on the screen, and `above` the one that tells its place in history. */
@@ -119,4 +126,11 @@ export class Repaints {
       return alternate || ((redrawing || seconds === this.erasedManyAt) && past.exit !== "wiped");
     return above.order < past.order && (alternate || past.exit !== "wiped");
   }
+}
+
+/** The nearest line above that starts outside a side panel. Without a redraw, nothing further up bears on new text. */
+function nearestAbove(lines: Change["lines"], line: number): number {
+  let at = line - 1;
+  while (at > 0 && (lines[at]?.[0]?.farRight ?? true)) at--;
+  return Math.max(0, at);
 }

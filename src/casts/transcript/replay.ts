@@ -29,7 +29,8 @@ const MAX_LABEL_CHARS = 200;
 
 export async function replay(recording: Recording, options: ReadOptions): Promise<Replay> {
   const writer = new TranscriptWriter();
-  const lifetimes = new Lifetimes(await loadLooks(), (kept) => assembleLines(kept, writer.add.bind(writer)));
+  const onLine = writer.add.bind(writer);
+  const lifetimes = new Lifetimes(await loadLooks(), (kept) => assembleLines(kept, onLine));
   const sampler = new FrameSampler(recording.header, (frame) => lifetimes.see(frame));
   const clock = new PlayerClock(recording.header.idleLimit);
   const totals = { seconds: 0, events: 0, outputChars: 0 };

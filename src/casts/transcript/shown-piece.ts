@@ -25,6 +25,8 @@ export interface ShownPiece extends Piece {
   typed: boolean;
   /** It took the place of the same text with other digits. */
   counts: boolean;
+  /** What `shapeOf` gave, once it has been asked. */
+  shape: string | undefined;
   /** A `repaint` shows what the transcript holds already. */
   fate: "open" | "kept" | "dropped" | "repaint";
 }

@@ -41,7 +41,7 @@ export class SplitPanes {
     const { rows, cols } = grid;
     for (const y of this.borderRows) if (!isLevel(grid, y, 0, cols)) this.borderRows.delete(y);
     // Most screens have no panes. Borders that meet reach the top or the bottom, so two rows tell that quickly.
-    const mayHaveBorder = [1, rows.length - 2].some((y) => hasUpright(grid, y));
+    const mayHaveBorder = hasUpright(grid, 1) || hasUpright(grid, rows.length - 2);
     if (!mayHaveBorder && !hasStatusLine(grid)) return undefined;
     // A status line of the user's own design shows only in that the borders stop short of it.
     const withStatus = this.split(grid, { left: 0, top: 0, right: cols, bottom: rows.length - 1 });
@@ -77,10 +77,11 @@ function hasStatusLine({ rows }: Grid): boolean {
 
 function hasUpright({ rows, cols }: Grid, y: number): boolean {
   const row = rows[y];
-  return (
-    row !== undefined &&
-    [0x2502, 0x2551].some((glyph) => row.cells.subarray(MIN_COLS, Math.min(row.used, cols - MIN_COLS)).includes(glyph))
-  );
+  if (!row) return false;
+  const { cells } = row;
+  const end = Math.min(row.used, cols - MIN_COLS);
+  for (let x = MIN_COLS; x < end; x++) if (cells[x] === 0x2502 || cells[x] === 0x2551) return true;
+  return false;
 }
 
 function isUpright({ rows }: Grid, x: number, top: number, bottom: number): boolean {

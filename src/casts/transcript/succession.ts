@@ -14,7 +14,7 @@ const NEARBY_LINES = 6;
 
 /** Settles the pieces that went because new ones took their place: by growing, by an edit, or in another style. */
 export class Successions {
-  private lately: { seconds: number; gone: ShownPiece[] } = { seconds: 0, gone: [] };
+  private readonly lately: { seconds: number; gone: ShownPiece[] } = { seconds: Number.NEGATIVE_INFINITY, gone: [] };
 
   /** Drops the drafts, and returns the pieces whose successor differs only in its digits. */
   settle(change: Change, { seconds, cursorLine, scrolledOut }: Frame): Set<ShownPiece> {
@@ -48,7 +48,8 @@ export class Successions {
       drafts.filter((old) => seconds - old.since < RESTYLE_SECONDS),
       born,
     );
-    this.lately = drafts.length > 0 ? { seconds, gone: drafts } : { ...this.lately, gone: waiting };
+    if (drafts.length > 0) this.lately.seconds = seconds;
+    this.lately.gone = drafts.length > 0 ? drafts : waiting;
     return counted;
   }
 }
@@ -79,18 +80,17 @@ function editedInto(old: ShownPiece, young: ShownPiece): boolean {
 
 function findCounters(gone: readonly ShownPiece[], born: readonly ShownPiece[]): Set<ShownPiece> {
   const counted = new Set<ShownPiece>();
-  if (gone.length === 0) return counted;
-  const shapes = new Map<number, [string, ShownPiece][]>();
+  if (gone.length === 0 || born.length === 0) return counted;
+  const byLine = new Map<number, ShownPiece[]>();
   for (const young of born) {
-    const onLine = shapes.get(young.line) ?? [];
-    if (onLine.length < 100) onLine.push([shapeOf(young.key), young]);
-    shapes.set(young.line, onLine);
+    const onLine = byLine.get(young.line) ?? [];
+    if (onLine.length < 100) onLine.push(young);
+    byLine.set(young.line, onLine);
   }
-  for (const old of shapes.size > 0 ? gone : []) {
-    const shape = shapeOf(old.key);
+  for (const old of gone) {
     for (let step = 0; step <= NEARBY_LINES * 2 && !counted.has(old); step++) {
       const line = old.line + (step % 2 === 0 ? step / 2 : -(step + 1) / 2);
-      const heir = shapes.get(line)?.find(([other]) => other === shape)?.[1];
+      const heir = byLine.get(line)?.find((young) => shapeOf(young) === shapeOf(old));
       if (!heir) continue;
       counted.add(old);
       heir.since = Math.min(heir.since, old.since);

@@ -61,8 +61,7 @@ export class Tracker {
       if (newCuts === cuts) newCuts = cuts.slice();
       newCuts[line] = pieces;
       const before = lines[line] ?? NONE;
-      if (pieces.length !== before.length || pieces.some((piece, at) => piece.key !== before[at]?.key))
-        changed.push({ line, pieces });
+      if (!haveSameKeys(pieces, before)) changed.push({ line, pieces });
       else for (let at = 0; at < before.length; at++) restyle(before[at], pieces[at]);
     }
     this.texts = texts;
@@ -72,12 +71,13 @@ export class Tracker {
 
   private fill({ line, pieces }: ChangedLine, loose: LoosePieces, frame: Frame, change: Change): ShownPiece[] {
     const row: ShownPiece[] = [];
+    const filled: ShownPiece[] = [];
     let label: string | undefined;
-    return pieces.map((piece, at) => {
+    for (const piece of pieces) {
       const found = loose.claim(piece, line);
       const shown = found ?? create(piece, this.order++, line, row, frame);
       if (found?.line !== line) row.push(shown);
-      else if (at === 0) label = found.key;
+      else if (filled.length === 0) label = found.key;
       if (found) {
         if (line > found.line) change.movedDown++;
         // A status bar under the input box moves up too, when a dialog closes.
@@ -90,8 +90,9 @@ export class Tracker {
         shown.label = label;
         change.born.push(shown);
       }
-      return shown;
-    });
+      filled.push(shown);
+    }
+    return filled;
   }
 
   private dropScrolled(count: number, change: Change): void {
@@ -107,6 +108,12 @@ export class Tracker {
     for (const shown of change.gone) shown.line -= count;
     change.previousCursorLine -= count;
   }
+}
+
+function haveSameKeys(pieces: readonly Piece[], before: readonly ShownPiece[]): boolean {
+  if (pieces.length !== before.length) return false;
+  for (let at = 0; at < pieces.length; at++) if (pieces[at]?.key !== before[at]?.key) return false;
+  return true;
 }
 
 const SEARCHED_LINES = 8;
@@ -143,6 +150,7 @@ function create(
     movedUp: false,
     typed: false,
     counts: false,
+    shape: undefined,
     fate: "open",
   };
 }

@@ -21,20 +21,20 @@ interface Row {
 /** Secrets that run over the end of a line, whether the terminal or a program broke it. */
 export function findWrapped(text: string): Span[] {
   const rows = rowsOf(text);
-  const spans: Span[] = [];
-  for (const [index, row] of rows.entries()) {
+  return rows.flatMap((row, index) => {
     const next = rows[index + 1];
-    if (!next || !mayWrapInto(row, next)) continue;
-    const head = text.slice(...row.body);
-    const start = text.slice(next.body[0], Math.min(next.body[1], next.body[0] + 16));
-    // Outside quotes, no secret holds these characters, and most rows of code end in one.
-    if (/[;{}()]$/.test(head) && !/["']/.test(head)) continue;
-    if (!mayHoldSecret(head + start) || ENDS_IN_VARIABLE.test(head) || (NUMBERED.test(head) && NUMBERED.test(start)))
-      continue;
+    if (!next || !mayWrapInto(row, next) || !mayBreakSecret(text, row, next)) return [];
     const rest = continuation(text, rows, index);
-    spans.push(...onPieces([row.body, ...rest], secretsAcross(head, joinPieces(text, rest))));
-  }
-  return spans;
+    return onPieces([row.body, ...rest], secretsAcross(text.slice(...row.body), joinPieces(text, rest)));
+  });
+}
+
+function mayBreakSecret(text: string, row: Row, next: Row): boolean {
+  const head = text.slice(row.body[0], row.body[1]);
+  const start = text.slice(next.body[0], Math.min(next.body[1], next.body[0] + 16));
+  // Outside quotes, no secret holds these characters, and most rows of code end in one.
+  if (/[;{}()]$/.test(head) && !/["']/.test(head)) return false;
+  return mayHoldSecret(head + start) && !ENDS_IN_VARIABLE.test(head) && !(NUMBERED.test(head) && NUMBERED.test(start));
 }
 
 /** The secrets of `head + tail` that reach into the tail. */

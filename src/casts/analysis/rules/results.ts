@@ -1,3 +1,4 @@
+import { FirstMatch } from "../../any-of.js";
 import { type Finding, finding, type Rule } from "./rule.js";
 
 /** What stands before a tool's own words: an agent's hook, a time, a log level, or the name of a job, step or service. */
@@ -19,11 +20,9 @@ const PREFIX = new RegExp(
 export function findResult(line: string): Finding | undefined {
   const prefix = PREFIX.exec(line)?.[0] ?? "";
   const text = line.slice(prefix.length);
-  for (const [pattern, find] of RESULT_RULES) {
-    const match = pattern.exec(text);
-    if (match) return find(match);
-  }
-  return /\[error\]/i.test(prefix) && /\p{L}{3}/u.test(text) ? finding("failure", 5, text) : undefined;
+  return RESULTS.read(text, () =>
+    /\[error\]/i.test(prefix) && /\p{L}{3}/u.test(text) ? finding("failure", 5, text) : undefined,
+  );
 }
 
 /** What test runners, compilers and runtimes print. */
@@ -98,6 +97,8 @@ const RESULT_RULES: readonly Rule[] = [
     ([text]) => finding("failure", 4, text),
   ],
 ];
+
+const RESULTS = new FirstMatch(RESULT_RULES);
 
 /** A run of no tests is no success. */
 function tally(

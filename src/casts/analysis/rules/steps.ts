@@ -1,4 +1,5 @@
 import { command, edit, type Step, type StepRule, tool } from "../../../agents/kit/recording-look.js";
+import { FirstMatch } from "../../any-of.js";
 
 /** A step of an agent's conversation, a command at a shell's prompt, or `input` that may be for either. */
 export type LineStep = Step | { kind: "shell"; text: string } | { kind: "input"; text: string; mayBeCommand: boolean };
@@ -25,13 +26,14 @@ const COMMON_STEPS: readonly StepRule[] = [
 ];
 
 /** What a line of the transcript stands for, if it is more than output. */
-export function readStep(text: string, agentSteps: readonly StepRule[]): LineStep | undefined {
-  for (const rules of [agentSteps, COMMON_STEPS]) {
-    for (const [pattern, read] of rules) {
-      const match = pattern.exec(text);
-      if (match) return read(match);
-    }
-  }
+export type StepReader = (text: string) => LineStep | undefined;
+
+export function stepReader(agentSteps: readonly StepRule[]): StepReader {
+  const rules = new FirstMatch<LineStep | undefined>([...agentSteps, ...COMMON_STEPS]);
+  return (text) => rules.read(text, () => readTyped(text));
+}
+
+function readTyped(text: string): LineStep | undefined {
   const typed = SHELL_PROMPT.exec(text)?.[1];
   if (typed) return { kind: "shell", text: typed };
   const [, input] = /^(?:(?:\S+ ){0,3}(?=❯))?[❯›>] +(.+)/.exec(text) ?? [];

@@ -1,4 +1,3 @@
-import type { StepRule } from "../../../agents/kit/recording-look.js";
 import { toLabel } from "../../markers.js";
 import type { Line } from "../../transcript/store.js";
 import type { Candidate } from "../curate.js";
@@ -7,7 +6,7 @@ import { findResult } from "./results.js";
 import type { Finding } from "./rule.js";
 import { judgeResults, VERDICT_WEIGHT } from "./runs.js";
 import { commandFailure, isCheck, markerOf } from "./step-markers.js";
-import { type LineStep, readStep } from "./steps.js";
+import type { LineStep, StepReader } from "./steps.js";
 import { judgeTurn, type Message, type Turn } from "./turns.js";
 
 /** No pattern sees more of a line or of a message, which bounds the time that any can take. */
@@ -28,11 +27,11 @@ export class Storyline {
   private lastLineTime = -1;
   private unclear: Message | undefined;
 
-  constructor(private readonly agentSteps: readonly StepRule[]) {}
+  constructor(private readonly readStep: StepReader) {}
 
   read(line: Line): void {
     const text = line.text.trimStart().slice(0, MAX_LINE_CHARS);
-    const step = readStep(text, this.agentSteps);
+    const step = this.readStep(text);
     if (!step || this.isQuoted(step, line)) this.readOutput(text, line);
     else {
       this.endRun();
