@@ -1,4 +1,5 @@
 import path from "node:path";
+import v8 from "node:v8";
 import { type Context, perHost } from "../core/context.js";
 import { version } from "../core/version.js";
 import { DiskCache } from "../system/cache.js";
@@ -11,6 +12,9 @@ import { type Replay, replay } from "./transcript/replay.js";
 /** Raise this when a recording would give another transcript than before. */
 const TRANSCRIPT_FORMAT = 2;
 const MAX_CACHED_CHARS = 64 * 2 ** 20;
+const LARGE_BYTES = 8 * 2 ** 20;
+/** A fifth of the CPU for 100 MB goes to compiling the replay's loops, again for each rare branch. This saves a third of it. */
+const LESS_INLINING = "--max-inlined-bytecode-size-cumulative=300";
 
 const memory = perHost((): { jobs: Jobs<Replay>; latest?: { key: string; replay: Replay } } => ({ jobs: new Jobs() }));
 
@@ -32,6 +36,8 @@ async function replayOrRecall(recording: Recording, key: string, context: Contex
   });
   const cached = await cache.get(key);
   if (cached) return cached;
+  // A script's process is not ours to tune.
+  if (recording.stats.size >= LARGE_BYTES && context.surface !== "api") v8.setFlagsFromString(LESS_INLINING);
   const onProgress = (share: number): void =>
     context.progress({ done: Math.floor(share * 100), total: 100, message: "Replaying the recording" });
   const result = await replay(recording, { signal: context.signal, onProgress });
