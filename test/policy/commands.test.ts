@@ -7,7 +7,7 @@ import { assess } from "../../src/policy/assess.js";
 const place = placeOf("/home/dev/shop", { home: "/home/dev", configFile: "/home/dev/.config/watchmate/config.yaml" });
 const CLASSES = ["read", "routine", "medium", "dangerous"];
 const listed = (name) => readFileSync(`test/fixtures/commands/${name}.txt`, "utf8").trimEnd().split("\n");
-const numRuns = Number(process.env.FUZZ_RUNS ?? 1500);
+const numRuns = Number(process.env.FC_RUNS ?? 1500);
 
 function classOf(command) {
   const { level, routine } = assess({ kind: "command", readings: [command] }, place);

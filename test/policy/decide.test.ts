@@ -167,7 +167,7 @@ describe("the owner's rules", () => {
         fc.pre(schema.safeParse(config).success);
         expect(decided(run("cp a b; curl a.b; cat .env"), config).then).toBe("ask");
       }),
-      { numRuns: Number(process.env.FUZZ_RUNS ?? 500) },
+      { numRuns: Number(process.env.FC_RUNS ?? 500) },
     );
   });
 
