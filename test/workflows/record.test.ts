@@ -10,7 +10,7 @@ import { sandbox } from "../helpers/test-sandbox.js";
 async function recording(box, pane) {
   const path = `${box.home}/run.cast`;
   const args = [cli, "cast", "record", pane, "--output", path, "--json"];
-  const recorder = execa(process.execPath, args, { env: box.env, extendEnv: false, reject: false });
+  const recorder = execa(process.execPath, args, { env: box.env, extendEnv: false, reject: false, detached: true });
   box.onDispose(() => recorder.kill("SIGKILL"));
   const written = () => (fs.existsSync(path) ? fs.readFileSync(path, "utf8") : "");
   await expect.poll(written).toContain('"o"');
@@ -64,6 +64,24 @@ test("a kill leaves a readable file and no client, and a file is never overwritt
   await expect.poll(() => box.tmux("list-clients")).toBe("");
   expect(await screen()).toBe("\n\n\n\n        full");
   expect((await box.run(["cast", "record", pane, "--output", path])).stderr).toContain("left alone");
+});
+
+test.each([
+  ["SIGKILL", "it", 1],
+  ["SIGKILL", "its process group", -1],
+  ["SIGINT", "its process group", -1],
+  ["SIGHUP", "its process group", -1],
+])("with output on its way to the recorder, %s to %s leaves no client", async (signal, _, sign) => {
+  const box = sandbox();
+  const pane = await shell(box);
+  const { recorder } = await recording(box, pane);
+  recorder.kill("SIGSTOP");
+  await box.tmux("send-keys", "-t", pane, "while :; do echo y; done", "Enter");
+  await expect.poll(() => shown(box, pane)).toContain("y\ny\ny");
+  process.kill(sign * recorder.pid, signal);
+  recorder.kill("SIGCONT");
+  await recorder;
+  await expect.poll(() => box.tmux("list-clients")).toBe("");
 });
 
 test("a detached recorder also has what the pane printed before it was started", async () => {

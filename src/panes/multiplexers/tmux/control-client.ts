@@ -12,6 +12,11 @@ export interface ControlClient {
 
 /** tmux pauses our copy of a pane's output when we fall this far behind. Without it, tmux would hold up the pane. */
 const PAUSE_AFTER_SECONDS = 5;
+/**
+ * tmux keeps a client, and cannot itself exit, until that client's output has been read. If we are killed, the first
+ * `cat` dies of the broken pipe and the second reads the rest. It runs detached, so a signal to our group spares it.
+ */
+const DRAINED_TMUX = 'tmux "$@" | { command -p cat; command -p cat >/dev/null; }';
 
 /**
  * Attaches to a session in control mode, with no size, so that no window changes. The client is not read-only, since
@@ -23,7 +28,10 @@ export function attachControlClient(
 ): ControlClient {
   const flags = `ignore-size,pause-after=${PAUSE_AFTER_SECONDS}`;
   const args = ["-u", "-S", target.socket, "-C", "attach-session", "-E", "-f", flags, "-t", target.session];
-  const child = spawn("tmux", args, { env: { ...target.env, TMUX: undefined } });
+  const child = spawn("/bin/sh", ["-c", DRAINED_TMUX, "sh", ...args], {
+    env: { ...target.env, TMUX: undefined },
+    detached: true,
+  });
   const pending: { count: number; replies: string[][]; onReplies?: (replies: string[][] | undefined) => void }[] = [];
   let block: { guard: string; lines: string[] } | undefined;
   let stderr = "";
