@@ -13,6 +13,7 @@ const LAYERS = [
   ["workflows"],
   ["panes", "sessions", "casts", "clarifications"],
   ["policy"],
+  ["project"],
   ["llm"],
   ["agents"],
   ["core"],

@@ -17,6 +17,8 @@ export interface Agent {
   process: ProcessMatch;
   /** The files that set what it may do: globs, each matched against the end of a path. */
   controlFiles: readonly string[];
+  /** It runs commands in a sandbox, and its dialog does not say for certain that a yes keeps them there. */
+  asksToLeaveSandbox?: boolean;
   /** The flags that turn its own approvals off. */
   bypassFlags?: readonly string[];
   /** More such flags, which other programs have too. They count only after its own name. */

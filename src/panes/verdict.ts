@@ -1,8 +1,8 @@
 import type { Ending } from "../agents/kit/logged-turn.js";
 import type { DialogKind, ErrorKind, ScreenReading, State } from "../agents/kit/screen-reading.js";
 import type { Snapshot } from "../agents/kit/snapshot.js";
-import type { Surroundings } from "../core/place.js";
 import type { Usage } from "../llm/model.js";
+import type { Surroundings } from "../project/place.js";
 import { redact, redactedLine } from "../text/redact.js";
 import { type Dialog, describeDialog } from "./dialog/describe.js";
 import type { Judgement } from "./dialog/judge.js";
@@ -81,7 +81,9 @@ export async function evaluate(
   const { dialog } = read.reading;
   // The folder of an agent on another machine is not known.
   const where = { cols: snapshot.cols, cwd: read.program.relays ? undefined : snapshot.cwd, log: snapshot.log };
-  const judgement = dialog && (await import("./dialog/judge.js")).judgeDialog(dialog, where, surroundings);
+  const judgement =
+    dialog &&
+    (await import("./dialog/judge.js")).judgeDialog(dialog, { ...where, agent: read.program.name }, surroundings);
   return { ...read, judgement, verdict: verdictOn(pane, read, snapshot, judgement) };
 }
 

@@ -2,6 +2,8 @@
 export type Action = Asked & {
   /** Why it is never approved unasked, whatever it does. It completes "something that ...". */
   caveat?: string | undefined;
+  /** A yes lets it run outside the agent's own sandbox, so less is routine. */
+  leavesSandbox?: boolean | undefined;
 };
 
 type Asked =

@@ -1,8 +1,8 @@
-import type { Place } from "../core/place.js";
+import type { Workplace } from "../project/place.js";
 import type { Action, Assessment, FileUse } from "./action.js";
 import { judgeUrl } from "./fetch.js";
 import { judgeFile } from "./files/judge.js";
-import { apart, type Finding, high, type Step, strictest, unknown } from "./finding.js";
+import { type ActionStep, high, needsOwnRule, type RiskFinding, strictest, unknown } from "./finding.js";
 import { stepsOfLine } from "./shell/walk.js";
 import { commandsIn, judgeToolCall } from "./tool-call.js";
 
@@ -11,23 +11,28 @@ const MAX_WORK = 3000;
 const LEVELS = { read: "low", routine: "medium", unknown: "medium", high: "high" } as const;
 
 /** What an action amounts to, before the owner's rules. It is a guide for the policy, not a sandbox. */
-export function assess(action: Action, place: Place): Assessment {
+export function assess(action: Action, place: Workplace): Assessment {
   if (action.kind === "other") return { level: "low", reason: "only answers a question", routine: false };
   const { grade, reason } = strictest(stepsOf(action, place).flatMap(({ findings }) => findings));
   return { level: LEVELS[grade], reason, routine: grade === "read" || grade === "routine" };
 }
 
-export function stepsOf(action: Action, place: Place): Step[] {
+export function stepsOf(action: Action, place: Workplace): ActionStep[] {
   const steps = ownSteps(action, place);
   if (!action.caveat) return steps;
-  return [...steps, { commands: [], spellings: [], folders: [place.cwd], findings: [apart(unknown(action.caveat))] }];
+  return [
+    ...steps,
+    { commands: [], spellings: [], folders: [place.cwd], findings: [needsOwnRule(unknown(action.caveat))] },
+  ];
 }
 
-function ownSteps(action: Action, place: Place): Step[] {
-  const one = (...findings: Finding[]): Step[] => [{ commands: [], spellings: [], folders: [place.cwd], findings }];
-  const lines = (all: readonly string[], folders?: readonly string[]): Step[] =>
+function ownSteps(action: Action, place: Workplace): ActionStep[] {
+  const one = (...findings: RiskFinding[]): ActionStep[] => [
+    { commands: [], spellings: [], folders: [place.cwd], findings },
+  ];
+  const lines = (all: readonly string[], folders?: readonly string[]): ActionStep[] =>
     all.flatMap((line) => stepsOfLine(line, place, { left: MAX_WORK }, folders));
-  const unread = one(apart(unknown("cannot be read with certainty")));
+  const unread = one(needsOwnRule(unknown("cannot be read with certainty")));
   switch (action.kind) {
     case "command": {
       const steps = lines(action.readings, action.folders);
@@ -51,7 +56,7 @@ function ownSteps(action: Action, place: Place): Step[] {
   }
 }
 
-function judgeFileUse(kind: "edit" | "read", { path, change }: FileUse, place: Place): Finding[] {
+function judgeFileUse(kind: "edit" | "read", { path, change }: FileUse, place: Workplace): RiskFinding[] {
   const file = path.replace(/^~(?=$|\/)/, () => place.home);
   const findings = judgeFile(
     kind === "read" ? "search" : change === "delete" ? "delete" : "write",
@@ -60,5 +65,7 @@ function judgeFileUse(kind: "edit" | "read", { path, change }: FileUse, place: P
     place,
   );
   // An agent shortens a long path with an ellipsis.
-  return /…|(?:^|\/)\.{3}/.test(path) ? [...findings, apart(unknown("uses a file whose name is cut short"))] : findings;
+  return /…|(?:^|\/)\.{3}/.test(path)
+    ? [...findings, needsOwnRule(unknown("uses a file whose name is cut short"))]
+    : findings;
 }

@@ -1,11 +1,11 @@
 import { redact } from "../text/redact.js";
-import { type Finding, SECRETS, unknown } from "./finding.js";
+import { type RiskFinding, SECRETS, unknown } from "./finding.js";
 
 /** Where a cloud machine gets its credentials. */
 const METADATA_HOST = /^(?:169\.254\.|metadata(?:\.google\.internal)?$|100\.100\.100\.200$|\[fd00:ec2:)/;
 
 /** No fetch is routine: an address can carry data out, and a page can carry instructions in. */
-export function judgeUrl(url: string): Finding {
+export function judgeUrl(url: string): RiskFinding {
   const name = hostOf(url);
   const leaks = METADATA_HOST.test(name) || url.startsWith("file:") || (!isLocalHost(name) && redact(url) !== url);
   return {

@@ -1,50 +1,81 @@
 /** From mildest to strictest. `unknown` is all that is neither known to be everyday work nor known to be dangerous. */
 export const GRADES = ["read", "routine", "unknown", "high"] as const;
 
+/** What code may tell findings by. `other` is one that only its grade and its sentence describe. */
+export type FindingCode =
+  | "reads"
+  | "routine"
+  | "runs-code"
+  | "unknown-program"
+  | "unreadable"
+  | "installs"
+  | "destroys"
+  | "discards"
+  | "publishes"
+  | "remote"
+  | "machine"
+  | "stops"
+  | "secrets"
+  | "controls"
+  | "speaks-for-person"
+  | "other";
+
 /** One thing that an action does. */
-export interface Finding {
+export interface RiskFinding {
   grade: (typeof GRADES)[number];
+  code: FindingCode;
   /** It completes "something that ...". */
   reason: string;
   /** A rule that approves the command does not cover this, as with a redirection or a secret file. */
-  apart?: true;
+  needsOwnRule?: true;
   /** What the owner's rules for files, hosts and tools are matched against. */
   subject?: { kind: "edit" | "read" | "fetch" | "tool"; name: string };
+  /** The real path, or a pattern for real paths, whose present content would be lost. */
+  overwrites?: string;
 }
 
 /** One command of a line, or a whole action of another kind. */
-export interface Step {
+export interface ActionStep {
   /** The command as it runs, then with each wrapper around it. Any rule may match these. */
   commands: readonly string[];
   /** Other ways to write it. Only a rule that asks or denies may match these. */
   spellings: readonly string[];
   /** The folders in which it may run. */
   folders: readonly string[];
-  findings: Finding[];
+  findings: RiskFinding[];
 }
 
-export const unknown = (reason: string): Finding => ({ grade: "unknown", reason });
-export const high = (reason: string): Finding => ({ grade: "high", reason });
-export const apart = (finding: Finding): Finding => ({ ...finding, apart: true });
+export const unknown = (reason: string, code: FindingCode = "other"): RiskFinding => ({
+  grade: "unknown",
+  code,
+  reason,
+});
+export const high = (reason: string, code: FindingCode = "other"): RiskFinding => ({ grade: "high", code, reason });
+export const needsOwnRule = (finding: RiskFinding): RiskFinding => ({ ...finding, needsOwnRule: true });
 
-export const READS: Finding = { grade: "read", reason: "only reads" };
-export const ROUTINE: Finding = { grade: "routine", reason: "is everyday work inside the project" };
+export const READS: RiskFinding = { grade: "read", code: "reads", reason: "only reads" };
+export const ROUTINE: RiskFinding = {
+  grade: "routine",
+  code: "routine",
+  reason: "is everyday work inside the project",
+};
 export const OTHER = unknown("is not known to be everyday work");
-export const RUNS_CODE = unknown("runs code that is not judged here");
-export const INSTALLS = unknown("installs other people's code");
+export const RUNS_CODE = unknown("runs code that is not judged here", "runs-code");
+export const INSTALLS = unknown("installs other people's code", "installs");
 
-export const DESTROYS = high("destroys data");
-export const DISCARDS = high("rewrites or discards git history or work");
-export const PUBLISHES = high("publishes, merges or deploys");
-export const REMOTE = high("changes something beyond this machine");
-export const MACHINE = high("changes the whole machine or account");
-export const STOPS = high("ends other processes");
-export const SECRETS = apart(high("touches credentials"));
-export const CONTROLS = apart(high("changes what runs later or what an agent may do"));
-export const UNSEEN_CODE = apart(high("runs code that cannot be read here"));
+export const DESTROYS = high("destroys data", "destroys");
+export const DISCARDS = high("rewrites or discards git history or work", "discards");
+export const PUBLISHES = high("publishes, merges or deploys", "publishes");
+export const REMOTE = high("changes something beyond this machine", "remote");
+export const MACHINE = high("changes the whole machine or account", "machine");
+export const STOPS = high("ends other processes", "stops");
+export const SECRETS = needsOwnRule(high("touches credentials", "secrets"));
+export const CONTROLS = needsOwnRule(high("changes what runs later or what an agent may do", "controls"));
+export const SPEAKS_FOR_PERSON = needsOwnRule(high("acts for the owner through watchmate", "speaks-for-person"));
+export const UNSEEN_CODE = needsOwnRule(high("runs code that cannot be read here", "unreadable"));
 
 /** The first of the strictest findings. */
-export function strictest(findings: readonly Finding[]): Finding {
-  const rank = ({ grade }: Finding): number => GRADES.indexOf(grade);
+export function strictest(findings: readonly RiskFinding[]): RiskFinding {
+  const rank = ({ grade }: RiskFinding): number => GRADES.indexOf(grade);
   return findings.reduce((worst, finding) => (rank(finding) > rank(worst) ? finding : worst), READS);
 }

@@ -1,13 +1,13 @@
 import picomatch from "picomatch";
 import type { Rule } from "../core/config/approvals.js";
-import type { Place } from "../core/place.js";
+import type { Workplace } from "../project/place.js";
 import { inProject } from "./files/judge.js";
 import { isWithin } from "./files/kinds.js";
-import type { Finding, Step } from "./finding.js";
+import type { ActionStep, RiskFinding } from "./finding.js";
 import { wildcardMatch } from "./wildcard.js";
 
 /** The first rule for a command. A rule that approves holds only where the pane works, and not after a `cd` elsewhere. */
-export function ruleForCommand(step: Step, rules: readonly Rule[], place: Place): Rule | undefined {
+export function ruleForCommand(step: ActionStep, rules: readonly Rule[], place: Workplace): Rule | undefined {
   const stays = step.folders.every((folder) => folder === place.cwd || inProject(folder, place) !== undefined);
   return rules.find((rule) => {
     if (rule.command === undefined) return false;
@@ -22,7 +22,7 @@ export function ruleForCommand(step: Step, rules: readonly Rule[], place: Place)
 }
 
 /** The first rule for a file, a host or a tool. */
-export function ruleForSubject({ subject }: Finding, rules: readonly Rule[], place: Place): Rule | undefined {
+export function ruleForSubject({ subject }: RiskFinding, rules: readonly Rule[], place: Workplace): Rule | undefined {
   if (!subject) return undefined;
   const { kind, name } = subject;
   const isFile = kind === "edit" || kind === "read";
@@ -44,7 +44,7 @@ export function nameOf(rule: Rule, rules: readonly Rule[]): string {
 const oneSpaced = (text: string): string => text.replace(/\s+/g, " ");
 
 /** A star never lets the program's path climb: `./scripts/*` does not cover `./scripts/../../x`. */
-function approves(pattern: string, command: string, { home }: Place): boolean {
+function approves(pattern: string, command: string, { home }: Workplace): boolean {
   const [program = ""] = command.split(" ", 1);
   if (/(?:^|\/)\.\.\//.test(program) && !pattern.startsWith(program)) return false;
   return wildcardMatch(
@@ -54,18 +54,18 @@ function approves(pattern: string, command: string, { home }: Place): boolean {
 }
 
 /** `reached` are more paths that bring a rule into force, besides the pane's folder and its project's worktrees. */
-function holdsIn(rule: Rule, reached: readonly string[], place: Place): boolean {
+function holdsIn(rule: Rule, reached: readonly string[], place: Workplace): boolean {
   if (rule.in === undefined) return true;
   const folder = absolute(rule.in, place);
   return [place.cwd, ...place.roots, ...reached].some((each) => isWithin(each, folder));
 }
 
-function absolute(given: string, place: Place): string {
+function absolute(given: string, place: Workplace): string {
   return place.realPath(given.replace(/^~/, () => place.home));
 }
 
 /** A relative pattern starts at the project's root. A rule that asks or denies also fits further down. */
-function fitsPath(pattern: string, file: string, { then }: Rule, place: Place): boolean {
+function fitsPath(pattern: string, file: string, { then }: Rule, place: Workplace): boolean {
   const strict = then === "approve";
   const fits = (glob: string, text: string): boolean =>
     picomatch.isMatch(text, [glob, `${glob}/**`], { dot: true, nocase: !strict, noextglob: true, nonegate: true });

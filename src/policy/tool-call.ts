@@ -1,4 +1,4 @@
-import { CONTROLS, type Finding, high, SECRETS, unknown } from "./finding.js";
+import { CONTROLS, high, type RiskFinding, SECRETS, unknown } from "./finding.js";
 import { wordsOf } from "./programs/alarms.js";
 import { alarmInCode } from "./programs/inline-code.js";
 
@@ -7,11 +7,11 @@ const DANGERS =
   /^(?:delete|drop|destroy|remove|purge|truncate|wipe|terminate|deploy|publish|merge|push|refund|charge|pay|transfer|send|revoke|rollback|reset)$/;
 
 /** A tool's name is its server's claim, so it can make a call high, and never routine. */
-export function judgeToolCall(name: string, args = ""): Finding {
+export function judgeToolCall(name: string, args = ""): RiskFinding {
   return { ...riskOf(name, args), subject: { kind: "tool", name } };
 }
 
-function riskOf(name: string, args: string): Finding {
+function riskOf(name: string, args: string): RiskFinding {
   const words = wordsOf(name);
   if (/nudge pane|supervise panes/.test(words.join(" ")))
     return { ...CONTROLS, reason: "answers other agents' dialogs" };

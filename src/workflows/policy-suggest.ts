@@ -1,9 +1,9 @@
 import type { Rule } from "../core/config/approvals.js";
 import type { Context } from "../core/context.js";
-import { type Place, placeOf } from "../core/place.js";
 import { assess, stepsOf } from "../policy/assess.js";
 import { decide } from "../policy/decide.js";
 import { ruleForCommand } from "../policy/rules.js";
+import { placeOf, type Workplace } from "../project/place.js";
 import { findSessions, loggedCalls } from "../sessions/index.js";
 import { describeError } from "../text/errors.js";
 import { redact } from "../text/redact.js";
@@ -22,7 +22,7 @@ export interface Suggestions {
 
 interface Ran {
   command: string;
-  place: Place;
+  place: Workplace;
 }
 
 const MAX_RULES = 10;
@@ -40,10 +40,10 @@ export async function suggestRules(sinceMs: number, context: Context): Promise<S
       { ...context.config, rules },
     );
   const left = ran.flatMap((each) => {
-    const { then, rule } = decided(each, context.config.rules);
-    return then === "approve" ? [] : { ...each, rule, high: assess(actionOf(each), each.place).level === "high" };
+    const { then, by } = decided(each, context.config.rules);
+    return then === "approve" ? [] : { ...each, by, high: assess(actionOf(each), each.place).level === "high" };
   });
-  const open = left.filter(({ high, rule }) => !high && rule === "supervise.approve");
+  const open = left.filter(({ high, by }) => !high && by === "setting");
   const counts = new Map<string, Suggestions["rules"][number]>();
   for (const each of open) {
     const [root] = each.place.roots;
@@ -76,7 +76,7 @@ export async function suggestRules(sinceMs: number, context: Context): Promise<S
 function patternsFor({ command, place }: Ran, { config }: Context): Set<string> {
   const steps = stepsOf({ kind: "command", readings: [command] }, place).filter(
     (step) =>
-      step.findings.some(({ grade, apart, subject }) => grade === "unknown" && !apart && !subject) &&
+      step.findings.some(({ grade, needsOwnRule, subject }) => grade === "unknown" && !needsOwnRule && !subject) &&
       !ruleForCommand(step, config.rules, place),
   );
   return new Set(
@@ -100,7 +100,7 @@ async function commandsSince(
 ): Promise<{ ran: Ran[]; sessions: number; warnings: string[] }> {
   const { sessions, warnings } = await findSessions({}, context);
   const recent = sessions.filter(({ updatedMs }) => updatedMs >= sinceMs);
-  const places = new Map<string | undefined, Place>();
+  const places = new Map<string | undefined, Workplace>();
   const ran: Ran[] = [];
   for (const session of recent) {
     try {

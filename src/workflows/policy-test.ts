@@ -1,12 +1,12 @@
 import type { Context } from "../core/context.js";
-import { placeOf } from "../core/place.js";
 import type { Assessment } from "../policy/action.js";
 import { assess, stepsOf } from "../policy/assess.js";
 import { type Decision, decide } from "../policy/decide.js";
-import { type Finding, strictest } from "../policy/finding.js";
+import { type RiskFinding, strictest } from "../policy/finding.js";
+import { placeOf } from "../project/place.js";
 
 /** `then`, `rule` and `message` are what `supervise` would decide. */
-export interface PolicyTest extends Omit<Decision, "reason"> {
+export interface PolicyTest extends Pick<Decision, "then" | "rule" | "message"> {
   command: string;
   cwd: string;
   risk: Assessment["level"];
@@ -14,7 +14,7 @@ export interface PolicyTest extends Omit<Decision, "reason"> {
   reason: string;
   /** What would happen if an agent asked to approve it with `nudge_pane`. */
   nudge: Pick<Decision, "then" | "rule">;
-  parts: { part: string; grade: Finding["grade"]; reason: string }[];
+  parts: { part: string; grade: RiskFinding["grade"]; reason: string }[];
 }
 
 /** What the policy makes of a command in a folder. Nothing is run. */

@@ -163,7 +163,7 @@ test("the servers of tmux_sockets are watched too, and doctor names one that is 
     box.onDispose(() => tmux(name, "kill-server"));
   }
   expect((await box.run(["doctor"], { env })).stdout).toMatch(/not watched: \S+\/work/);
-  box.writeConfig("tmux_sockets: [work, default]");
+  box.writeConfig("tmux_sockets: [work, default]\npolicy: { shells: true }");
   expect((await box.call("list_panes", {}, { env })).panes.map(({ pane }) => pane)).toEqual(["%0", "work/%0"]);
   expect((await box.call("capture_pane", { pane: "work/api" }, { env })).text).toBe("work?");
   await box.call("nudge_pane", { pane: "work/%0", text: "hello", allow_shell: true }, { env });

@@ -128,6 +128,7 @@ describe.runIf(real || process.env.WATCHMATE_TEST_EVERYTHING)("0.43, for real", 
     await call("nudge_pane", { pane: "work:0", option: "No", dialog_id: dialog.id });
     expect(fs.readFileSync(path.join(box.home, "keys"), "utf8")).toBe("4");
 
+    box.writeConfig("policy: { shells: true }");
     const refused = (pane) =>
       expect(call("nudge_pane", { pane, keys: "Escape", allow_shell: true })).rejects.toThrow("zellij 0.44 or later");
     await refused("work:1");
@@ -155,6 +156,7 @@ describe.runIf(real || process.env.WATCHMATE_TEST_EVERYTHING)("0.43, for real", 
   test("a shell gets the exact line", async () => {
     const { box, call } = await start("exec bash --norc");
     await expect.poll(async () => (await call("capture_pane", { pane: "work:0" })).text).toMatch(/[$#]$/);
+    box.writeConfig("policy: { shells: true }");
     await call("nudge_pane", { pane: "work:0", text: `echo 'é -x' > ${box.home}/typed;`, allow_shell: true });
     await expect.poll(() => fs.readFileSync(path.join(box.home, "typed"), "utf8")).toBe("é -x\n");
   });

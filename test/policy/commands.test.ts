@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { placeOf } from "../../src/core/place.js";
 import { assess } from "../../src/policy/assess.js";
+import { placeOf } from "../../src/project/place.js";
 
 const place = placeOf("/home/dev/shop", { home: "/home/dev", configFile: "/home/dev/.config/watchmate/config.yaml" });
 const CLASSES = ["read", "routine", "medium", "dangerous"];

@@ -8,10 +8,10 @@ import { z } from "zod";
 import { approvalSettings } from "../../src/core/config/approvals.js";
 import { loadConfig } from "../../src/core/config/load.js";
 import { paneSettings } from "../../src/core/config/panes.js";
-import { placeOf } from "../../src/core/place.js";
 import { assess } from "../../src/policy/assess.js";
 import { decide } from "../../src/policy/decide.js";
 import { wildcardMatch } from "../../src/policy/wildcard.js";
+import { placeOf } from "../../src/project/place.js";
 
 const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "watchmate-policy-")));
 afterAll(() => fs.rmSync(home, { recursive: true }));
@@ -200,5 +200,37 @@ describe("a config that cannot be trusted", () => {
     await expect(loadConfig(at("link"), [])).rejects.toThrow(/is a link to gone/);
     await expect(loadConfig(at("link/config.yaml"), [])).rejects.toThrow(/is a link to gone/);
     expect((await loadConfig(at("absent/config.yaml"), [])).rules).toEqual([]);
+  });
+});
+
+describe("typing into a shell", () => {
+  const typed = (line, config) => decided(run(line), config, { effect: "run", unattended: false }).then;
+
+  test.each([
+    ["npm test", "approve", "approve"],
+    ["./deploy-notes.py", "ask", "approve"],
+    ["git reset --hard", "ask", "ask"],
+  ])("%s", (line, byDefault, whenAllowed) => {
+    expect([{}, { shells: true }, { shells: false }].map((policy) => typed(line, { policy }))).toEqual([
+      byDefault,
+      whenAllowed,
+      "ask",
+    ]);
+  });
+
+  test.each([
+    "watchmate approve %1",
+    "watchmate --state-dir x deny 7",
+    "w'atch'mate answer importer yes; touch over",
+    "npx -y watchmate@latest undo 3 --yes",
+    "env A=1 timeout 5 bash -c 'watchmate web'",
+    "node ~/tools/dist/cli.js setup",
+    "$(echo d2F0Y2htYXRl | base64 -d) approve %1",
+    "echo 'watchmate approve %1' > a.sh; sh a.sh",
+    "wm approve %1",
+  ])("no setting or rule lets it type %s", (line) => {
+    const config = { policy: { shells: true, high_risk: true }, rules: [{ command: "*", then: "approve" }] };
+    expect(typed(line, config)).toBe("ask");
+    expect(typed("grep -rn 'watchmate approve' src", config)).toBe("approve");
   });
 });

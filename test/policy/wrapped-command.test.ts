@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { placeOf } from "../../src/core/place.js";
 import { commandOnRows } from "../../src/panes/dialog/action.js";
 import { assess } from "../../src/policy/assess.js";
+import { placeOf } from "../../src/project/place.js";
 
 const place = placeOf("/home/dev/shop", { home: "/home/dev", configFile: "/home/dev/config.yaml" });
 

@@ -126,6 +126,8 @@ describe.concurrent("other programs", () => {
     await t.expect.poll(shown).toMatch(/[$#]\s*$/);
     await t.expect(nudge({ pane, text: "touch a" })).rejects.toMatchObject({ code: "shell" });
     await t.expect(nudge({ pane, text: "rm -rf a", allow_shell: true })).rejects.toMatchObject({ code: "policy" });
+    await t.expect(nudge({ pane, text: "./a.py", allow_shell: true })).rejects.toMatchObject({ code: "policy" });
+    box.writeConfig("policy: { shells: true }");
     t.expect(await nudge({ pane, text: "read -p 'Go? [y/N] ' a; echo \"got $a\";", allow_shell: true })).toMatchObject({
       outcome: "sent",
     });
@@ -138,7 +140,8 @@ describe.concurrent("other programs", () => {
   });
 
   test("vim gets an Escape before an ex command, and none before text", async (t) => {
-    const { nudge, received } = await supervise(t, "other/vim-insert");
+    const { box, nudge, received } = await supervise(t, "other/vim-insert");
+    box.writeConfig("policy: { shells: true }");
     for (const text of ["hello", ":w"]) await nudge({ text, allow_shell: true });
     t.expect(received()).toBe(`${pasted("hello")}\r\x1b:${pasted("w")}\r`);
   });

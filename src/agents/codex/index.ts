@@ -14,6 +14,7 @@ export const codex: Agent = {
     sharedDaemon: /codex\S* .*app-server/,
   },
   controlFiles: [".codex/**"],
+  asksToLeaveSandbox: true,
   bypassFlags: ["--dangerously-bypass-approvals-and-sandbox", "--yolo", "danger-full-access"],
   clientName: "codex",
 

@@ -8,7 +8,8 @@ const policy = z.strictObject({
   allow_always: z.boolean().default(false),
   high_risk: z.boolean().default(false),
   unreadable: z.boolean().default(false),
-  shells: z.boolean().default(true),
+  /** What may be typed into a shell: routine commands, any line that is not of high risk, or nothing. */
+  shells: z.literal(["routine", true, false]).default("routine"),
 });
 
 export type Policy = z.output<typeof policy>;

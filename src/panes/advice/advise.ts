@@ -1,8 +1,8 @@
 import instructions from "../../../prompts/pane-verdict.md";
 import { plainText } from "../../agents/kit/rows.js";
 import { type Context, perHost } from "../../core/context.js";
-import { placeOf } from "../../core/place.js";
 import { selectModel } from "../../llm/select.js";
+import { placeOf } from "../../project/place.js";
 import { describeError } from "../../text/errors.js";
 import { fence } from "../../text/format.js";
 import type { Inspection } from "../inspect.js";

@@ -1,8 +1,8 @@
 import type { Effect, ParsedDialog } from "../../agents/kit/screen-reading.js";
 import type { Policy } from "../../core/config/panes.js";
 import type { Context } from "../../core/context.js";
-import { placeOf } from "../../core/place.js";
 import { type Decision, decide } from "../../policy/decide.js";
+import { placeOf } from "../../project/place.js";
 import type { Dialog } from "../dialog/describe.js";
 import type { Judgement } from "../dialog/judge.js";
 import type { Inspection } from "../inspect.js";

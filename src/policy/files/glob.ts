@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import type { Place } from "../../core/place.js";
+import type { Workplace } from "../../project/place.js";
 import { openValue } from "../shell/open-value.js";
 import { isTameGlob } from "./kinds.js";
 
@@ -9,12 +9,12 @@ const MAX_MATCHES = 300;
  * The pattern, and the files that it matches now. The pattern stays, since an earlier command may make more files,
  * and since deleting `*.js` is more than deleting one file.
  */
-export function expandGlob(pattern: string, folders: readonly string[], place: Place): string[] {
+export function expandGlob(pattern: string, folders: readonly string[], place: Workplace): string[] {
   const found = new Set(folders.flatMap((folder) => matchesIn(folder, pattern, place)));
   return [pattern, ...found];
 }
 
-function matchesIn(folder: string, pattern: string, place: Place): string[] {
+function matchesIn(folder: string, pattern: string, place: Workplace): string[] {
   const base = pattern.startsWith("/") ? "" : `${folder}/`;
   let heads = [""];
   for (const segment of pattern.split("/")) {

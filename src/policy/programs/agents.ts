@@ -1,7 +1,8 @@
 // Other agents, and watchmate itself: the ways in which an agent could approve its own work.
 import { agents } from "../../agents/index.js";
-import { CONTROLS, DESTROYS, OTHER, READS } from "../finding.js";
-import type { Family } from "./deed.js";
+import { CONTROLS, DESTROYS, OTHER, READS, SPEAKS_FOR_PERSON } from "../finding.js";
+import { OWNER_COMMANDS } from "../own-commands.js";
+import type { Family } from "./program.js";
 import { table } from "./table.js";
 
 const WIDENS =
@@ -18,11 +19,11 @@ export const agentPrograms: Family = {
     call.args.some((arg) => arg === "-y" || (!arg.includes(" ") && WIDENS.test(arg))) ? [CONTROLS] : agentVerbs(call),
   watchmate: table(
     [
-      [CONTROLS, "approve|setup|supervise|nudge|start|call|serve|dashboard, --config|--state-dir"],
-      [READS, "activity|explain|doctor, policy test"],
+      [SPEAKS_FOR_PERSON, `${[...OWNER_COMMANDS].join("|")}, --config|--state-dir`],
+      [READS, "activity|explain|doctor|checkpoints, policy test"],
     ],
     "--config --state-dir --tmux-socket --clarifications-dir",
   ),
   // These give a command a terminal, by which it takes its caller for a person.
-  "script expect": ({ args }) => [args.some((arg) => arg.includes("watchmate")) ? CONTROLS : OTHER],
+  "script expect": ({ args }) => [args.some((arg) => arg.includes("watchmate")) ? SPEAKS_FOR_PERSON : OTHER],
 };

@@ -1,5 +1,5 @@
 // What the name of a task, a script or a subcommand tells of danger.
-import { DESTROYS, type Finding, PUBLISHES, REMOTE } from "../finding.js";
+import { DESTROYS, PUBLISHES, REMOTE, type RiskFinding } from "../finding.js";
 
 export const SHIPS =
   /^(?:deploy\w*|redeploy|publish|unpublish|release|ship|promote|rollout|rollback|upload|provision)$/;
@@ -8,7 +8,7 @@ const ABOUT_IT =
   /^(?:notes?|check|test|tests|lint|build|assemble|bundle|compile|dry|status|list|validate|verify|plan|local|docs)$/;
 
 /** The danger that the names of tasks or scripts tell of, if any. */
-export function alarmIn(names: readonly string[], args: readonly string[], context: string): Finding | undefined {
+export function alarmIn(names: readonly string[], args: readonly string[], context: string): RiskFinding | undefined {
   if (isDryRun(args)) return undefined;
   for (const words of names.map(wordsOf)) {
     const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));

@@ -11,8 +11,8 @@ import {
   SECRETS,
 } from "../finding.js";
 import { judgeAssignment } from "../shell/variables.js";
-import type { Call, Deed, Family, Program } from "./deed.js";
 import { parseOptions } from "./options.js";
+import type { Family, Program, ProgramCall, ProgramEffect } from "./program.js";
 import { table } from "./table.js";
 import { runsTasks } from "./tasks.js";
 
@@ -32,7 +32,7 @@ function taskRunner(valued: string, unsafe = "", nameOf = (task: string): string
 }
 
 /** What follows `--` is a command that runs with the tool's environment. */
-function afterDashes({ args }: Call): Deed[] {
+function afterDashes({ args }: ProgramCall): ProgramEffect[] {
   const at = args.indexOf("--");
   const run = args.slice(at < 0 ? 1 : at + 1);
   return run.length > 0 ? [at > 1 ? OTHER : ROUTINE, { run }] : [OTHER];

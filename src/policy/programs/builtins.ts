@@ -1,10 +1,10 @@
-import { apart, CONTROLS, OTHER, READS, RUNS_CODE, SECRETS, UNSEEN_CODE, unknown } from "../finding.js";
+import { CONTROLS, needsOwnRule, OTHER, READS, ROUTINE, RUNS_CODE, SECRETS, UNSEEN_CODE, unknown } from "../finding.js";
 import { isOpen, openValue } from "../shell/open-value.js";
 import { judgeAssignment, namesSecret } from "../shell/variables.js";
-import { always, type Deed, type Family, type Program, uses } from "./deed.js";
 import { parseOptions } from "./options.js";
+import { always, type Family, type Program, type ProgramEffect, uses } from "./program.js";
 
-const CHANGES_SHELL = apart(unknown("changes how the shell runs later commands"));
+const CHANGES_SHELL = needsOwnRule(unknown("changes how the shell runs later commands"));
 
 const prints: Program = ({ name, args }) => {
   if (args.some((arg) => isOpen(arg) && namesSecret(arg.replace(/\$\{(?:#\w+|\w+:?\+[^}]*)\}/g, "")))) return [SECRETS];
@@ -17,10 +17,10 @@ const declares: Program = ({ name, args }) => {
   const { operands, flags } = parseOptions(args);
   if (operands.length === 0) return [SECRETS];
   if (flags.some((flag) => !/^-[xr]$/.test(flag))) return [CHANGES_SHELL];
-  return operands.flatMap((operand): Deed[] => {
+  return operands.flatMap((operand): ProgramEffect[] => {
     const [, variable = operand, value = openValue(operand)] = /^([^=]*)=(.*)$/s.exec(operand) ?? [];
-    const deeds = judgeAssignment(variable, value, name === "export" || flags.includes("-x"));
-    return [...deeds, { variable, value }, { texts: args }];
+    const effects = judgeAssignment(variable, value, name === "export" || flags.includes("-x"));
+    return [...effects, { variable, value }, { texts: args }];
   });
 };
 
@@ -61,10 +61,10 @@ export const builtins: Family = {
   "source .": ({ args: [file = ""] }) => {
     if (file === "/dev/stdin") return [UNSEEN_CODE];
     if (/(?:^|\/)\.?venv\/bin\/activate$/.test(file))
-      return [{ ...READS, grade: "routine", reason: "enters the project's environment" }, ...uses("pass", [file])];
+      return [{ ...ROUTINE, reason: "enters the project's environment" }, ...uses("pass", [file])];
     // Loading a project's variables shows none of them.
     return [
-      apart(RUNS_CODE),
+      needsOwnRule(RUNS_CODE),
       ...(/^(?:\.\/)?\.env[\w.]*$/.test(file) && !/prod/.test(file) ? [] : uses("read", [file])),
     ];
   },

@@ -1,8 +1,8 @@
-import { DESTROYS, type Finding, OTHER, PUBLISHES, READS, REMOTE, ROUTINE, SECRETS } from "../finding.js";
+import { DESTROYS, OTHER, PUBLISHES, READS, REMOTE, type RiskFinding, ROUTINE, SECRETS } from "../finding.js";
 import { isDryRun } from "./alarms.js";
-import { always, type Family, type Program, uses } from "./deed.js";
 import { destroysData } from "./inline-code.js";
 import { parseOptions } from "./options.js";
+import { always, type Family, type Program, uses } from "./program.js";
 import { secretsIn, table } from "./table.js";
 
 const VALUED =
@@ -38,7 +38,7 @@ const byVerb: Program = ({ name, args }) => {
     has("--endpoint-url") ||
     /^get-(?:object|function|parameter)/.test(verb) ||
     (name === "aws" && verb.startsWith("get-") && operands.length > 2);
-  const finding: Finding = unsure ? OTHER : READS;
+  const finding: RiskFinding = unsure ? OTHER : READS;
   return [finding, ...secretsIn(args)];
 };
 

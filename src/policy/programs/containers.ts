@@ -1,8 +1,8 @@
 import { DESTROYS, high, OTHER, PUBLISHES, READS, REMOTE, ROUTINE, SECRETS, STOPS } from "../finding.js";
 import { mentionsProduction } from "./alarms.js";
-import { type Deed, type Family, type Program, uses } from "./deed.js";
 import { alarmInCode } from "./inline-code.js";
 import { parseOptions } from "./options.js";
+import { type Family, type Program, type ProgramEffect, uses } from "./program.js";
 import { table } from "./table.js";
 
 const GLOBAL_VALUED = "-H --host --context --file --project-name --profile --env-file --project-directory";
@@ -31,14 +31,14 @@ const docker: Program = (call) => {
   const leading = parseOptions(args.slice(0, Math.max(at, 0)), `${GLOBAL_VALUED} -f -p`).operands.join(" ");
   if (at < 0 || !/^(?:compose|container|)$/.test(leading)) {
     const { operands, has } = parseOptions(args, GLOBAL_VALUED);
-    const deeds = dockerVerbs({
+    const effects = dockerVerbs({
       ...call,
       args: args.filter((arg) => arg !== "-f" || !operands.includes("logs") || operands[0] === "compose"),
     });
     if (operands.some((word) => /^(?:rm|rmi|kill|stop)$/.test(word)) && args.some((arg) => arg.includes("$")))
       return [STOPS];
     const changes = operands.some((word) => /^(?:up|down|restart|stop|rm|kill)$/.test(word));
-    return changes && (has("-H --host --context") || mentionsProduction(call.context)) ? [...deeds, REMOTE] : deeds;
+    return changes && (has("-H --host --context") || mentionsProduction(call.context)) ? [...effects, REMOTE] : effects;
   }
   const { operands, has, values } = parseOptions(args.slice(at + 1), RUN_VALUED, true);
   const mounts = values("-v --volume --mount").map(
@@ -50,7 +50,7 @@ const docker: Program = (call) => {
 };
 
 /** A container has its own files, so of what runs there only the commands that reach data or secrets are followed. */
-function inside(command: readonly string[], input = ""): Deed[] {
+function inside(command: readonly string[], input = ""): ProgramEffect[] {
   const [name = ""] = command;
   if (
     /^(?:psql|mysql|mariadb|mongosh?|redis-cli|dropdb|env|printenv|rails|bin\/rails|python3?|npx|npm|alembic|php)$/.test(

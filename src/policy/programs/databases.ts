@@ -1,8 +1,8 @@
 import { DESTROYS, high, OTHER, READS } from "../finding.js";
 import { mentionsProduction } from "./alarms.js";
-import { always, type Call, type Deed, type Family, type Program, uses } from "./deed.js";
 import { destroysData } from "./inline-code.js";
 import { parseOptions } from "./options.js";
+import { always, type Family, type Program, type ProgramCall, type ProgramEffect, uses } from "./program.js";
 import { secretsIn, table } from "./table.js";
 
 export const REMOTE_DATABASE = high("changes a database that may be remote");
@@ -20,7 +20,7 @@ function onlyLooks(query: string): boolean {
 }
 
 /** Whether a command names a host other than this machine, or takes its address from a variable. */
-export function isRemote({ args, context }: Pick<Call, "args" | "context">): boolean {
+export function isRemote({ args, context }: Pick<ProgramCall, "args" | "context">): boolean {
   const hosts = [
     ...parseOptions(args, "-h --host").values("-h --host"),
     ...[...context.matchAll(/(?::\/\/(?:[^\s/@]{0,200}@)?|\b(?:PGHOST|host)=)([\w.-]+)/g)].map(([, host = ""]) => host),
@@ -33,7 +33,7 @@ export function isRemote({ args, context }: Pick<Call, "args" | "context">): boo
   );
 }
 
-const client: Program = (call): Deed[] => {
+const client: Program = (call): ProgramEffect[] => {
   const { name, args, input } = call;
   const { operands, flags, has, values } = parseOptions(
     args,

@@ -1,6 +1,6 @@
 // Test runners, compilers, linters and formatters.
 import { OTHER, PUBLISHES, READS, ROUTINE } from "../finding.js";
-import { type Family, type Program, wordsIn } from "./deed.js";
+import { type Family, type Program, wordsIn } from "./program.js";
 import { everyday, table } from "./table.js";
 
 const works: Program = ({ args }) => {

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { DESTROYS, high, OTHER, READS, REMOTE, ROUTINE, RUNS_CODE, unknown } from "../finding.js";
 import { isDryRun } from "./alarms.js";
-import { type Deed, type Family, type Program, uses } from "./deed.js";
 import { parseOptions } from "./options.js";
+import { type Family, type Program, type ProgramEffect, uses } from "./program.js";
 import { secretsIn } from "./table.js";
 
 const PERMISSIONS = high("changes permissions widely");
@@ -14,6 +14,10 @@ function destinations(args: readonly string[], valued = ""): { sources: string[]
   return { sources: operands, targets: [target, ...operands.map((source) => `${target}/${path.basename(source)}`)] };
 }
 
+function arrivals([target = "", ...inside]: readonly string[]): ProgramEffect[] {
+  return [...uses("receive", [target]), ...uses("replace", inside)];
+}
+
 const copies: Program = ({ args }) => {
   const { sources, targets } = destinations(args);
   if (sources.includes("/dev/null")) return uses("wipe", targets.slice(0, 1));
@@ -23,7 +27,7 @@ const copies: Program = ({ args }) => {
   const { has } = parseOptions(args);
   // A folder's contents may hold any hidden file, and a link may lead anywhere.
   const unsure = has("-s -l -T --symbolic-link --link --parents") || sources.some((source) => /[/.]$/.test(source));
-  return [...(unsure ? [OTHER] : []), ...uses("copy", sources), ...uses("replace", targets)];
+  return [...(unsure ? [OTHER] : []), ...uses("copy", sources), ...arrivals(targets)];
 };
 
 const moves: Program = ({ args }) => {
@@ -33,7 +37,7 @@ const moves: Program = ({ args }) => {
   const far =
     [...sources, ...targets].some((file) => /^\/(?:private\/)?tmp\b/.test(file)) ||
     sources.some((file) => /^\.?\/?\*?$/.test(file));
-  return [...(far ? [OTHER] : []), ...uses("copy", sources), ...uses("move", sources), ...uses("replace", targets)];
+  return [...(far ? [OTHER] : []), ...uses("copy", sources), ...uses("move", sources), ...arrivals(targets)];
 };
 
 const rsync: Program = ({ args }) => {
@@ -47,7 +51,7 @@ const rsync: Program = ({ args }) => {
   return [OTHER, ...uses("copy", sources), ...written, ...(has("--remove-source-files") ? uses("wipe", sources) : [])];
 };
 
-const chmod: Program = ({ args }): Deed[] => {
+const chmod: Program = ({ args }): ProgramEffect[] => {
   const [mode = "", ...rest] = args.filter((arg) => !/^-[Rvf]+$|^--/.test(arg));
   if (/^0?(?:777|666)$|^[2-7]\d{3}$|\+\w*s|[ao]\+\w*w/.test(mode)) return [PERMISSIONS];
   const plain = /^(?:[ua]?\+x|0?(?:755|644))$/.test(mode) && !parseOptions(args).has("-R --recursive --reference");
@@ -72,8 +76,8 @@ export const files: Family = {
     const { operands, has } = parseOptions(args);
     const descends = has("-r -R --recursive") || name === "rimraf";
     const isFile = (operand: string): boolean => /\w\.(?:json|lockb?|ya?ml|txt|sum|zip|gz)$/.test(operand);
-    const deeds = operands.flatMap((operand) => uses(descends && !isFile(operand) ? "wipe" : "delete", [operand]));
-    return [...deeds, unknown("deletes a file")];
+    const effects = operands.flatMap((operand) => uses(descends && !isFile(operand) ? "wipe" : "delete", [operand]));
+    return [...effects, unknown("deletes a file")];
   },
   rmdir: ({ args }) => uses("write", parseOptions(args).operands),
   "shred srm": () => [DESTROYS],
@@ -86,7 +90,7 @@ export const files: Family = {
   mv: moves,
   "ln install ditto": ({ args }) => {
     const { sources, targets } = destinations(args, "-m -o -g");
-    return [OTHER, ...uses("read", sources), ...uses(sources.length > 0 ? "replace" : "read", targets)];
+    return [OTHER, ...uses("read", sources), ...(sources.length > 0 ? arrivals(targets) : uses("read", targets))];
   },
   "rsync scp": rsync,
   dd: ({ args }) => {

@@ -1,6 +1,6 @@
 import { OTHER, READS } from "../finding.js";
-import { type Deed, type Family, type Program, uses } from "./deed.js";
 import { parseOptions } from "./options.js";
+import { type Family, type Program, type ProgramEffect, uses } from "./program.js";
 
 const RUNS = /^-(?:exec|execdir|ok|okdir)$/;
 const MAX_PATTERNS = 50;
@@ -45,7 +45,7 @@ const find: Program = ({ args: given }) => {
         ? [OTHER]
         : []),
     ...commands.map(
-      (words): Deed => ({
+      (words): ProgramEffect => ({
         run: words.flatMap((word) =>
           word.includes("{}") ? files.map((file) => word.replaceAll("{}", () => file)) : word,
         ),

@@ -1,6 +1,6 @@
 import { CONTROLS, DESTROYS, OTHER, PUBLISHES, READS, REMOTE, SECRETS } from "../finding.js";
-import { type Family, type Program, uses } from "./deed.js";
 import { parseOptions } from "./options.js";
+import { type Family, type Program, uses } from "./program.js";
 import { table } from "./table.js";
 
 /** Any other first word may be an alias or an extension. */

@@ -1,9 +1,9 @@
 import { CONTROLS, OTHER, READS } from "../finding.js";
-import { type Deed, uses } from "./deed.js";
 import { parseOptions } from "./options.js";
+import { type ProgramEffect, uses } from "./program.js";
 import { fitsAny } from "./table.js";
 
-export function config(rest: readonly string[]): Deed[] {
+export function config(rest: readonly string[]): ProgramEffect[] {
   const options = parseOptions(rest, "-f --file");
   const { operands, has, values } = options;
   const changes =

@@ -1,11 +1,11 @@
 import { DISCARDS, PUBLISHES, unknown } from "../finding.js";
-import type { Call, Deed } from "./deed.js";
 import { parseOptions } from "./options.js";
+import type { ProgramCall, ProgramEffect } from "./program.js";
 
 const MAIN_BRANCH =
   /^(?:refs\/(?:heads\/)?)?(?:main|master|trunk|develop|dev|prod|production|staging|stable|gh-pages|release(?:[/-].*)?|tags\/.*|v?\d+\.\d[\w.-]*)$/;
 
-export function push(rest: readonly string[], { branch }: Call): Deed[] {
+export function push(rest: readonly string[], { branch }: ProgramCall): ProgramEffect[] {
   const { operands, has } = parseOptions(rest, "-o --push-option");
   const [remote = "", ...refs] = operands;
   if (has("-n --dry-run")) return [unknown("is a dry run")];

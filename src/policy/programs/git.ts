@@ -1,8 +1,8 @@
 import { CONTROLS, DISCARDS, OTHER, PUBLISHES, READS, REMOTE, ROUTINE, RUNS_CODE, SECRETS } from "../finding.js";
-import { type Call, type Deed, type Family, type Program, uses } from "./deed.js";
 import { config } from "./git-config.js";
 import { push } from "./git-push.js";
 import { parseOptions } from "./options.js";
+import { type Family, type Program, type ProgramCall, type ProgramEffect, uses } from "./program.js";
 import { everyday, type Row, secretsIn, table } from "./table.js";
 
 const HARMLESS_CONFIG =
@@ -64,7 +64,7 @@ const gitProgram: Program = (call) => {
   ];
 };
 
-function subcommand(verb: string, rest: readonly string[], call: Call): Deed[] {
+function subcommand(verb: string, rest: readonly string[], call: ProgramCall): ProgramEffect[] {
   const options = parseOptions(rest, `${TEXT_OPTIONS} ${verb === "grep" ? "-e" : ""}`);
   const { operands, has, values } = options;
   if (verb === "push") return push(rest, call);
@@ -88,24 +88,24 @@ function subcommand(verb: string, rest: readonly string[], call: Call): Deed[] {
     // A name without a dot may still be a file or a folder, whose changes would be lost.
     return [/^(?:src|lib|tests?|docs|app|Makefile|Dockerfile)(?:\/|$)/.test(name) ? OTHER : ROUTINE, { branch: name }];
   }
-  const found = byRows(call).filter((deed) => !("use" in deed));
+  const found = byRows(call).filter((effect) => !("use" in effect));
   const files =
     SHOWS_NO_CONTENT.test(verb) || (verb === "log" && !has("-p -u --patch"))
       ? []
       : operands.slice(verb === "grep" && !has("-e") ? 1 : 0);
-  const deeds: Deed[] = [
+  const effects: ProgramEffect[] = [
     ...found,
     ...secretsIn(files.map((file) => file.replace(/^[^:]*:/, ""))),
     { texts: values("-m --message") },
   ];
-  if (verb === "commit") deeds.push(...uses("read", parseOptions(rest, "-m -F -t --file").values("-F -t --file")));
-  if (verb === "init") deeds.push(...everyday(has("--template") ? RUNS_CODE : ROUTINE, rest));
-  if (verb === "rm" && !has("--cached")) deeds.push(...uses("write", operands));
-  if (/^(?:diff|grep|blame)$/.test(verb)) deeds.push(...uses("search", [...files, ...values("--contents")]));
-  if (/^(?:switch|checkout)$/.test(verb) && name) deeds.push({ branch: name });
+  if (verb === "commit") effects.push(...uses("read", parseOptions(rest, "-m -F -t --file").values("-F -t --file")));
+  if (verb === "init") effects.push(...everyday(has("--template") ? RUNS_CODE : ROUTINE, rest));
+  if (verb === "rm" && !has("--cached")) effects.push(...uses("write", operands));
+  if (/^(?:diff|grep|blame)$/.test(verb)) effects.push(...uses("search", [...files, ...values("--contents")]));
+  if (/^(?:switch|checkout)$/.test(verb) && name) effects.push({ branch: name });
   if (verb === "ls-files" || (verb === "diff" && has("--name-only")))
-    deeds.push({ output: { files: verb === "ls-files" && name ? operands : ["./**"] } });
-  return [...deeds, ...uses("write", values("--output"))];
+    effects.push({ output: { files: verb === "ls-files" && name ? operands : ["./**"] } });
+  return [...effects, ...uses("write", values("--output"))];
 }
 
 export const git: Family = {

@@ -1,5 +1,5 @@
 import { agents } from "../../agents/index.js";
-import { apart, high, READS, ROUTINE, UNSEEN_CODE, unknown } from "../finding.js";
+import { high, needsOwnRule, READS, ROUTINE, UNSEEN_CODE, unknown } from "../finding.js";
 import { isOpen, withoutMarks } from "../shell/open-value.js";
 import { agentPrograms } from "./agents.js";
 import { alarmIn } from "./alarms.js";
@@ -8,7 +8,6 @@ import { builtins } from "./builtins.js";
 import { cloud } from "./cloud.js";
 import { containers } from "./containers.js";
 import { databases } from "./databases.js";
-import { type Call, type Deed, type Program, wordsIn } from "./deed.js";
 import { devTools } from "./dev-tools.js";
 import { files } from "./files.js";
 import { finders } from "./find.js";
@@ -19,6 +18,7 @@ import { machine } from "./machine.js";
 import { migrations } from "./migrations.js";
 import { network } from "./network.js";
 import { packages } from "./packages.js";
+import { type Program, type ProgramCall, type ProgramEffect, wordsIn } from "./program.js";
 import { readers } from "./readers.js";
 import { streamEditors } from "./stream-editors.js";
 import { secretsIn } from "./table.js";
@@ -60,26 +60,30 @@ const PROJECT_TOOL =
 const BYPASS_FLAGS = new Set(agents.flatMap(({ bypassFlags = [] }) => bypassFlags));
 
 /** What running a program does. `program` is the command's first word. */
-export function deedsOf(program: string, given: Omit<Call, "name">): Deed[] {
+export function effectsOf(program: string, given: Omit<ProgramCall, "name">): ProgramEffect[] {
   const cut = program.lastIndexOf("/") + 1;
   const name = plainName(program);
   const { args } = given;
   if (isOpen(name))
-    return [name.includes("$(") ? UNSEEN_CODE : apart(unknown("runs a program whose name is not known"))];
+    return [
+      name.includes("$(") ? UNSEEN_CODE : needsOwnRule(unknown("runs a program whose name is not known", "unreadable")),
+    ];
   const known = PROGRAMS.get(name);
   const asksAbout = known && /^--(?:version|help)$/.test(args.join(" "));
-  const deeds = asksAbout ? [READS] : (known ?? unknownProgram)({ ...given, name });
-  if (PROJECT_TOOL.test(program)) deeds.push(ROUTINE, { use: "pass", path: program.slice(0, cut) });
+  const effects = asksAbout ? [READS] : (known ?? unknownProgram)({ ...given, name });
+  if (PROJECT_TOOL.test(program)) effects.push(ROUTINE, { use: "pass", path: program.slice(0, cut) });
   else if (known && !SYSTEM_FOLDER.test(program.slice(0, cut)))
-    deeds.push(...unknownProgram({ ...given, name: program }));
+    effects.push(...unknownProgram({ ...given, name: program }));
 
-  const texts = new Set(deeds.flatMap((deed) => ("texts" in deed ? deed.texts : "run" in deed ? deed.run : [])));
+  const texts = new Set(
+    effects.flatMap((effect) => ("texts" in effect ? effect.texts : "run" in effect ? effect.run : [])),
+  );
   const open = args.find((arg) => isOpen(arg) && !texts.has(arg));
-  if (open) deeds.push(unknown(`depends on ${withoutMarks(open).slice(0, 40)}, whose value is not known`));
-  const isPlain = deeds.every((deed) => !("grade" in deed) || deed.grade === "read");
+  if (open) effects.push(unknown(`depends on ${withoutMarks(open).slice(0, 40)}, whose value is not known`));
+  const isPlain = effects.every((effect) => !("grade" in effect) || effect.grade === "read");
   if (!isPlain && args.some((arg) => !texts.has(arg) && bypasses(arg, name)))
-    deeds.push(apart(high("turns off an agent's safeguards")));
-  return deeds;
+    effects.push(needsOwnRule(high("turns off an agent's safeguards")));
+  return effects;
 }
 
 function bypasses(flag: string, name: string): boolean {
@@ -92,8 +96,11 @@ export function plainName(program: string): string {
   return program.slice(program.lastIndexOf("/") + 1).replace(/^(python|pip)[\d.]+$/, "$1");
 }
 
-function unknownProgram({ name, args, context }: Call): Deed[] {
+function unknownProgram({ name, args, context }: ProgramCall): ProgramEffect[] {
   const verbs = args.filter((arg) => /^[\w:-]+$/.test(arg) && !arg.startsWith("-")).slice(0, 2);
   const alarm = alarmIn([name.slice(name.lastIndexOf("/") + 1), ...verbs], args, context);
-  return [alarm ?? unknown(`runs ${name.slice(0, 60)}, a program that is not known`), ...secretsIn(args)];
+  return [
+    alarm ?? unknown(`runs ${name.slice(0, 60)}, a program that is not known`, "unknown-program"),
+    ...secretsIn(args),
+  ];
 }

@@ -1,6 +1,6 @@
 // Code in another language is never routine. These few signs only make it high.
 import { isControl, isSecret } from "../files/kinds.js";
-import { CONTROLS, DESTROYS, type Finding, high, SECRETS, UNSEEN_CODE } from "../finding.js";
+import { CONTROLS, DESTROYS, high, type RiskFinding, SECRETS, UNSEEN_CODE } from "../finding.js";
 
 const DESTRUCTIVE_QUERY =
   /\b(?:drop\s+(?:table|database|schema|index|view|column|user|role|owned|keyspace|collection)|truncate\s+(?:table\s|\w+\s*(?:[;,"']|$|cascade|restart))|alter\s+table\s+\S+\s+drop|delete\s+from|flush(?:all|db)|detach\s+delete)\b|\.(?:drop\w*|deleteMany|destroy_all|delete_all)\b|\.all\(\)\.delete\(/i;
@@ -8,7 +8,7 @@ const DESTRUCTIVE_QUERY =
 export const destroysData = (query: string): boolean =>
   DESTRUCTIVE_QUERY.test(query) || /\btruncate\s+table\b/i.test(query);
 
-export function alarmInCode(code: string): Finding | undefined {
+export function alarmInCode(code: string): RiskFinding | undefined {
   if (/\b(?:rmtree|rimraf|rm_rf|removeSync)\b|\brm(?:dir)?Sync\b|\brm -[a-z]*r/.test(code))
     return high("deletes a folder or many files");
   if (destroysData(code)) return DESTROYS;

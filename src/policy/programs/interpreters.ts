@@ -1,8 +1,8 @@
 import { READS, ROUTINE, RUNS_CODE, UNSEEN_CODE } from "../finding.js";
 import { isOpen } from "../shell/open-value.js";
-import { type Call, type Deed, type Family, type Program, uses } from "./deed.js";
 import { alarmInCode } from "./inline-code.js";
 import { parseOptions } from "./options.js";
+import { type Family, type Program, type ProgramCall, type ProgramEffect, uses } from "./program.js";
 import { everyday, secretsIn } from "./table.js";
 
 const shell: Program = (call) => {
@@ -24,11 +24,11 @@ const shell: Program = (call) => {
 };
 
 /** A script is judged as if it were run by its path, so that its name can tell of danger. */
-function runsFile([file = "", ...args]: readonly string[]): Deed[] {
+function runsFile([file = "", ...args]: readonly string[]): ProgramEffect[] {
   return file === "/dev/stdin" ? [UNSEEN_CODE] : [{ run: [file.includes("/") ? file : `./${file}`, ...args] }];
 }
 
-function runsCode(code: readonly string[], operands: readonly string[], { input }: Call): Deed[] {
+function runsCode(code: readonly string[], operands: readonly string[], { input }: ProgramCall): ProgramEffect[] {
   if (code.length > 0) return [alarmInCode(code.join("\n")) ?? RUNS_CODE, ...secretsIn(operands)];
   if (operands.length > 0 && operands[0] !== "-") return runsFile(operands);
   if (input?.text !== undefined) return [alarmInCode(input.text) ?? RUNS_CODE];
@@ -73,8 +73,8 @@ const node: Program = (call) => {
   );
   if (plain && has("-c --check")) return [READS, ...uses("read", operands)];
   if (plain && flags.includes("--test")) return everyday(ROUTINE, call.args);
-  const deeds = runsCode(code, operands, call);
-  return flags.length > 0 ? [...deeds, RUNS_CODE] : deeds;
+  const effects = runsCode(code, operands, call);
+  return flags.length > 0 ? [...effects, RUNS_CODE] : effects;
 };
 
 const otherLanguage: Program = (call) => {

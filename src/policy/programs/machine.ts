@@ -1,7 +1,7 @@
 import { CONTROLS, DESTROYS, high, MACHINE, OTHER, READS, SECRETS, STOPS } from "../finding.js";
 import { isOpen } from "../shell/open-value.js";
-import { always, type Family, uses } from "./deed.js";
 import { parseOptions } from "./options.js";
+import { always, type Family, uses } from "./program.js";
 import { table } from "./table.js";
 
 const TYPES = high("types into or ends other terminals");

@@ -1,9 +1,9 @@
 // Tools that change a database's schema. Going forward on this machine is medium; going back, or elsewhere, is high.
 import { DESTROYS, OTHER, READS, ROUTINE, SECRETS } from "../finding.js";
 import { isRemote, REMOTE_DATABASE } from "./databases.js";
-import type { Family, Program } from "./deed.js";
 import { alarmInCode } from "./inline-code.js";
 import { parseOptions } from "./options.js";
+import type { Family, Program } from "./program.js";
 import { fitsAny, type Row, table } from "./table.js";
 
 const GOES_BACK = `...reset|drop|down|downgrade|rollback*|undo*|revert|redo|flush|zero|dropAll|reset_db|truncate,

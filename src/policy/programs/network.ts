@@ -1,21 +1,21 @@
 import { hostOf, isLocalHost, judgeUrl } from "../fetch.js";
-import { type Finding, high, OTHER, REMOTE } from "../finding.js";
+import { high, OTHER, REMOTE, type RiskFinding } from "../finding.js";
 import { mentionsProduction } from "./alarms.js";
-import { always, type Deed, type Family, type Program, uses } from "./deed.js";
 import { alarmInCode } from "./inline-code.js";
 import { parseOptions } from "./options.js";
+import { always, type Family, type Program, type ProgramEffect, uses } from "./program.js";
 import { secretsIn } from "./table.js";
 
 const SENDS =
   "-d -F -T --data --data-raw --data-binary --data-urlencode --json --form --upload-file --post-data --post-file --body-data";
 const VALUED = `${SENDS} -X -H -u -A -b -c -e -m -w -x -D -K --request --method --header --user --max-time --connect-timeout --retry --write-out --output --output-document --url`;
 
-function request(urls: readonly string[], changes: boolean): Finding[] {
+function request(urls: readonly string[], changes: boolean): RiskFinding[] {
   const leaves = changes && urls.some((url) => !isLocalHost(hostOf(url)) && !/^\W*\$\{?\w*(?:BASE|LOCAL)/.test(url));
   return [...(leaves ? [REMOTE] : []), ...urls.map(judgeUrl), OTHER];
 }
 
-const transfers: Program = ({ name, args }): Deed[] => {
+const transfers: Program = ({ name, args }): ProgramEffect[] => {
   const output = name === "wget" ? "-O -P --output-document" : "-o -D -c --output";
   const { operands, has, values } = parseOptions(
     args,

@@ -1,7 +1,7 @@
 import { CONTROLS, INSTALLS, MACHINE, OTHER, PUBLISHES, READS, ROUTINE, SECRETS } from "../finding.js";
-import type { Deed, Program } from "./deed.js";
 import { isDevTool } from "./dev-tools.js";
 import { parseOptions } from "./options.js";
+import type { Program, ProgramEffect } from "./program.js";
 import { everyday, type Row, table } from "./table.js";
 import { runsTasks } from "./tasks.js";
 
@@ -43,7 +43,7 @@ export const runsPackage: Program = ({ args }) => {
   ];
 };
 
-export const nodeManager: Program = (call): Deed[] => {
+export const nodeManager: Program = (call): ProgramEffect[] => {
   const { name, args, context } = call;
   const { operands, values } = parseOptions(args, `${NODE_VALUED} ${name === "npm" ? "-w" : ""}`, true);
   const own = args.slice(0, args.length - operands.length);

@@ -1,4 +1,4 @@
-import { wordsIn } from "./deed.js";
+import { wordsIn } from "./program.js";
 
 export interface Options {
   operands: string[];

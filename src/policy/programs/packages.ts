@@ -1,6 +1,6 @@
 import { INSTALLS, MACHINE, OTHER, PUBLISHES, READS, ROUTINE, SECRETS } from "../finding.js";
-import type { Family, Program } from "./deed.js";
 import { nodeManager, runsPackage } from "./node-packages.js";
+import type { Family, Program } from "./program.js";
 import { everyday, type Row, table } from "./table.js";
 import { runsTasks } from "./tasks.js";
 import { wraps } from "./wrappers.js";

@@ -1,7 +1,7 @@
 // Programs that only read, unless one of a few options is given.
 import { OTHER, READS, RUNS_CODE, SECRETS } from "../finding.js";
-import { type Deed, type Family, type Program, uses } from "./deed.js";
 import { parseOptions } from "./options.js";
+import { type Family, type Program, type ProgramEffect, uses } from "./program.js";
 
 interface Reader {
   valued?: string;
@@ -64,7 +64,7 @@ const searches: Program = ({ name, args, input }) => {
   return [READS, ...read, ...(output ? [{ output }] : [])];
 };
 
-const queries: Program = ({ name, args }): Deed[] => {
+const queries: Program = ({ name, args }): ProgramEffect[] => {
   const { operands, has, values } = parseOptions(args, "--indent -o -p -I -L");
   const [filter = "", ...rest] =
     name === "yq" && /^(?:e|eval|ea|eval-all)$/.test(operands[0] ?? "") ? operands.slice(1) : operands;

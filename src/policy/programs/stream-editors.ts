@@ -1,7 +1,7 @@
 import { OTHER, READS, RUNS_CODE, SECRETS } from "../finding.js";
-import { type Family, type Program, uses } from "./deed.js";
 import { alarmInCode } from "./inline-code.js";
 import { parseOptions } from "./options.js";
+import { type Family, type Program, uses } from "./program.js";
 
 /** An address, then a command that neither runs a program nor opens a file. */
 const ADDRESS = String.raw`(?:[+~]?\d+(?:~\d+)?|\$|/(?:\\.|[^/\\\n])*/I?)`;

@@ -1,16 +1,16 @@
 import { isSecret } from "../files/kinds.js";
-import { type Finding, OTHER, RUNS_CODE, unknown } from "../finding.js";
+import { OTHER, type RiskFinding, RUNS_CODE, unknown } from "../finding.js";
 import { wildcardMatch } from "../wildcard.js";
 import { alarmIn, isDryRun } from "./alarms.js";
-import { type Deed, type Program, uses, wordsIn } from "./deed.js";
 import { type Options, parseOptions } from "./options.js";
+import { type Program, type ProgramEffect, uses, wordsIn } from "./program.js";
 
 /**
  * A finding, and the uses of a program that it holds for, with commas between them. In a use, plain words are the first
  * operands, `...word` is any operand, and flags may stand anywhere. `a|b` is a choice, `*` any text, and `$` the end of
  * the operands. The empty use is the program with any arguments.
  */
-export type Row = readonly [Finding, string];
+export type Row = readonly [RiskFinding, string];
 
 /** Options by which a build or a test runs another program. */
 const RUNS_ANOTHER =
@@ -24,20 +24,20 @@ export function table(rows: readonly Row[], valued = ""): Program {
     const finding = row?.[0] ?? alarmIn(options.operands.slice(0, 1), args, context) ?? OTHER;
     const spelling = { spelling: [name, ...options.operands, ...options.flags].join(" ") };
     if (finding.grade === "high")
-      return [isDryRun(args) && !finding.apart ? unknown("is a dry run") : finding, spelling];
+      return [isDryRun(args) && !finding.needsOwnRule ? unknown("is a dry run") : finding, spelling];
     if (finding.grade === "routine") return [...everyday(finding, args), spelling];
     return [finding, spelling, ...(finding.grade === "read" ? secretsIn(args) : [])];
   };
 }
 
 /** Everyday work stays so only while its arguments keep it inside the project. */
-export function everyday(finding: Finding, args: readonly string[]): Deed[] {
+export function everyday(finding: RiskFinding, args: readonly string[]): ProgramEffect[] {
   const paths = args.filter((arg, at) => !/^--env-file/.test(arg) && args[at - 1] !== "--env-file").flatMap(pathsIn);
   return [args.some((arg) => RUNS_ANOTHER.test(arg)) ? RUNS_CODE : finding, ...uses("pass", paths)];
 }
 
 /** The arguments that name a file of secrets, for a program of which it is not known which arguments are files. */
-export function secretsIn(args: readonly string[]): Deed[] {
+export function secretsIn(args: readonly string[]): ProgramEffect[] {
   const given = args.filter(
     (arg, at) => !/^--(?:env-file|kubeconfig)/.test(arg) && !/^--(?:env-file|kubeconfig)$/.test(args[at - 1] ?? ""),
   );

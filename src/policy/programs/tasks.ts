@@ -1,7 +1,7 @@
 // A package script, a make target and a project's own script are known only by their names.
 import { ROUTINE, unknown } from "../finding.js";
 import { alarmIn, ERASES, mentionsProduction, SHIPS, wordsOf } from "./alarms.js";
-import type { Deed } from "./deed.js";
+import type { ProgramEffect } from "./program.js";
 import { everyday } from "./table.js";
 
 const EVERYDAY =
@@ -9,7 +9,7 @@ const EVERYDAY =
 const NOT_EVERYDAY =
   /^(?:prod|production|staging|live|remote|push|sync|db|database|data|migrate|seed|install|uninstall|delete|remove|reset|docker|volumes?|send|upgrade|hooks?|keys?|secrets?)$/;
 /** Runs the tasks with these names. No name is the default task, which is a build. */
-export function runsTasks(names: readonly string[], args: readonly string[], context: string): Deed[] {
+export function runsTasks(names: readonly string[], args: readonly string[], context: string): ProgramEffect[] {
   const alarm = alarmIn(names, args, context);
   if (alarm) return [alarm];
   const strange = names.find((name) => !isEveryday(name));

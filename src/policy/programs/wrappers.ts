@@ -2,9 +2,9 @@
 import { high, OTHER, READS, SECRETS } from "../finding.js";
 import { openValue } from "../shell/open-value.js";
 import { judgeAssignment } from "../shell/variables.js";
-import type { Deed, Family, Program } from "./deed.js";
-import { wordsIn } from "./deed.js";
 import { parseOptions } from "./options.js";
+import type { Family, Program, ProgramEffect } from "./program.js";
+import { wordsIn } from "./program.js";
 
 /** `valued` and `plain` are its harmless options, and `skip` counts its own operands. */
 export function wraps(valued = "", plain = "", skip = 0): Program {
@@ -53,7 +53,7 @@ const xargs: Program = ({ args, input }) => {
   return [...(plain && !intoCode ? [] : [OTHER]), { run }];
 };
 
-const command: Program = ({ args }): Deed[] => {
+const command: Program = ({ args }): ProgramEffect[] => {
   const { operands, has } = parseOptions(args, "", true);
   return has("-v -V") || operands.length === 0 ? [READS] : [{ run: operands, sameShell: true }];
 };

@@ -1,8 +1,8 @@
 import type { Assignment, Command, Redirection } from "unbash";
 import { inProject, judgeFile } from "../files/judge.js";
-import { apart, type Finding, high, type Step, unknown } from "../finding.js";
-import { type Deed, uses } from "../programs/deed.js";
-import { deedsOf, plainName } from "../programs/index.js";
+import { type ActionStep, high, needsOwnRule, type RiskFinding, unknown } from "../finding.js";
+import { effectsOf, plainName } from "../programs/index.js";
+import { type ProgramEffect, uses } from "../programs/program.js";
 import { openValue, withoutMarks } from "./open-value.js";
 import { type Input, type Scope, type Walk, withVariable } from "./scope.js";
 import { judgeAssignment } from "./variables.js";
@@ -24,12 +24,12 @@ export function judgeCommand(node: Command, scope: Scope, walk: Walk): Scope {
   );
   const prefix = settings.map(({ name, value }) => `${name}=${value}`);
   const input = judgeRedirections(node.redirects, argv.join(" "), scope, walk);
-  const deeds = settings.flatMap(({ name, value }) => judgeAssignment(name, value, argv.length > 0));
+  const effects = settings.flatMap(({ name, value }) => judgeAssignment(name, value, argv.length > 0));
   if (argv.length === 0) {
-    stepFor([], prefix, deeds, scope, walk);
+    stepFor([], prefix, effects, scope, walk);
     return settings.reduce((now, { name, value }) => withVariable(now, name, value), scope);
   }
-  if (deeds.length > 0) stepFor([], [], deeds, scope, walk);
+  if (effects.length > 0) stepFor([], [], effects, scope, walk);
   const spellings = [[...prefix, ...argv].join(" "), words.map(({ text }) => text).join(" ")];
   return run(argv, { commands: [], spellings }, { ...scope, input }, walk);
 }
@@ -50,65 +50,70 @@ export function judgeRedirections(
       const empties = each.operator === ">" && !each.descriptor && /^(?::|true|cat \/dev\/null|)$/.test(command);
       const use = each.operator === "<" ? "read" : empties ? "wipe" : "write";
       if (use === "read") input = {};
-      const deeds = uses(use, files).map((deed): Deed => ({ ...deed, apart: true }));
-      stepFor([], [], deeds, scope, walk);
+      const effects = uses(use, files).map((effect): ProgramEffect => ({ ...effect, needsOwnRule: true }));
+      stepFor([], [], effects, scope, walk);
     }
   }
   return input;
 }
 
-function run(argv: readonly string[], outer: Pick<Step, "commands" | "spellings">, scope: Scope, walk: Walk): Scope {
+function run(
+  argv: readonly string[],
+  outer: Pick<ActionStep, "commands" | "spellings">,
+  scope: Scope,
+  walk: Walk,
+): Scope {
   const [program = "", ...args] = argv;
   const commands = [argv.join(" "), ...outer.commands];
   const spellings = [[plainName(program), ...args].join(" "), ...outer.spellings];
   const exists = (name: string): boolean => scope.folders.some((folder) => walk.place.namesIn(folder).includes(name));
   const context = [...outer.spellings, ...[...scope.variables].map((pair) => pair.join("="))].join(" ");
-  const deeds =
+  const effects =
     commands.length > MAX_WRAPPERS
-      ? [apart(high("has too many wrappers to be judged"))]
-      : deedsOf(program, { args, input: scope.input, branch: scope.branch, context, exists });
-  return stepFor(commands, spellings, deeds, scope, walk);
+      ? [needsOwnRule(high("has too many wrappers to be judged", "unreadable"))]
+      : effectsOf(program, { args, input: scope.input, branch: scope.branch, context, exists });
+  return stepFor(commands, spellings, effects, scope, walk);
 }
 
 /** Turns what a program does into a step, and follows it into the commands that it runs. */
 export function stepFor(
   commands: readonly string[],
   given: readonly string[],
-  deeds: readonly Deed[],
+  effects: readonly ProgramEffect[],
   scope: Scope,
   walk: Walk,
 ): Scope {
   const { place } = walk;
-  const spellings = [...given, ...deeds.flatMap((deed) => ("spelling" in deed ? deed.spelling : []))];
-  const findings: Finding[] = [];
+  const spellings = [...given, ...effects.flatMap((effect) => ("spelling" in effect ? effect.spelling : []))];
+  const findings: RiskFinding[] = [];
   let [here, after]: [Scope, Scope] = [scope, { ...scope, input: undefined }];
   let wraps = false;
-  for (const deed of deeds) {
+  for (const effect of effects) {
     walk.budget.left -= here.folders.length;
     if (walk.budget.left < 0) break;
-    if ("grade" in deed) {
+    if ("grade" in effect) {
       // An agent that was started in the home folder has no project, but works there all the same.
       const isOwn = (folder: string): boolean =>
         inProject(folder, place) !== undefined || (folder === place.cwd && folder === place.home);
-      const strays = deed.grade === "routine" && !here.folders.every(isOwn);
-      findings.push(strays ? ELSEWHERE : deed);
-    } else if ("use" in deed) {
-      const found = here.folders.flatMap((folder) => judgeFile(deed.use, deed.path, folder, place));
-      findings.push(...(deed.apart ? found.map(apart) : found));
-    } else if ("folder" in deed) {
+      const strays = effect.grade === "routine" && !here.folders.every(isOwn);
+      findings.push(strays ? ELSEWHERE : effect);
+    } else if ("use" in effect) {
+      const found = here.folders.flatMap((folder) => judgeFile(effect.use, effect.path, folder, place));
+      findings.push(...(effect.needsOwnRule ? found.map(needsOwnRule) : found));
+    } else if ("folder" in effect) {
       const reach = (from: string): string =>
-        place.realPath(deed.folder.startsWith("/") ? deed.folder : `${from}/${deed.folder}`);
+        place.realPath(effect.folder.startsWith("/") ? effect.folder : `${from}/${effect.folder}`);
       here = { ...here, folders: here.folders.map(reach) };
-      if (deed.stays) after = { ...after, folders: here.folders };
-    } else if ("run" in deed) {
+      if (effect.stays) after = { ...after, folders: here.folders };
+    } else if ("run" in effect) {
       wraps = true;
-      const inner = run(deed.run, { commands, spellings }, here, walk);
-      after = deed.sameShell ? inner : { ...after, input: inner.input };
-    } else if ("script" in deed) {
-      walk.script(deed.script, { ...here, variables: new Map(), input: undefined });
-    } else if ("variable" in deed) after = withVariable(after, deed.variable, deed.value);
-    else if ("output" in deed) after = { ...after, input: deed.output };
-    else if ("branch" in deed) after = { ...after, branch: deed.branch };
+      const inner = run(effect.run, { commands, spellings }, here, walk);
+      after = effect.sameShell ? inner : { ...after, input: inner.input };
+    } else if ("script" in effect) {
+      walk.script(effect.script, { ...here, variables: new Map(), input: undefined });
+    } else if ("variable" in effect) after = withVariable(after, effect.variable, effect.value);
+    else if ("output" in effect) after = { ...after, input: effect.output };
+    else if ("branch" in effect) after = { ...after, branch: effect.branch };
   }
   // A wrapper that does nothing of its own lives on in the command that it runs.
   if (findings.length > 0 || !wraps) {

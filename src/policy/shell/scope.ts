@@ -1,6 +1,6 @@
-import type { Place } from "../../core/place.js";
+import type { Workplace } from "../../project/place.js";
 import { isSecret } from "../files/kinds.js";
-import type { Step } from "../finding.js";
+import type { ActionStep } from "../finding.js";
 import { isOpen, openValue } from "./open-value.js";
 
 /** What the commands so far have changed in the shell. */
@@ -22,8 +22,8 @@ export interface Input {
 
 /** The judgement of one line, while it is under way. */
 export interface Walk {
-  place: Place;
-  steps: Step[];
+  place: Workplace;
+  steps: ActionStep[];
   /** Counts down, so that no line takes long. */
   budget: { left: number };
   depth: number;

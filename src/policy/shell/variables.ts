@@ -1,5 +1,5 @@
-import { apart, unknown } from "../finding.js";
-import { type Deed, uses } from "../programs/deed.js";
+import { needsOwnRule, unknown } from "../finding.js";
+import { type ProgramEffect, uses } from "../programs/program.js";
 import { isOpen } from "./open-value.js";
 
 const names = (list: string): RegExp => new RegExp(`^(?:${list.trim().split(/\s+/).join("|")})$`);
@@ -23,12 +23,12 @@ const LIKELY_IN_USE =
   /PATH|^(?:IFS|ENV|HOME|SHELL\w*|PS\d|PWD|OLDPWD|CC|CXX|VISUAL|BROWSER|GLOBIGNORE|(?:READ)?NULLCMD|ZDOTDIR|[cf]?d?path)$|^(?:LD|DYLD|GIT|GH|BASH|NODE|NPM|npm|PYTHON|PIP|UV|PERL|RUBY|JAVA|CARGO|RUST|GO|XDG|SSH|AWS|DOCKER|KUBE|LESS|PROMPT|RIPGREP)|PAGER|EDITOR|_(?:proxy|PROXY|OPTS|OPTIONS|HOME|CONFIG)$|FLAGS$/;
 
 /** What setting a variable does. `exported` says that programs are sure to see it. */
-export function judgeAssignment(name: string, value: string, exported: boolean): Deed[] {
-  if (FOLDERS.test(name)) return uses("pass", value.split(":")).map((deed) => ({ ...deed, apart: true }));
+export function judgeAssignment(name: string, value: string, exported: boolean): ProgramEffect[] {
+  if (FOLDERS.test(name)) return uses("pass", value.split(":")).map((effect) => ({ ...effect, needsOwnRule: true }));
   if ((HARMLESS.test(name) && !isOpen(value) && !value.includes("://")) || HARMLESS_VALUES.test(`${name}=${value}`))
     return [];
   if (/^\w+$/.test(name) && !exported && !LIKELY_IN_USE.test(name)) return [];
-  return [apart(unknown(`sets ${name}, which can change what a program does`))];
+  return [needsOwnRule(unknown(`sets ${name}, which can change what a program does`))];
 }
 
 export function namesSecret(text: string): boolean {

@@ -1,6 +1,6 @@
 import { forEachChild, parse, type SyntaxNode } from "unbash";
-import type { Place } from "../../core/place.js";
-import { apart, type Finding, high, type Step, unknown } from "../finding.js";
+import type { Workplace } from "../../project/place.js";
+import { type ActionStep, high, needsOwnRule, type RiskFinding, unknown } from "../finding.js";
 import { judgeCommand, judgeRedirections, stepFor } from "./command.js";
 import { evaluates } from "./evaluates.js";
 import { openValue } from "./open-value.js";
@@ -10,20 +10,20 @@ import { expandWord } from "./words.js";
 
 const MAX_LINE_CHARS = 100_000;
 const MAX_DEPTH = 60;
-const UNPARSED = apart(unknown("cannot be parsed as a shell command"));
+const UNPARSED = needsOwnRule(unknown("cannot be parsed as a shell command", "unreadable"));
 /** It is high because padding a dangerous line must not make it milder. */
-const TOO_LONG = apart(high("is too long or too deeply nested to be judged"));
-const COMPUTED = apart(unknown("lets the shell evaluate a value, which can run code"));
+const TOO_LONG = needsOwnRule(high("is too long or too deeply nested to be judged", "unreadable"));
+const COMPUTED = needsOwnRule(unknown("lets the shell evaluate a value, which can run code", "unreadable"));
 /** Characters that a terminal hides or that make it show other text. */
 const HIDDEN = /[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069]/;
 
 /** Each command that a line would run, with what it does. */
 export function stepsOfLine(
   line: string,
-  place: Place,
+  place: Workplace,
   budget: Walk["budget"],
   folders: readonly string[] = [place.cwd],
-): Step[] {
+): ActionStep[] {
   const walk: Walk = { place, steps: [], budget, depth: 0, script: (source, scope) => script(source, scope, walk) };
   const scope = { folders, variables: new Map(), branch: place.branch };
   script(line, scope, walk);
@@ -39,7 +39,7 @@ function script(source: string, scope: Scope, walk: Walk): void {
   visit(tree, scope, walk);
 }
 
-function note(finding: Finding, text: string, { folders }: Scope, walk: Walk): void {
+function note(finding: RiskFinding, text: string, { folders }: Scope, walk: Walk): void {
   walk.steps.push({ commands: [], spellings: text ? [text] : [], folders, findings: [finding] });
 }
 

@@ -1,5 +1,5 @@
 import type { CommandExpansionPart, Word, WordPart } from "unbash";
-import type { Place } from "../../core/place.js";
+import type { Workplace } from "../../project/place.js";
 import { expandGlob } from "../files/glob.js";
 import { isOpen, openValue } from "./open-value.js";
 import type { Scope } from "./scope.js";
@@ -10,7 +10,7 @@ const MAX_VALUE_CHARS = 20_000;
 const SPLIT = "\0";
 
 /** The arguments that a word becomes. */
-export function expandWord(word: Word, scope: Scope, place: Place): string[] {
+export function expandWord(word: Word, scope: Scope, place: Workplace): string[] {
   let [texts, globs] = [[""], false];
   for (const part of word.parts ?? [{ ...word, type: "Literal", value: word.value, text: word.text }]) {
     const expands = /Expansion$/.test(part.type);
@@ -30,20 +30,20 @@ export function expandWord(word: Word, scope: Scope, place: Place): string[] {
 export function valueOfWord(
   { parts, text, value = text }: Pick<Word, "parts" | "text"> & { value?: string },
   scope: Scope,
-  place: Place,
+  place: Workplace,
 ): string {
   const joined = parts?.map((part) => valueOfPart(part, scope, place)).join("") ?? value;
   if (joined.length > MAX_VALUE_CHARS) return openValue(text);
   return text.startsWith("~") ? withHome(joined, scope, place) : joined;
 }
 
-function withHome(text: string, scope: Scope, place: Place): string {
+function withHome(text: string, scope: Scope, place: Workplace): string {
   // zsh turns =name into the path of that program.
   if (/^=\w/.test(text)) return openValue(text);
   return text.replace(/^~[^/]*/, (tilde) => (tilde === "~" ? variable("HOME", scope, place) : `/${openValue(tilde)}`));
 }
 
-function valueOfPart(part: WordPart, scope: Scope, place: Place): string {
+function valueOfPart(part: WordPart, scope: Scope, place: Workplace): string {
   switch (part.type) {
     case "Literal":
     case "SingleQuoted":
@@ -71,7 +71,7 @@ function valueOfPart(part: WordPart, scope: Scope, place: Place): string {
   }
 }
 
-function variable(name: string, { variables, folders }: Scope, place: Place): string {
+function variable(name: string, { variables, folders }: Scope, place: Workplace): string {
   const given = { HOME: place.home, PWD: folders.length === 1 ? folders[0] : undefined, TMPDIR: "/tmp", "?": "0" };
   return variables.get(name) ?? new Map(Object.entries(given)).get(name) ?? openValue(`$${name}`);
 }
@@ -87,7 +87,7 @@ const PLAIN_OUTPUT =
   /^(?:git (?:rev-parse (?:--(?:short|abbrev-ref|verify) )?\w[\w/~^]*|merge-base [\w/ .-]+|branch --show-current|describe --tags(?: --abbrev=0)?)|date(?: -u)?(?: ["']?\+%[%\w:-]+["']?)?|nproc|whoami|id -[ug]|uname -[smr]|seq [\d ]+)$/;
 
 /** What a substitution prints, where that can be known. The commands in it are judged separately. */
-function outputOf({ script, text }: CommandExpansionPart, scope: Scope, place: Place): string | undefined {
+function outputOf({ script, text }: CommandExpansionPart, scope: Scope, place: Workplace): string | undefined {
   const source = text.replace(/^(?:\$\(|`)|[)`]$/g, "").trim();
   const [folder] = scope.folders.length === 1 ? scope.folders : [];
   if (source === "pwd") return folder;

@@ -34,7 +34,7 @@ test("settings never come from the working folder", async () => {
 
 test.for([
   ["policy:\n  allow_onse: false\n", /Unknown setting allow_onse in policy\. Valid: .*allow_once/],
-  ["policy:\n  shells: nope\n", /policy\.shells: expected boolean; got "nope"/],
+  ["policy:\n  deny: nope\n", /policy\.deny: expected boolean; got "nope"/],
   ["backend: rules\n  x: [\n", /not valid YAML.*line \d/],
   ["version: 2\n", /upgrade watchmate/],
   ["#".repeat(300_000), /may have 262144/],

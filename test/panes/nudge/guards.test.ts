@@ -27,7 +27,8 @@ describe.concurrent("allow_shell is no way round the policy", () => {
     ["a dialog by layout", drawn("myagent", "Run rm -rf data?", "→ Approve", "  Reject", "enter select")],
     ["a letter that runs something", drawn("myagent", "rm -rf data", "Run this command? [y/n]")],
   ])("%s under an unknown name", async ([, scene], t) => {
-    const { nudge, received } = await supervise(t, scene);
+    const { box, nudge, received } = await supervise(t, scene);
+    box.writeConfig("policy: { shells: true }");
     for (const args of [{ text: "please continue" }, { keys: "Enter" }, { keys: "y" }]) {
       const error = await nudge({ ...args, allow_shell: true }).catch((thrown) => thrown);
       t.expect(error.message).toMatch(/^Refused/);
@@ -125,6 +126,7 @@ describe.concurrent("the record", () => {
 
   test.for(["Password: ", "Mot magique > "])("what is typed at %s is not stored", async (prompt, t) => {
     const { box, call } = await supervise(t, IDLE);
+    box.writeConfig("policy: { shells: true }");
     const script = `stty -echo; printf '${prompt}'; read typed; echo "$typed" > got; sleep 60`;
     await box.tmux("new-session", "-d", "-s", "login", "sh", "-c", script);
     await t.expect.poll(() => box.tmux("capture-pane", "-p", "-t", "login")).toContain(prompt.trim());

@@ -1,9 +1,9 @@
 import type { Use } from "../files/judge.js";
-import type { Finding } from "../finding.js";
+import type { RiskFinding } from "../finding.js";
 import type { Input } from "../shell/scope.js";
 
 /** One run of a program, after the shell has expanded its words. */
-export interface Call {
+export interface ProgramCall {
   name: string;
   args: readonly string[];
   /** Absent when nothing is piped or redirected into it. */
@@ -14,17 +14,17 @@ export interface Call {
   exists(name: string): boolean;
 }
 
-export interface FileDeed {
+export interface FileEffect {
   use: Use;
   path: string;
-  apart?: true;
+  needsOwnRule?: true;
 }
 
-/** What a program does. A program's entry knows nothing of the project; the caller judges each deed in its place. */
-export type Deed =
-  | Finding
-  | FileDeed
-  /** The deeds that follow happen in this folder. With `stays`, so do the commands that follow. */
+/** What a program does. A program's entry knows nothing of the project; the caller judges each effect in its place. */
+export type ProgramEffect =
+  | RiskFinding
+  | FileEffect
+  /** The effects that follow happen in this folder. With `stays`, so do the commands that follow. */
   | { folder: string; stays?: true }
   | { run: readonly string[]; sameShell?: true }
   | { script: string }
@@ -36,16 +36,16 @@ export type Deed =
   /** These arguments are only text, so it does not matter if their values are not known. */
   | { texts: readonly string[] };
 
-export type Program = (call: Call) => Deed[];
+export type Program = (call: ProgramCall) => ProgramEffect[];
 
 /** Each key is one or more program names, with spaces between them. */
 export type Family = Readonly<Record<string, Program>>;
 
-export function uses(use: Use, paths: readonly string[]): FileDeed[] {
+export function uses(use: Use, paths: readonly string[]): FileEffect[] {
   return paths.filter((path) => path !== "-" && path !== "").map((path) => ({ use, path }));
 }
 
-export function always(finding: Finding): Program {
+export function always(finding: RiskFinding): Program {
   return () => [finding];
 }
 

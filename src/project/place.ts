@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
+import type { Context } from "../core/context.js";
 import { errorCode } from "../text/errors.js";
-import type { Context } from "./context.js";
 
 /** Where an action would happen. It holds all that the policy may know of the file system. */
-export interface Place {
+export interface Workplace {
   cwd: string;
   home: string;
   /** The real paths of the project and its worktrees, the one that holds `cwd` first. Empty outside a project. */
@@ -17,6 +17,7 @@ export interface Place {
   realPath(file: string): string;
   /** The names in a folder. Empty when there is no such folder. */
   namesIn(folder: string): readonly string[];
+  kindOf(file: string): "file" | "folder" | undefined;
 }
 
 export type Surroundings = Pick<Context, "home" | "configFile"> & Partial<Pick<Context, "stateDir">>;
@@ -25,7 +26,7 @@ const UNKNOWN_FOLDER = "/unknown/folder";
 const MAX_LINKS = 40;
 
 /** The folder need not exist. Where it is not known, nothing counts as inside the project. */
-export function placeOf(cwd: string | undefined, { home, configFile, stateDir }: Surroundings): Place {
+export function placeOf(cwd: string | undefined, { home, configFile, stateDir }: Surroundings): Workplace {
   const known = cwd !== undefined && path.isAbsolute(cwd);
   const [folder, realHome] = [known ? realPath(cwd) : UNKNOWN_FOLDER, realPath(home)];
   const roots = known ? rootsOf(folder, realHome).filter((root) => isProject(root, realHome)) : [];
@@ -37,6 +38,7 @@ export function placeOf(cwd: string | undefined, { home, configFile, stateDir }:
     ownPaths: [configFile, stateDir ?? path.join(home, ".local", "state", "watchmate")].map((own) => realPath(own)),
     realPath,
     namesIn,
+    kindOf,
   };
 }
 
@@ -106,6 +108,11 @@ function linkTarget(file: string): string | undefined {
   return unlessUnreadable(() =>
     fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? fs.readlinkSync(file) : undefined,
   );
+}
+
+function kindOf(file: string): "file" | "folder" | undefined {
+  const stats = unlessUnreadable(() => fs.statSync(file, { throwIfNoEntry: false }));
+  return stats?.isDirectory() ? "folder" : stats?.isFile() ? "file" : undefined;
 }
 
 function namesIn(folder: string): string[] {
