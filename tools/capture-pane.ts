@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { plainText } from "../src/agents/kit/rows.js";
+import { paneContext } from "../src/channels/context.js";
 import { maxChars } from "../src/core/arguments.js";
 import { defineTool } from "../src/core/tool.js";
 import { paneTarget } from "../src/panes/arguments.js";
@@ -8,7 +9,6 @@ import { maskedScreen, ROWS_FOR_MASKING } from "../src/panes/masked.js";
 import { headline } from "../src/panes/render.js";
 import { WatchmateError } from "../src/text/errors.js";
 import { fence, plural } from "../src/text/format.js";
-import { paneContext } from "../src/workflows/caller.js";
 
 export const capturePane = defineTool({
   name: "capture_pane",

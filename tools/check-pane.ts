@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { plainText } from "../src/agents/kit/rows.js";
+import { paneContext } from "../src/channels/context.js";
+import { paneSession } from "../src/channels/pane-session.js";
 import { maxChars } from "../src/core/arguments.js";
 import { defineTool } from "../src/core/tool.js";
 import { adviseAll } from "../src/panes/advice/advise.js";
@@ -7,9 +9,7 @@ import { llmFallback, paneTarget } from "../src/panes/arguments.js";
 import { inspectPane } from "../src/panes/inspect.js";
 import { renderReply, renderVerdict } from "../src/panes/render.js";
 import { fence } from "../src/text/format.js";
-import { paneContext } from "../src/workflows/caller.js";
 import { openQuestions, questionLine } from "../src/workflows/pane-questions.js";
-import { paneSession } from "../src/workflows/pane-session.js";
 
 export const checkPane = defineTool({
   name: "check_pane",

@@ -26,8 +26,7 @@ export const linkSession = defineTool({
     session: sessionArgument,
     pane: paneArgument,
     lines: linesArgument,
-    // An empty note clears that of an earlier link to the same lines.
-    note: z.string().max(300).meta({ mayBeEmpty: true }).optional(),
+    note: z.string().max(300).optional(),
     unlink: z.boolean().optional().describe("Remove the matching links; all if no session or lines"),
   },
   asGiven: ["topic"],

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { paneContext } from "../src/channels/context.js";
 import { maxChars } from "../src/core/arguments.js";
 import { defineTool } from "../src/core/tool.js";
 import { parseTime } from "../src/sessions/time.js";
 import { activitySince } from "../src/workflows/activity/index.js";
 import { renderActivity } from "../src/workflows/activity/render.js";
-import { paneContext } from "../src/workflows/caller.js";
 
 export const listActivity = defineTool({
   name: "list_activity",

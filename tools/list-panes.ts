@@ -1,3 +1,4 @@
+import { paneContext } from "../src/channels/context.js";
 import { renderFitting } from "../src/core/budget.js";
 import { defineTool } from "../src/core/tool.js";
 import { sessionFilter } from "../src/panes/arguments.js";
@@ -6,7 +7,6 @@ import { programsIn } from "../src/panes/processes/foreground.js";
 import { NO_PANES } from "../src/panes/render.js";
 import { clip, oneLine, plural } from "../src/text/format.js";
 import { table } from "../src/text/table.js";
-import { paneContext } from "../src/workflows/caller.js";
 
 export const listPanes = defineTool({
   name: "list_panes",

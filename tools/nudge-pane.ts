@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { paneContext } from "../src/channels/context.js";
 import { waitSeconds } from "../src/core/arguments.js";
 import { defineTool } from "../src/core/tool.js";
 import { paneTarget } from "../src/panes/arguments.js";
@@ -6,8 +7,6 @@ import { nudge } from "../src/panes/nudge/index.js";
 import { MAX_TEXT_CHARS } from "../src/panes/nudge/safe-text.js";
 import { renderVerdict } from "../src/panes/render.js";
 import { WatchmateError } from "../src/text/errors.js";
-import { parseJson } from "../src/text/json.js";
-import { paneContext } from "../src/workflows/caller.js";
 import { awaitReply, renderAwaited } from "../src/workflows/delegate/reply.js";
 import { waitAfter } from "../src/workflows/events/wait.js";
 
@@ -29,11 +28,7 @@ export const nudgePane = defineTool({
     "Answer a sibling agent's dialog or send it a message, then confirm what happened. Give one of option, text, command, keys, interrupt. Refuses text into a dialog or over a draft, and what the owner's policy forbids.",
   input: {
     pane: paneTarget,
-    // A list is still taken here, though a host is offered only one type.
-    option: z
-      .preprocess((given) => (Array.isArray(given) ? JSON.stringify(given) : given), z.string().min(1).max(60_000))
-      .optional()
-      .describe("Label, or allow_once, deny, dismiss"),
+    option: z.string().min(1).max(2000).optional().describe("Label, or allow_once, deny, dismiss"),
     options: labels.optional().describe("Labels, for multi-select"),
     answer: z.string().max(10_000).optional().describe("Own words for a dialog's text field, or a message after deny"),
     dialog_id: z.string().max(100).optional().describe("From check_pane; needed for any dialog"),
@@ -48,7 +43,6 @@ export const nudgePane = defineTool({
   command: {
     name: "nudge",
     positional: ["pane"],
-    repeatable: ["option"],
     examples: [
       "nudge %3 --option allow_once --dialog-id 4f0c2a91be",
       "nudge %3 --text 'Now run the tests'",
@@ -59,10 +53,7 @@ export const nudgePane = defineTool({
     if (option !== undefined && options)
       throw new WatchmateError("usage", "option and options both name a choice.", "Give one of them.");
     const context = paneContext(given);
-    const result = await nudge(
-      { ...request, option: options ?? labels.safeParse(parseJson(option ?? "")).data ?? option },
-      context,
-    );
+    const result = await nudge({ ...request, option: options ?? option }, context);
     const pane = result.verdict?.pane;
     const waits = pane && wait_seconds > 0 && result.outcome !== "unconfirmed" && result.verdict?.agent !== "none";
     const awaited = waits ? await awaitReply(pane, wait_seconds, context) : undefined;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { STATES } from "../src/agents/kit/screen-reading.js";
+import { paneContext } from "../src/channels/context.js";
 import { renderFitting } from "../src/core/budget.js";
 import { defineTool } from "../src/core/tool.js";
 import { adviseAll } from "../src/panes/advice/advise.js";
@@ -8,7 +9,6 @@ import { inspectPanes, urgencyOf } from "../src/panes/inspect.js";
 import { NO_PANES, stateLabel, summary } from "../src/panes/render.js";
 import { clip, plural } from "../src/text/format.js";
 import { table } from "../src/text/table.js";
-import { paneContext } from "../src/workflows/caller.js";
 import { openQuestions, questionLine } from "../src/workflows/pane-questions.js";
 
 const MAX_QUESTIONS = 5;

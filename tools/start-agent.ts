@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { agentsWith } from "../src/agents/index.js";
+import { paneContext } from "../src/channels/context.js";
 import { waitSeconds } from "../src/core/arguments.js";
 import { flagIn } from "../src/core/coerce.js";
 import { defineTool } from "../src/core/tool.js";
 import { renderVerdict } from "../src/panes/render.js";
-import { paneContext } from "../src/workflows/caller.js";
 import { awaitReply, renderAwaited } from "../src/workflows/delegate/reply.js";
 import { startAgent as start } from "../src/workflows/delegate/start.js";
 

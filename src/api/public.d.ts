@@ -68,7 +68,7 @@ export function scanPanes(
 ): Promise<{ panes: Verdict[] }>;
 
 export interface NudgeOptions extends Settings {
-  option?: string | string[];
+  option?: string;
   options?: string[];
   interrupt?: boolean;
   reason?: string;

@@ -1,4 +1,5 @@
 import readline from "node:readline/promises";
+import { paneContext } from "../channels/context.js";
 import type { Context } from "../core/context.js";
 import { forDisplay } from "../core/tool.js";
 import { inspectPane } from "../panes/inspect.js";
@@ -8,7 +9,7 @@ import type { Verdict } from "../panes/verdict.js";
 import { decide } from "../policy/decide.js";
 import { WatchmateError } from "../text/errors.js";
 import { mapStrings, redact } from "../text/redact.js";
-import { paneContext, runsUnderAgent } from "../workflows/caller.js";
+import { runsUnderAgent } from "../workflows/caller.js";
 import type { Invocation } from "./invocation.js";
 
 /** Shows a dialog's whole action to the person at this terminal, and approves it once if they say so. */

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { capturePane } from "../../tools/capture-pane.js";
 import { watchPanes } from "../../tools/watch-panes.js";
+import { paneContext } from "../channels/context.js";
 import { forDisplay, runTool, validate } from "../core/tool.js";
 import { inspectPane } from "../panes/inspect.js";
 import { maskedSnapshot, ROWS_FOR_MASKING } from "../panes/masked.js";
@@ -9,7 +10,6 @@ import { readSnapshot } from "../panes/snapshot-file.js";
 import { evaluate } from "../panes/verdict.js";
 import { resolvePath } from "../system/files.js";
 import { mapStrings, redact } from "../text/redact.js";
-import { paneContext } from "../workflows/caller.js";
 import { eventLine } from "../workflows/events/render.js";
 import { action, type Invocation, withExamples } from "./invocation.js";
 import { argumentsOf, commandAt } from "./tool-command.js";

@@ -51,7 +51,6 @@ export function argumentsOf(command: Command, { name }: { name: string }): Recor
       : command.getOptionValue(new Option(flagOf(key)).attributeName());
     if (typeof given === "boolean") return [[key, given]];
     const words = [given ?? []].flat();
-    if (words.length > 1 && tool.command.repeatable?.includes(key)) return [[key, words]];
     return words.length === 0 ? [] : [[key, argumentValue(words, property, key)]];
   });
   return Object.fromEntries(entries);

@@ -65,7 +65,6 @@ function objectIn(text: string, { required = [] }: JsonSchema): unknown {
 
 /** What models put into an argument that they do not use. */
 function isPlaceholder(value: unknown, schema: JsonSchema): boolean {
-  if (value === "") return !schema.mayBeEmpty;
-  if (value === null || (Array.isArray(value) && value.length === 0)) return true;
+  if (value === "" || value === null || (Array.isArray(value) && value.length === 0)) return true;
   return value === "null" && (schema.enum !== undefined || !typesOf(schema).includes("string"));
 }

@@ -5,7 +5,6 @@ export type JsonSchema = z.core.JSONSchema.JSONSchema;
 /** Bounds cost the calling model tokens in every session and rarely matter; an error states the one that was broken. */
 const LEFT_OUT = [
   "$schema",
-  "mayBeEmpty",
   "minimum",
   "maximum",
   "exclusiveMinimum",

@@ -36,8 +36,6 @@ export interface ToolDefinition<Shape extends z.ZodRawShape, Data> {
   command: {
     name: string;
     positional?: readonly string[];
-    /** Arguments that are listed as one value, but whose flag may be repeated to give several. */
-    repeatable?: readonly string[];
     examples: readonly string[];
   };
   run(args: z.output<z.ZodObject<Shape>>, context: Context): Promise<Data>;

@@ -160,7 +160,11 @@ function nextCall(
     return `Only the layout shows this dialog, so it cannot be answered from here. See it: ${suggest("capture_pane", { pane })}`;
   if (dialog) {
     const how =
-      dialog.options.length === 0 ? { keys: "KEYS" } : { option: dialog.multi_select ? ["LABEL", "LABEL"] : "LABEL" };
+      dialog.options.length === 0
+        ? { keys: "KEYS" }
+        : dialog.multi_select
+          ? { options: ["LABEL", "LABEL"] }
+          : { option: "LABEL" };
     return `Next: ${suggest("nudge_pane", { pane, ...how, dialog_id: dialog.id })}`;
   }
   if (state === "working" || resolves_itself) return `Next: ${wait}`;

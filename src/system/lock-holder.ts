@@ -8,12 +8,9 @@ import { isAlive } from "./process.js";
 import { birthMarkOf, pidNamespace } from "./process-facts.js";
 import { HAS_PROC } from "./process-table.js";
 
-/** Version 0.1 names no birth mark. None of its calls holds a lock this long, so the process's id has been reused. */
-const UNMARKED_LIFE_MS = 5 * 60_000;
-
 let ownMark: string | undefined;
 
-/** A name for this process's entry in a lock. Version 0.1 reads the first two parts. */
+/** A name for this process's entry in a lock. */
 export function holderName(): string {
   ownMark ??= `${pidNamespace()}.${birthMarkOf(process.pid) ?? ""}`;
   return `${process.pid}.${Date.now()}.${randomUUID()}.${ownMark}`;
@@ -36,10 +33,9 @@ export async function showLife(entry: string): Promise<() => Promise<void>> {
 
 /** In doubt, it does. */
 export async function holderLives(entry: string, name: string): Promise<boolean> {
-  const [id, since, , namespace, birthMark] = name.split(".");
+  const [id, , , namespace, birthMark] = name.split(".");
   const pid = Number(id);
-  if (!pid) return false;
-  if (namespace === undefined) return isAlive(pid) && Date.now() - Number(since) < UNMARKED_LIFE_MS;
+  if (!pid || namespace === undefined) return false;
   if (namespace !== pidNamespace()) return !(await refusesConnections(entry));
   const markNow = birthMarkOf(pid);
   return markNow && birthMark ? markNow === birthMark : isAlive(pid) && !(await refusesConnections(entry));

@@ -10,6 +10,7 @@ interface LockOptions {
   signal: AbortSignal;
   /** What the lock guards, for the error: "pane %3". */
   what: string;
+  /** How long one holder may keep it. The wait starts anew whenever the lock changes hands. */
   timeoutMs?: number;
 }
 
@@ -32,16 +33,19 @@ export async function withLock<T>(lockPath: string, options: LockOptions, work: 
 type Release = () => Promise<void>;
 
 async function acquire(lockPath: string, { signal, what, timeoutMs = 30_000 }: LockOptions): Promise<Release> {
-  const deadline = performance.now() + timeoutMs;
+  let [deadline, lastHolder, rounds] = [performance.now() + timeoutMs, "", 0];
   for (;;) {
     signal.throwIfAborted();
-    const release = (await isVacant(lockPath)) ? await claim(lockPath) : undefined;
+    const holder = await livingHolder(lockPath);
+    const release = holder ? undefined : await claim(lockPath);
     if (release) return release;
+    if (holder && holder !== lastHolder) [deadline, lastHolder] = [performance.now() + timeoutMs, holder];
     if (performance.now() > deadline) {
       const next = `Try again in a moment. If no other watchmate is running, remove ${lockPath}.`;
       throw new WatchmateError("busy", `Another call is still using ${what}.`, next);
     }
-    await sleep(5 + Math.random() * 15, undefined, { signal });
+    // A crowd of waiters spreads out, or its polling would starve the holder.
+    await sleep(5 + Math.random() * Math.min(150, 15 + 5 * rounds++), undefined, { signal });
   }
 }
 
@@ -66,13 +70,13 @@ async function claim(lockPath: string): Promise<Release | undefined> {
 }
 
 /** Clears the entry of an owner that has died. */
-async function isVacant(lockPath: string): Promise<boolean> {
+async function livingHolder(lockPath: string): Promise<string | undefined> {
   for (const owner of (await unlessMissing(fs.readdir(lockPath))) ?? []) {
     const entry = path.join(lockPath, owner);
-    if (await holderLives(entry, owner)) return false;
+    if (await holderLives(entry, owner)) return owner;
     await fs.rm(entry, { recursive: true, force: true });
   }
-  return true;
+  return undefined;
 }
 
 /** False when another process got to the lock's folder first. */

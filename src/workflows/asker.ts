@@ -1,17 +1,18 @@
 // Who asks a question, for whom it works, and who answers.
 import { isatty } from "node:tty";
 import { LRUCache } from "lru-cache";
+import { paneContext, unlessPanesAreOutOfReach } from "../channels/context.js";
 import type { Answerer, Asker, Clarification } from "../clarifications/request.js";
 import { type Context, perHost, threadOf } from "../core/context.js";
-import { type AuditEntry, readAudit } from "../panes/audit.js";
 import { survey } from "../panes/find.js";
 import { type Pane, paneKey } from "../panes/multiplexers/multiplexer.js";
 import { withDetails } from "../sessions/discovery/details.js";
 import { projectAt } from "../sessions/discovery/project.js";
 import { callerSession } from "../sessions/index.js";
+import { type AuditEntry, readAudit } from "../store/audit.js";
 import { errorCode } from "../text/errors.js";
 import { redactedLine } from "../text/redact.js";
-import { identifyCaller, paneContext, runsUnderAgent, unlessPanesAreOutOfReach } from "./caller.js";
+import { identifyCaller, runsUnderAgent } from "./caller.js";
 
 const MAX_TASK_CHARS = 200;
 

@@ -1,3 +1,5 @@
+import { paneContext, unlessPanesAreOutOfReach } from "../channels/context.js";
+import { sessionIn } from "../channels/pane-session.js";
 import { listRequests } from "../clarifications/list.js";
 import type { Clarification } from "../clarifications/request.js";
 import type { Context } from "../core/context.js";
@@ -6,8 +8,6 @@ import { type Inspection, inspectPanes } from "../panes/inspect.js";
 import { describeError, WatchmateError } from "../text/errors.js";
 import { clip, oneLine } from "../text/format.js";
 import { redactedLine } from "../text/redact.js";
-import { paneContext, unlessPanesAreOutOfReach } from "./caller.js";
-import { sessionIn } from "./pane-session.js";
 
 /** A pending request in brief, as the pane tools show it. */
 export interface OpenQuestion {

@@ -1,7 +1,7 @@
 import { unspaced } from "../agents/kit/rows.js";
 import type { Context } from "../core/context.js";
-import { readAudit } from "../panes/audit.js";
 import type { RelayTest, Session } from "../sessions/index.js";
+import { readAudit } from "../store/audit.js";
 import { errorCode } from "../text/errors.js";
 
 /** A message reaches the log at once, or when the turn behind which it was queued ends. */

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { chooseByPane } from "../channels/pane-session.js";
 import type { Context } from "../core/context.js";
 import { chooseSession } from "../sessions/discovery/choose.js";
 import { type Chosen, describeChoice } from "../sessions/discovery/chosen.js";
 import type { Session } from "../sessions/model.js";
 import { WatchmateError } from "../text/errors.js";
-import { chooseByPane } from "./pane-session.js";
 
 export const sessionArgument = z
   .string()

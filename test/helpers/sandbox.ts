@@ -4,9 +4,9 @@ import path from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { execa } from "execa";
+import { paneContext } from "../../src/channels/context.js";
 import { createContext, createHost } from "../../src/core/context.js";
 import { BACKEND_NAMES } from "../../src/llm/backends/names.js";
-import { paneContext } from "../../src/workflows/caller.js";
 
 /** Tests, benchmarks and the demo all run from the project's root. */
 export const cli = path.resolve("dist/cli.js");

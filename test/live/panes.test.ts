@@ -106,7 +106,7 @@ describe.each(IN_DEPTH)("%s", (agent) => {
     if (!TWO_PAGES[agent]) return;
     const payments = await answer(await run("Interview me", TWO_PAGES[agent]), { option: "Postgres" });
     expect(payments.dialog).toMatchObject({ subject: "Which payments?", multi_select: true });
-    const review = await answer(payments, { option: ["Cards", "Cash"], answer: "Barter" });
+    const review = await answer(payments, { options: ["Cards", "Cash"], answer: "Barter" });
     expect(await answer(review, { option: "Submit answers" })).toMatchObject({ state: "idle" });
     for (const word of ["Postgres", "Cards", "Cash", "Barter"]) expect(lastResult()).toContain(word);
     expect(lastResult()).not.toContain("PayPal");

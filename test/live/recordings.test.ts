@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { paneContext } from "../../src/channels/context.js";
 import { resolvePane, survey } from "../../src/panes/find.js";
-import { paneContext } from "../../src/workflows/caller.js";
 import { startRecorder } from "../../src/workflows/record/detached.js";
 import { IN_DEPTH, stage } from "./stage.js";
 

@@ -1,9 +1,9 @@
 import path from "node:path";
 import { expect, test } from "vitest";
+import { paneContext } from "../../src/channels/context.js";
+import { sessionIn } from "../../src/channels/pane-session.js";
 import { inspectPane } from "../../src/panes/inspect.js";
 import { turnOf } from "../../src/sessions/index.js";
-import { paneContext } from "../../src/workflows/caller.js";
-import { sessionIn } from "../../src/workflows/pane-session.js";
 import { among, stage } from "./stage.js";
 
 const content = Array.from({ length: 80 }, (_, line) => `This is line number ${line}.`).join("\n");

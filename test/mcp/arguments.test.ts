@@ -29,11 +29,10 @@ function spellings(schema) {
 }
 
 function objects({ properties, required = [] }) {
-  const unused = ({ mayBeEmpty }) =>
-    fc.constantFrom(undefined, null, mayBeEmpty ? null : "").map((sent) => [undefined, sent]);
+  const unused = fc.constantFrom(undefined, null, "").map((sent) => [undefined, sent]);
   const fields = Object.entries(properties).map(([name, inner]) => [
     name,
-    required.includes(name) ? spellings(inner) : fc.oneof(spellings(inner), unused(inner)),
+    required.includes(name) ? spellings(inner) : fc.oneof(spellings(inner), unused),
   ]);
   const side = (record, at) =>
     Object.fromEntries(

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -59,8 +60,11 @@ test("a process that has since been given a dead holder's id does not hold its l
   expect(await take(lock, 5000)).toBe("taken");
 });
 
-test("a lock that version 0.1 holds is respected", async () => {
+test("a long queue in one process does not time out, since the lock keeps changing hands", async () => {
   const lock = path.join(sandbox().home, "lock");
-  fs.mkdirSync(path.join(lock, `${process.pid}.${Date.now()}.x`), { recursive: true });
-  await expect(take(lock, 50)).rejects.toThrow("still using it");
+  const options = { signal: new AbortController().signal, what: "it", timeoutMs: 1000 };
+  const held = await Promise.all(
+    Array.from({ length: 60 }, (_, at) => withLock(lock, options, () => sleep(25).then(() => at))),
+  );
+  expect(held).toHaveLength(60);
 });

@@ -110,7 +110,7 @@ test("a topic file of format 1 opens, and a newer one is left alone", async () =
   expect(fs.readFileSync(file, "utf8")).toBe('{"version":2}');
 });
 
-test("a name that looks like a secret is kept as given, and one that was stored masked still opens", async () => {
+test("a name that looks like a secret is kept as given, and one that was stored masked gets its name back", async () => {
   const home = await logHome();
   const session = home.log([claude.user("One."), claude.user("Two.")]);
   const [first, second] = ["a1B2", "c3D4"].map((part) => `key ghp_${part.repeat(9)}`);
@@ -121,14 +121,19 @@ test("a name that looks like a secret is kept as given, and one that was stored 
   expect([await said(first), await said(second)]).toEqual([["One."], ["Two."]]);
   await home.data("link_session", { topic: "old [REDACTED]", session, lines: "2" });
   expect(await said(first.replace("key", "old"))).toEqual(["Two."]);
-  expect(await said("old v1-design")).toEqual(["Two."]);
+  await expect(said("old v1-design")).rejects.toThrow("no topic");
+  await home.data("link_session", { topic: "auth token: [REDACTED]", session, lines: "1" });
+  expect((await home.data("link_session", { topic: "auth token: v1-design", session, lines: "2" })).total_links).toBe(
+    2,
+  );
+  expect((await home.data("list_sessions", { topics: true })).topics).toHaveLength(4);
 });
 
-test("linking the same lines again keeps their note, unless an empty one is given", async () => {
+test("linking the same lines again keeps their note, unless another is given", async () => {
   const home = await linkedHome();
   const noteAfter = async (note) => {
     await home.data("link_session", { topic: "Coupons", session: "aaa", lines: "1-2", note });
     return (await home.data("read_session", { topic: "coupons" })).links.find(({ lines }) => lines === "1-2").note;
   };
-  expect([await noteAfter(null), await noteAfter("")]).toEqual(["the idea", ""]);
+  expect([await noteAfter(null), await noteAfter(""), await noteAfter("new")]).toEqual(["the idea", "the idea", "new"]);
 });

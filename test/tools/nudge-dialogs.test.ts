@@ -108,7 +108,7 @@ describe.concurrent("option", () => {
       ["1", screen(scene, ["[✓]", "[ ]"])],
       ["\t", "opencode/question-multi-review"],
     );
-    t.expect(await answer({ option: ["iDEAL"] })).toMatchObject({
+    t.expect(await answer({ options: ["iDEAL"] })).toMatchObject({
       outcome: "answered",
       verdict: { dialog: { subject: "Review" } },
     });

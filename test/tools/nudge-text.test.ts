@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "vitest";
-import { auditEntry, MAX_AUDIT_BYTES } from "../../src/panes/audit.js";
+import { auditEntry, MAX_AUDIT_BYTES } from "../../src/store/audit.js";
 import { claudeWithDraft, screen } from "../helpers/screens.js";
 import { pasted, supervise } from "../helpers/supervisor.js";
 

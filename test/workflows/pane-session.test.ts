@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { paneContext } from "../../src/channels/context.js";
+import { paneSession } from "../../src/channels/pane-session.js";
 import { inspectPane } from "../../src/panes/inspect.js";
-import { paneContext } from "../../src/workflows/caller.js";
-import { paneSession } from "../../src/workflows/pane-session.js";
 import { replayPane } from "../helpers/replay-pane.js";
 import { claude, gemini, logHome } from "../sessions/logs.js";
 

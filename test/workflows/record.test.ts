@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { paneContext } from "../../src/channels/context.js";
 import { resolvePane, survey } from "../../src/panes/find.js";
-import { paneContext } from "../../src/workflows/caller.js";
 import { startRecorder } from "../../src/workflows/record/detached.js";
 import { cli } from "../helpers/sandbox.js";
 import { sandbox } from "../helpers/test-sandbox.js";

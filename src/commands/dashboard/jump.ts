@@ -1,8 +1,8 @@
 import { execa } from "execa";
+import { paneContext } from "../../channels/context.js";
 import type { Context } from "../../core/context.js";
 import { resolvePane, survey } from "../../panes/find.js";
 import { runTmux, targetOf, tmuxFailure } from "../../panes/multiplexers/tmux/client.js";
-import { paneContext } from "../../workflows/caller.js";
 import type { Terminal } from "./terminal.js";
 
 /** Shows the person a pane: inside its tmux server by switching, and from outside by attaching until they detach. */

@@ -49,9 +49,7 @@ export function promptFor(key: string, { verdict, request }: Item, call: Call): 
     meaning: (value) => labelsOf(value, dialog)?.join(", ") ?? "no such option",
     async submit(value) {
       const labels = labelsOf(value, dialog);
-      return labels
-        ? nudge({ option: dialog.multi_select ? labels : labels[0], dialog_id: dialog.id })
-        : `There is no option ${value}.`;
+      return labels ? nudge({ options: labels, dialog_id: dialog.id }) : `There is no option ${value}.`;
     },
   };
 }

@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Context } from "../../core/context.js";
+import { type AuditEntry, appendAudit, callerFieldsOf, readNudges } from "../../store/audit.js";
 import { errorMessage } from "../../text/errors.js";
-import { type AuditEntry, appendAudit, callerFieldsOf, paneFieldsOf, readNudges } from "../audit.js";
+import { paneFieldsOf } from "../audit-fields.js";
 import { screenIdOf } from "../identity.js";
 import type { Inspection } from "../inspect.js";
+import { paneKey } from "../multiplexers/multiplexer.js";
 import { type NudgeRequest, refusal } from "./request.js";
 
 const NOT_STORED = "[not stored]";
@@ -52,7 +54,7 @@ export class NudgeRecord {
 
   /** An agent that is slow to repaint still shows a dialog that it has an answer for. A second key would land in what comes next. */
   async #refuseSecondAnswer(seen: Inspection): Promise<void> {
-    const last = (await readNudges(seen.pane, this.context)).findLast(
+    const last = (await readNudges(paneKey(seen.pane), this.context)).findLast(
       ({ id, decides, reacted }) => id !== this.#id && (decides || reacted),
     );
     if (!last?.decides || last.reacted || last.decides.screen !== screenIdOf(seen)) return;

@@ -1,14 +1,15 @@
 // What happened since a time, from the audit log, the session logs and the panes as they are now.
+
+import { unlessPanesAreOutOfReach } from "../../channels/context.js";
 import { listRequests } from "../../clarifications/list.js";
-import { type AuditEntry, lastOfEach, readAudit } from "../../panes/audit.js";
 import type { PaneContext } from "../../panes/context.js";
 import { isExcludedName } from "../../panes/find.js";
 import { type Inspection, inspectPane, inspectPanes } from "../../panes/inspect.js";
 import { paneKey } from "../../panes/multiplexers/multiplexer.js";
 import { findSessions, type Session, sessionActivity } from "../../sessions/index.js";
+import { type AuditEntry, lastOfEach, readAudit } from "../../store/audit.js";
 import { describeError, WatchmateError } from "../../text/errors.js";
 import { plural } from "../../text/format.js";
-import { unlessPanesAreOutOfReach } from "../caller.js";
 import { relayTest } from "../relayed.js";
 import { type AgentActivity, type Sources, storyOf } from "./story.js";
 

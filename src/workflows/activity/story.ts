@@ -3,10 +3,10 @@ import type { Ending } from "../../agents/kit/logged-turn.js";
 import { turnErrorOf } from "../../agents/kit/turn-error.js";
 import type { Clarification } from "../../clarifications/request.js";
 import type { Context } from "../../core/context.js";
-import type { AuditEntry } from "../../panes/audit.js";
 import type { Inspection } from "../../panes/inspect.js";
 import { lastProgressMs } from "../../panes/timeline.js";
 import type { Session, SessionActivity } from "../../sessions/index.js";
+import type { AuditEntry } from "../../store/audit.js";
 import { redactedLine } from "../../text/redact.js";
 import { stoppedAtDenial } from "../supervise/needs.js";
 

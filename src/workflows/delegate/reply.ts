@@ -1,3 +1,4 @@
+import { paneSession } from "../../channels/pane-session.js";
 import type { View } from "../../core/tool.js";
 import type { PaneContext } from "../../panes/context.js";
 import { inspectPane } from "../../panes/inspect.js";
@@ -5,7 +6,6 @@ import { renderReply, renderVerdict } from "../../panes/render.js";
 import type { Verdict } from "../../panes/verdict.js";
 import { awaitEvents } from "../events/wait.js";
 import { type OpenQuestion, questionLine } from "../pane-questions.js";
-import { paneSession } from "../pane-session.js";
 
 export interface Awaited {
   /** What ended the wait. */

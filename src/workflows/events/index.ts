@@ -1,3 +1,5 @@
+import { paneContext } from "../../channels/context.js";
+import { paneSession } from "../../channels/pane-session.js";
 import { awaitRequests, cursorOf, isNew, listRequests } from "../../clarifications/list.js";
 import type { Clarification } from "../../clarifications/request.js";
 import { type Context, withSignal } from "../../core/context.js";
@@ -7,9 +9,7 @@ import type { Waking } from "../../panes/watch/pace.js";
 import { PANE_EVENTS, type PaneEvent } from "../../panes/watch/tracker.js";
 import { errorCode } from "../../text/errors.js";
 import { redactedLine } from "../../text/redact.js";
-import { paneContext } from "../caller.js";
 import { briefOf, type OpenQuestion } from "../pane-questions.js";
-import { paneSession } from "../pane-session.js";
 import type { Cursor } from "./cursor.js";
 
 export const EVENTS = [...PANE_EVENTS, "question"] as const;

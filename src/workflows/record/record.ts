@@ -1,12 +1,12 @@
 import fs from "node:fs/promises";
 import { CastWriter } from "../../casts/format/writer.js";
+import { paneContext } from "../../channels/context.js";
 import type { Context } from "../../core/context.js";
 import { resolvePane, survey } from "../../panes/find.js";
 import type { Pane } from "../../panes/multiplexers/multiplexer.js";
 import { followPane } from "../../panes/multiplexers/tmux/follow.js";
 import { resolvePath } from "../../system/files.js";
 import { WatchmateError } from "../../text/errors.js";
-import { paneContext } from "../caller.js";
 
 export interface RecordRequest {
   pane: string;

@@ -1,7 +1,7 @@
 // The unattended loop: it answers what is routine, resumes an agent after a limit, and reports all else.
 
+import { paneContext } from "../../channels/context.js";
 import type { Context } from "../../core/context.js";
-import { paneContext } from "../caller.js";
 import type { Cursor } from "../events/cursor.js";
 import { events, type Round } from "../events/index.js";
 import { Chores } from "./chores.js";

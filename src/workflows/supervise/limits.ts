@@ -1,10 +1,10 @@
 // An agent that a usage limit has stopped is told to go on once the limit has reset.
 import path from "node:path";
-import { readNudges } from "../../panes/audit.js";
 import type { PaneContext } from "../../panes/context.js";
 import type { Inspection } from "../../panes/inspect.js";
 import { paneKey } from "../../panes/multiplexers/multiplexer.js";
 import { nudge } from "../../panes/nudge/index.js";
+import { readNudges } from "../../store/audit.js";
 import { withLock } from "../../system/lock.js";
 import { type Deed, type Need, quoted, whoIs } from "./report.js";
 
@@ -76,7 +76,7 @@ async function scheduleOf(
 ): Promise<{ dueMs: number; tries: number; reason: string }> {
   const reason = verdict.resets_at ? `${REASON} that resets ${verdict.resets_at}` : REASON;
   const sinceMs = Date.parse(verdict.since ?? "") || context.now();
-  const nudges = await readNudges(pane, context);
+  const nudges = await readNudges(paneKey(pane), context);
   const chain = nudges.slice(nudges.findLastIndex(({ request }) => !String(request.reason).startsWith(REASON)) + 1);
   const last = chain.at(-1);
   const lastMs = Date.parse(last?.time ?? "");

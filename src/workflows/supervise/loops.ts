@@ -1,13 +1,15 @@
 // An agent can run a failing command for ever. Approving it again helps only if something has changed.
+
 import { plainText, unspaced } from "../../agents/kit/rows.js";
+import { sessionIn } from "../../channels/pane-session.js";
 import type { Context } from "../../core/context.js";
-import { readNudges } from "../../panes/audit.js";
 import type { Inspection } from "../../panes/inspect.js";
+import { paneKey } from "../../panes/multiplexers/multiplexer.js";
 import { assess } from "../../policy/assess.js";
 import { loggedCalls } from "../../sessions/index.js";
+import { readNudges } from "../../store/audit.js";
 import { clip } from "../../text/format.js";
 import { redact } from "../../text/redact.js";
-import { sessionIn } from "../pane-session.js";
 
 const MAX_FAILURES = 3;
 /** With no log and no failure in sight, this many approvals in a row are taken for a loop all the same. */
@@ -20,7 +22,7 @@ export async function loopIn(seen: Inspection, context: Context): Promise<string
   const { dialog } = seen.verdict;
   if (dialog?.action !== "command") return undefined;
   const command = sameness(redact(dialog.subject));
-  const nudges = (await readNudges(seen.pane, context)).filter(({ sent }) => sent.length > 0);
+  const nudges = (await readNudges(paneKey(seen.pane), context)).filter(({ sent }) => sent.length > 0);
   // A person or a caller who stepped in gives it a fresh start.
   const fresh = nudges.slice(nudges.findLastIndex(({ by }) => by !== "supervisor") + 1);
   const approved = fresh

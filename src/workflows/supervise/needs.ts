@@ -1,7 +1,8 @@
-import { type AuditEntry, readNudges } from "../../panes/audit.js";
 import { askingOf, tailOf } from "../../panes/identity.js";
 import type { Inspection } from "../../panes/inspect.js";
+import { paneKey } from "../../panes/multiplexers/multiplexer.js";
 import type { Verdict } from "../../panes/verdict.js";
+import { type AuditEntry, readNudges } from "../../store/audit.js";
 import type { Round, WatchEvent } from "../events/index.js";
 import { awaitsResume } from "./limits.js";
 import { type Need, quoted, whoIs } from "./report.js";
@@ -58,7 +59,7 @@ export async function needOf(event: WatchEvent, { watched, context }: Round): Pr
   if (event.event === "error") return found("error", `stopped with an error: ${quoted(verdict.error)}`);
   const reply = event.reply ? `: ${quoted(event.reply, 300)}` : "";
   if (verdict.ended === "asked") return found("asked", `ended its turn with a question${reply}`);
-  if (wasCutShort(verdict) && stoppedAtDenial(verdict, await readNudges(seen.pane, context)))
+  if (wasCutShort(verdict) && stoppedAtDenial(verdict, await readNudges(paneKey(seen.pane), context)))
     return found("denied", "stopped at a denial by rule, and waits to be told what to do instead");
   if (verdict.ended === "background" || !event.after_work) return undefined;
   return found("finished", wasCutShort(verdict) ? `was ${verdict.ended}, and is idle` : `has finished${reply}`);

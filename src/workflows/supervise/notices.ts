@@ -1,8 +1,9 @@
 // The owner is told once of each thing that waits. The audit log says what has been told, by any supervisor.
 import path from "node:path";
 import type { Context } from "../../core/context.js";
-import { appendAudit, callerFieldsOf, paneFieldsOf, RECENT_AUDIT_BYTES, readAudit } from "../../panes/audit.js";
+import { paneFieldsOf } from "../../panes/audit-fields.js";
 import { paneKey } from "../../panes/multiplexers/multiplexer.js";
+import { appendAudit, callerFieldsOf, RECENT_AUDIT_BYTES, readAudit } from "../../store/audit.js";
 import { runHook } from "../../system/hook.js";
 import { withLock } from "../../system/lock.js";
 import { describeError } from "../../text/errors.js";

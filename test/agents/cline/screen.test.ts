@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { plainText } from "../../../src/agents/kit/rows.js";
+import { paneContext } from "../../../src/channels/context.js";
 import { survey } from "../../../src/panes/find.js";
-import { paneContext } from "../../../src/workflows/caller.js";
 import { screen, screens } from "../../helpers/screens.js";
 import { DOWN, pasted, supervise } from "../../helpers/supervisor.js";
 import { verdictOf } from "../../helpers/verdict.js";

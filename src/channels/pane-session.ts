@@ -8,7 +8,7 @@ import { lastReply, type RunningAgent, sessionOfAgent } from "../sessions/index.
 import type { ShownMessage } from "../sessions/model.js";
 import { describeError, WatchmateError } from "../text/errors.js";
 import { printable } from "../text/format.js";
-import { paneContext } from "./caller.js";
+import { paneContext } from "./context.js";
 
 export interface PaneSession {
   /** The id, as the session tools take it. */

@@ -11,8 +11,6 @@ import { decodeText } from "../text/decode.js";
 import { clip } from "../text/format.js";
 import { parseJson } from "../text/json.js";
 import { mapStrings, redact } from "../text/redact.js";
-import type { Inspection } from "./inspect.js";
-import { type Pane, paneKey } from "./multiplexers/multiplexer.js";
 
 export const MAX_AUDIT_BYTES = 5 * 1024 * 1024;
 /** Enough for several hundred nudges. */
@@ -112,8 +110,8 @@ export async function readAudit(
 }
 
 /** The recent nudges of one pane that were not refused, each by its last line. */
-export async function readNudges(pane: Pane, context: AuditFolder): Promise<AuditEntry[]> {
-  const { entries } = await readAudit(context, { word: paneKey(pane), maxBytes: RECENT_AUDIT_BYTES });
+export async function readNudges(key: string, context: AuditFolder): Promise<AuditEntry[]> {
+  const { entries } = await readAudit(context, { word: key, maxBytes: RECENT_AUDIT_BYTES });
   return lastOfEach(entries).filter(({ outcome }) => !["refused", "noticed", "started"].includes(outcome));
 }
 
@@ -129,25 +127,6 @@ export function callerFieldsOf({ now, surface, caller, cwd }: Context): Pick<Aud
   return {
     time: new Date(now()).toISOString(),
     caller: { surface, client: caller.client, pid: process.pid, cwd, terminal },
-  };
-}
-
-/** Which pane an entry is about, and how it was. */
-export function paneFieldsOf({
-  pane,
-  verdict,
-  snapshot,
-}: Inspection): Pick<AuditEntry, "pane" | "pane_key" | "location" | "agent" | "session" | "cwd" | "state" | "dialog"> {
-  const { agent, state, dialog } = verdict;
-  return {
-    pane: pane.id,
-    pane_key: paneKey(pane),
-    location: pane.location,
-    agent,
-    session: snapshot.log?.session,
-    cwd: pane.cwd,
-    state,
-    dialog: dialog && { id: dialog.id, subject: dialog.subject, risk: dialog.risk, action: dialog.action },
   };
 }
 
