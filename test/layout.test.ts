@@ -15,7 +15,7 @@ const LAYERS = [
   ["approvals"],
   ["inbox"],
   ["channels"],
-  ["panes", "sessions", "casts", "clarifications"],
+  ["panes", "sessions", "casts", "clarifications", "checkpoints"],
   ["policy"],
   ["project"],
   ["store"],

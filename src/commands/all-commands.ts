@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { loadTool } from "../../tools/index.js";
 import { catalog } from "../catalog.js";
 import { addCastCommands } from "./cast-commands.js";
+import { addCheckpointCommands } from "./checkpoint-commands.js";
 import { parseJsonWord } from "./flags.js";
 import { addInstallCommands } from "./install/commands.js";
 import { action, withExamples } from "./invocation.js";
@@ -17,6 +18,7 @@ export function addAllCommands(program: Command): void {
   addCastCommands(program);
   addQuestionCommands(program);
   addPolicyCommands(program);
+  addCheckpointCommands(program);
   addDashboardCommand(program);
   addCallCommand(program);
   addInstallCommands(program);

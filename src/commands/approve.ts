@@ -1,4 +1,3 @@
-import readline from "node:readline/promises";
 import { paneContext } from "../channels/context.js";
 import type { Context } from "../core/context.js";
 import { forDisplay } from "../core/tool.js";
@@ -10,6 +9,7 @@ import { decide } from "../policy/decide.js";
 import { WatchmateError } from "../text/errors.js";
 import { mapStrings, redact } from "../text/redact.js";
 import { runsUnderAgent } from "../workflows/caller.js";
+import { confirms } from "./confirm.js";
 import type { Invocation } from "./invocation.js";
 
 /** Shows a dialog's whole action to the person at this terminal, and approves it once if they say so. */
@@ -80,16 +80,4 @@ function optionToApprove({ dialog }: Verdict): NonNullable<Verdict["dialog"]>["o
   return (
     options.find(({ effect }) => effect === "allow_once") ?? options.find(({ effect }) => effect === "allow_always")
   );
-}
-
-async function confirms(question: string, signal: AbortSignal): Promise<boolean> {
-  const lines = readline.createInterface({ input: process.stdin, output: process.stdout });
-  const closed = new Promise<string>((resolve) => lines.once("close", () => resolve("")));
-  try {
-    return /^y(?:es)?$/i.test(
-      (await Promise.race([closed, lines.question(question, { signal }).catch(() => "")])).trim(),
-    );
-  } finally {
-    lines.close();
-  }
 }

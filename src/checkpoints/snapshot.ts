@@ -1,0 +1,135 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { unlessMissing } from "../system/files.js";
+import { errorCode } from "../text/errors.js";
+import { isObject, parseJson } from "../text/json.js";
+import { type BytePath, onDisk, toText } from "./byte-path.js";
+import { type Entries, type Entry, hasContent, isSame, isSameStamp, SKIPPED, type Stamp } from "./entries.js";
+import { addRecord, type Checkpoint, type CheckpointRecord, readRecord } from "./records.js";
+import { type Scan, type Scope, scan } from "./scan.js";
+import { type Store, writeInStore } from "./store.js";
+import { storedName, type TreeEdit, writeTree } from "./tree.js";
+
+/** The files as they are now, stored in git. Until `keepSnapshot` makes a checkpoint of it, it may be pruned. */
+export interface Snapshot {
+  tree: string;
+  entries: Entries;
+  tooLarge: BytePath[];
+  scannedAtMs: number;
+  /** How much content was new to the store. */
+  addedBytes: number;
+  newest: CheckpointRecord | undefined;
+}
+
+/** The entries of the newest checkpoint, which spare the next one from reading files that have not changed. */
+interface Cache {
+  record: CheckpointRecord;
+  scannedAtMs: number;
+  entries: Entries;
+}
+
+type CacheRow = [BytePath, Entry["kind"], number, string | null, Stamp | null];
+
+const CACHE_FILE = "newest-1.json";
+const MAX_TOO_LARGE_NAMED = 20;
+
+/** The caller holds the store's lock. */
+export async function takeSnapshot(scope: Scope, store: Store): Promise<Snapshot> {
+  // This is compared with the times of files, so it is the real clock.
+  const scannedAtMs = Date.now();
+  const [scanned, cache] = await Promise.all([scan(scope, store), readCache(store)]);
+  const { entries, tooLarge } = scanned;
+  const added = { bytes: 0 };
+  const edits = editsSince(cache, scanned, added);
+  const first = edits.next();
+  const all = function* (): Generator<TreeEdit> {
+    if (!first.done) yield first.value;
+    yield* edits;
+  };
+  const tree = first.done && cache ? cache.record.tree : await writeTree(cache?.record.tree, all(), store);
+  return { tree, entries, tooLarge, scannedAtMs, addedBytes: added.bytes, newest: cache?.record };
+}
+
+export async function keepSnapshot(
+  { tree, entries, tooLarge, scannedAtMs, newest }: Snapshot,
+  about: Omit<Checkpoint, "id" | "time">,
+  store: Store,
+): Promise<CheckpointRecord> {
+  const too_large = tooLarge.length > 0 ? [...new Set(tooLarge)].slice(0, MAX_TOO_LARGE_NAMED).map(toText) : undefined;
+  const record = await addRecord(store, { ...about, too_large, tree }, newest);
+  const rows: CacheRow[] = [];
+  for (const [file, { kind, mode, blob, stamp }] of entries) rows.push([file, kind, mode, blob ?? null, stamp ?? null]);
+  await writeInStore(store, CACHE_FILE, JSON.stringify({ id: record.id, scannedAtMs, rows }));
+  return record;
+}
+
+/** A cache whose checkpoint has been pruned is void, since its content may have gone too. */
+async function readCache(store: Store): Promise<Cache | undefined> {
+  const data = parseJson(
+    (await unlessMissing(fs.promises.readFile(path.join(store.gitDir, CACHE_FILE), "utf8"))) ?? "",
+  );
+  if (!isObject(data) || !Array.isArray(data.rows)) return undefined;
+  const record = await readRecord(store, String(data.id));
+  const entries: Entries = new Map();
+  for (const [file, kind, mode, blob, stamp] of data.rows as CacheRow[]) {
+    entries.set(file, { kind, mode, size: 0, blob: blob ?? undefined, stamp: stamp ?? undefined });
+  }
+  return record && { record, scannedAtMs: Number(data.scannedAtMs), entries };
+}
+
+/** Reads the files that may have changed, one at a time, and fills in each entry's blob. */
+function* editsSince(cache: Cache | undefined, scanned: Scan, added: { bytes: number }): Generator<TreeEdit> {
+  const { entries, required } = scanned;
+  for (const [file, found] of entries) {
+    const old = cache?.entries.get(file);
+    let [entry, data]: [Entry, Buffer | undefined] = [found, undefined];
+    if (hasContent(entry)) {
+      if (cache && old && isUntouched(old, entry, cache.scannedAtMs)) entry.blob = old.blob;
+      else {
+        data = readContent(file, entry, required.has(file));
+        if (data) entry.blob = createHash("sha1").update(`blob ${data.length}\0`).update(data).digest("hex");
+        else entry = SKIPPED;
+        entries.set(file, entry);
+      }
+    }
+    if (isSame(entry, old)) continue;
+    if (old) yield { name: storedName(file, old), remove: true };
+    added.bytes += data?.length ?? 0;
+    yield { name: storedName(file, entry), data: data ?? Buffer.alloc(0) };
+  }
+  for (const [file, old] of cache?.entries ?? []) {
+    if (!entries.has(file)) yield { name: storedName(file, old), remove: true };
+  }
+}
+
+/** A file that changed just before it was scanned can change again within the same tick of the disk's clock. */
+function isUntouched(old: Entry, now: Entry, scannedAtMs: number): boolean {
+  const changedMs = old.stamp?.[0] ?? scannedAtMs;
+  const tickMs = changedMs % 1000 === 0 ? 2000 : 50;
+  return (
+    changedMs + tickMs < scannedAtMs &&
+    old.kind === now.kind &&
+    old.mode === now.mode &&
+    isSameStamp(old.stamp, now.stamp)
+  );
+}
+
+/** A file that has gone or become something else since the scan. */
+const REPLACED = new Set(["ENOENT", "ENOTDIR", "EISDIR", "ELOOP", "EINVAL"]);
+
+function readContent(file: BytePath, { kind }: Entry, required: boolean): Buffer | undefined {
+  const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+  let descriptor: number | undefined;
+  try {
+    if (kind === "link") return fs.readlinkSync(onDisk(file), "buffer");
+    descriptor = fs.openSync(onDisk(file), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+    return fs.readFileSync(descriptor);
+  } catch (error) {
+    const code = errorCode(error) ?? "";
+    if (!required && (REPLACED.has(code) || code === "EACCES" || code === "EPERM")) return undefined;
+    throw error;
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+}
