@@ -14,7 +14,8 @@ export function project(setup = "", { box = sandbox(), name = "shop" } = {}) {
     [`GIT_${who}_EMAIL`, "dev@example.com"],
   ]);
   const env = { HOME: box.home, PATH: process.env.PATH, ...Object.fromEntries(identity) };
-  const sh = (script) => execFileSync("sh", ["-ec", script], { cwd: root, env, encoding: "utf8", stdio: "pipe" });
+  const sh = (script) =>
+    execFileSync("sh", ["-ec", `umask 022; ${script}`], { cwd: root, env, encoding: "utf8", stdio: "pipe" });
   sh(setup);
   const context = {
     stateDir: box.env.WATCHMATE_STATE_DIR,
