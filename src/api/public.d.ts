@@ -41,6 +41,8 @@ export interface Verdict {
   evidence?: ("screen" | "layout" | "title" | "status_file" | "log")[] | undefined;
   ended?: "finished" | "asked" | "interrupted" | "denied" | "failed" | "background" | undefined;
   context_percent?: number | undefined;
+  /** The error is the server's or the network's, and worth another try. */
+  transient?: true | undefined;
   resets_at_time?: string | undefined;
   draft?: string | undefined;
   waiting_for?: string | undefined;

@@ -5,7 +5,7 @@ import { DiskCache } from "../system/cache.js";
 import { sha256 } from "../text/format.js";
 import { progressOf, tailOf } from "./identity.js";
 import type { Inspection } from "./inspect.js";
-import { resetTimeOf } from "./reset-time.js";
+import { waitEndOf } from "./reset-time.js";
 
 interface Moment {
   situation: string;
@@ -86,8 +86,9 @@ function stamp(seen: Inspection, { seenMs, sinceMs, progressMs }: Moment): void 
   seen.shownSinceMs = seenMs;
   seen.progressMs = Math.max(progressMs, snapshot.log?.updated_ms ?? 0);
   verdict.since = new Date(sinceMs).toISOString();
-  verdict.resets_at_time = resetTimeOf(
-    verdict.resets_at,
+  verdict.resets_at_time = waitEndOf(
+    verdict,
     snapshot.log?.ended === "failed" ? snapshot.log.updated_ms : sinceMs,
+    Math.min(snapshot.taken_ms ?? sinceMs, seen.pane.activeAtMs ?? Number.POSITIVE_INFINITY),
   );
 }

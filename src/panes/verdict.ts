@@ -9,7 +9,7 @@ import type { Judgement } from "./dialog/judge.js";
 import { type PaneReading, programOf } from "./reading/index.js";
 import { readRemembered } from "./reading/remembered.js";
 import type { Evidence } from "./reading/witnesses.js";
-import { resetTimeOf } from "./reset-time.js";
+import { waitEndOf } from "./reset-time.js";
 
 export interface Verdict {
   pane: string;
@@ -32,10 +32,12 @@ export interface Verdict {
   error?: string | undefined;
   /** The agent will carry on without help, as when it counts down to a retry. */
   resolves_itself?: true | undefined;
+  /** The error is the server's or the network's, and worth another try. */
+  transient?: true | undefined;
   retry_in_seconds?: number | undefined;
   /** When a limit ends, in the agent's words. */
   resets_at?: string | undefined;
-  /** The same as an ISO time. */
+  /** The same as an ISO time. With `resolves_itself`, it is when the agent says that it will go on. */
   resets_at_time?: string | undefined;
   /** How the last turn ended, from the log. */
   ended?: Ending | undefined;
@@ -98,6 +100,8 @@ export function verdictOn(
   const waitingFor = reading.dialog
     ? `${WAITS[reading.dialog.kind]}: ${redact(reading.dialog.subject)}`
     : reading.waitingFor;
+  const wait = { retry_in_seconds: error?.retryInSeconds, resets_at: error?.resetsAt };
+  const nowMs = taken_ms ?? Date.now();
   return {
     pane,
     agent: program.role === "agent" ? program.name : "none",
@@ -111,9 +115,9 @@ export function verdictOn(
     subagents: reading.subagents,
     error: brief(error?.message),
     resolves_itself: error?.retrying || dialog?.resolves_in_seconds !== undefined || undefined,
-    retry_in_seconds: error?.retryInSeconds,
-    resets_at: error?.resetsAt,
-    resets_at_time: resetTimeOf(error?.resetsAt, log?.updated_ms ?? taken_ms ?? Date.now()),
+    transient: (state === "error" && error?.transient) || undefined,
+    ...wait,
+    resets_at_time: waitEndOf({ ...wait, dialog }, log?.updated_ms ?? nowMs, nowMs),
     ended: state === "idle" || state === "error" ? log?.ended : undefined,
     context_percent: reading.contextPercent ?? log?.context_percent,
     dialog,

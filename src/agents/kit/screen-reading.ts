@@ -39,6 +39,8 @@ export interface TurnError {
   kind: ErrorKind;
   message: string;
   retrying: boolean;
+  /** The fault is the server's or the network's, so the same request may pass later. */
+  transient: boolean;
   retryInSeconds?: number | undefined;
   resetsAt?: string | undefined;
 }
@@ -89,6 +91,10 @@ export interface ParsedDialog {
   nextPageKey?: string;
   /** The list scrolls, and more options are out of sight. */
   scrolls?: boolean;
+  /** The width in which it is drawn, where that is less than the pane's. */
+  columns?: number | undefined;
+  /** A limit opened this menu. `wait` is the label of the option that closes it and buys nothing. */
+  limitMenu?: { wait: string };
   /** This is a list of completions for the draft. */
   completion?: boolean;
   /** What tells this dialog from another, where its subject changes as it is typed into. */

@@ -80,7 +80,7 @@ function agrees(call: LoggedCall, dialog: ParsedDialog, screen: string): boolean
       );
     case "edit":
     case "read":
-      return dialog.action === call.action && pathsAgree(call, dialog, screen) && diffAgrees(call.body, dialog.detail);
+      return dialog.action === call.action && pathsAgree(call, dialog, screen) && diffAgrees(call.body, dialog);
     case "fetch":
       return dialog.action === "fetch" && bare(call.subject).includes(bare(dialog.subject));
     case "tool":
@@ -125,16 +125,28 @@ function pathsAgree({ files = [] }: LoggedCall, dialog: ParsedDialog, screen: st
   return ends.every(fits);
 }
 
-function diffAgrees(body: string | undefined, detail: string | undefined): boolean {
+/** An edit may begin or end inside a line. The screen then shows the whole line, and the log only the part that changes. */
+function diffAgrees(body = "", { detail, unnamed }: ParsedDialog): boolean {
   const logged = bare(body);
-  return addedLines(detail).every((line) => logged.includes(line));
+  const ends = (unnamed ? [] : body.split(/^@@.*/m)).flatMap((hunk) => {
+    const added = hunk.match(/(?<=^\+).*/gm);
+    return [added?.[0], added?.at(-1)].map((line) => bare(line).slice(0, SAMPLE_CHARS)).filter(Boolean);
+  });
+  return addedLines(detail).every(
+    ({ start, whole }) => logged.includes(start) || ends.some((part) => whole.includes(part)),
+  );
 }
 
-/** The start of each line that a numbered diff adds. A listing with no signs at all is a new file. */
-function addedLines(diff = ""): string[] {
+/** The lines that a numbered diff adds, each with the rows into which it wraps. A listing with no signs at all is a new file. */
+function addedLines(diff = ""): { start: string; whole: string }[] {
   const signed = /^ *\d+ +[+-]/m.test(diff);
-  const lines = [...diff.matchAll(signed ? /^ *\d+ +\+(.*)/gm : /^ *\d+ (.*)/gm)];
-  return lines.map(([, text = ""]) => bare(text.trim().split(/ {3,}/)[0]).slice(0, SAMPLE_CHARS)).filter(Boolean);
+  const lines = [...diff.matchAll(signed ? /^ *\d+ +\+(.*)((?:\n {2,}[^\d\s].*)*)/gm : /^ *\d+ (.*)/gm)];
+  return lines
+    .map(([, text = "", wrapped = ""]) => ({
+      start: bare(text.trim().split(/ {3,}/)[0]).slice(0, SAMPLE_CHARS),
+      whole: bare(text + wrapped.replace(/^ +\+/gm, "")),
+    }))
+    .filter(({ start }) => start !== "");
 }
 
 function planAgrees(plan: string | undefined, dialog: ParsedDialog, screen: string): boolean {

@@ -19,7 +19,7 @@ export function judgeDialog(
   { cols, cwd, log, agent }: Pick<Snapshot, "cols" | "cwd" | "log"> & { agent?: string | undefined },
   surroundings: Surroundings,
 ): Judgement {
-  const asked = actionOf(dialog, cols);
+  const asked = actionOf(dialog, dialog.columns ?? cols);
   const own = placeOf(cwd, surroundings);
   // A call chooses the folder in which its command runs, but that does not make the folder the agent's project.
   const folders = cwd

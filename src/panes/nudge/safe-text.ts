@@ -29,6 +29,8 @@ export function safeMessage(given: string): string {
   const text = cleanText(given);
   if (/^\s*!/.test(text))
     throw refusal("unsafe_text", 'an agent runs text that starts with "!" as a shell command.', "Start with a word.");
+  if (/^\s*&/.test(text))
+    throw refusal("unsafe_text", 'some agents hand text that starts with "&" to a remote agent.', "Start with a word.");
   if (/^\s*\//.test(text)) {
     throw refusal(
       "unsafe_text",

@@ -3,7 +3,7 @@
 import { agentNamed, agentsWith } from "../../agents/index.js";
 import { readLayout } from "../../agents/kit/general/index.js";
 import { repaint } from "../../agents/kit/repaint.js";
-import { parseRows, plainText, type Row, sliceRow } from "../../agents/kit/rows.js";
+import { parseRows, type Row, sliceRow } from "../../agents/kit/rows.js";
 import type { ScreenDriver } from "../../agents/kit/screen-driver.js";
 import { type ScreenReading, unrecognised } from "../../agents/kit/screen-reading.js";
 import type { Snapshot } from "../../agents/kit/snapshot.js";
@@ -11,9 +11,11 @@ import { sha256 } from "../../text/format.js";
 import { dialogId } from "../dialog/describe.js";
 import { withKnownEffects } from "../dialog/effect.js";
 import { fillFromLog, withPossibleFolders } from "../dialog/fill.js";
+import { withLimitMenu } from "../dialog/limit-menu.js";
 import { identify, type Program } from "../processes/identify.js";
 import { readOtherProgram } from "./other-program.js";
 import { findAgentOnScreen } from "./relay.js";
+import { type MainArea, withoutSidePanel } from "./side-panel.js";
 import { type WeighedReading, weigh } from "./witnesses.js";
 
 export interface PaneReading {
@@ -37,7 +39,7 @@ export function readPane(snapshot: Snapshot, drivers: Drivers): PaneReading {
   const behind = program.relays ? findAgentOnScreen(rows, snapshot, drivers) : undefined;
   if (behind) {
     const reasoning = `${behind.reading.reasoning} The agent runs behind ${program.name}, and is known only by its screen.`;
-    const reading = completed({ ...behind.reading, reasoning, evidence: ["screen"] }, snapshot, behind.driver);
+    const reading = completed({ ...behind.reading, reasoning, evidence: ["screen"] }, behind.area, behind.driver);
     return { program: { name: behind.id, role: "agent", relays: true }, driver: behind.driver, reading };
   }
   if (program.role !== "agent")
@@ -48,22 +50,23 @@ export function readPane(snapshot: Snapshot, drivers: Drivers): PaneReading {
     };
 
   const driver = drivers.get(program.name);
-  const parsed = driver && parse(driver, rows, snapshot);
+  const area = withoutSidePanel(rows, snapshot);
+  const parsed = driver && parse(driver, area);
   // ps joins the arguments, so a task that starts with "review" looks like a subcommand. An interface on screen settles it.
   if (program.headless && (!parsed || parsed.state === "unknown")) {
     const reasoning = `${program.name} runs headless here, so its screen says nothing of its state.`;
     return { program, driver, reading: { ...unrecognised(reasoning), evidence: [] } };
   }
-  const seen = fromScreen(parsed, rows, snapshot);
+  const seen = fromScreen(parsed, area);
   return {
     program: { ...program, headless: false },
     driver,
-    reading: weigh(completed(seen, snapshot, driver), snapshot, driver),
+    reading: weigh(completed(seen, area, driver), snapshot, driver),
   };
 }
 
 /** The history above the screen is read only for the top of a dialog that is cut off. */
-function parse(driver: ScreenDriver, rows: readonly Row[], snapshot: Snapshot): ScreenReading {
+function parse(driver: ScreenDriver, { rows, snapshot }: MainArea): ScreenReading {
   const reading = driver.read(repaint(rows, driver.paint), snapshot);
   if (!reading.dialog?.truncated || !snapshot.above) return reading;
   const taller = driver.read(
@@ -73,7 +76,7 @@ function parse(driver: ScreenDriver, rows: readonly Row[], snapshot: Snapshot): 
   return taller.dialog?.kind === reading.dialog.kind && !taller.dialog.truncated ? taller : reading;
 }
 
-function fromScreen(parsed: ScreenReading | undefined, rows: readonly Row[], snapshot: Snapshot): WeighedReading {
+function fromScreen(parsed: ScreenReading | undefined, { rows, snapshot }: MainArea): WeighedReading {
   const own: WeighedReading | undefined = parsed && { ...parsed, evidence: ["screen"] };
   if (own && (own.state === "unknown" ? own.recognised : !(own.dialog && own.tentative))) return own;
   const layout = readLayout(rows, snapshot);
@@ -85,13 +88,17 @@ function fromScreen(parsed: ScreenReading | undefined, rows: readonly Row[], sna
   return { ...layout, reasoning: `No parser knows this screen. ${layout.reasoning}`, tentative, evidence: ["layout"] };
 }
 
-function completed(reading: WeighedReading, snapshot: Snapshot, driver: ScreenDriver | undefined): WeighedReading {
+function completed(
+  reading: WeighedReading,
+  { rows, snapshot, columns }: MainArea,
+  driver: ScreenDriver | undefined,
+): WeighedReading {
   if (!reading.dialog) return reading;
   const { pending: calls = [], plan } = snapshot.log ?? {};
   // A plan that is proposed in a reply has no call, and is asked about once the turn has ended.
   const pending = plan ? [...calls, { id: sha256(plan), tool: "", action: "plan" as const, body: plan }] : calls;
-  const screen = pending.length > 0 ? plainText(snapshot.screen) : "";
-  const filled = fillFromLog(reading.dialog, pending, screen);
+  const screen = pending.length > 0 ? rows.map(({ text }) => text).join("\n") : "";
+  const filled = fillFromLog({ ...withLimitMenu(reading.dialog, reading.error), columns }, pending, screen);
   const dialog = calls.length > 0 || snapshot.log?.logs_pending ? withPossibleFolders(filled, calls, screen) : filled;
   return { ...reading, drawnId: dialogId(reading.dialog), dialog: withKnownEffects(dialog, driver?.labels) };
 }

@@ -7,6 +7,7 @@ import type { ScreenDriver } from "../../agents/kit/screen-driver.js";
 import type { ParsedDialog, ScreenReading } from "../../agents/kit/screen-reading.js";
 import { isShellPrompt } from "../../agents/kit/shell-prompt.js";
 import type { Snapshot } from "../../agents/kit/snapshot.js";
+import { type MainArea, withoutSidePanel } from "./side-panel.js";
 
 const ASKS_TO_RUN = /\b(?:allow|approve|permit|run|execute)\b/i;
 const SIGNATURE_ROWS = 30;
@@ -15,6 +16,7 @@ export interface AgentOnScreen {
   id: string;
   driver: ScreenDriver;
   reading: ScreenReading;
+  area: MainArea;
 }
 
 /** The one agent whose parser reads the screen and whose own marks are on it. */
@@ -33,7 +35,7 @@ export function findAgentOnScreen(
     const reading = driver.signature.test(text)
       ? driver.read(repaint(inner.rows, driver.paint), inner.snapshot)
       : undefined;
-    return reading && reading.state !== "unknown" ? [{ id, driver, reading }] : [];
+    return reading && reading.state !== "unknown" ? [{ id, driver, reading, area: inner }] : [];
   });
   // A fork draws the same screen as its original, which stands first in the list.
   const [first] = found;
@@ -62,10 +64,7 @@ export function approvalOnScreen(
 }
 
 /** The part of the screen that has the keyboard, without an inner multiplexer's frame. Undefined at a shell's prompt. */
-function innerScreen(
-  screen: readonly Row[],
-  snapshot: Snapshot,
-): { rows: readonly Row[]; snapshot: Snapshot } | undefined {
+function innerScreen(screen: readonly Row[], snapshot: Snapshot): MainArea | undefined {
   const { cursor } = snapshot;
   const rows = screen.filter((row, at) => !(at === screen.length - 1 && isStatusBar(row, snapshot.cols)));
   const divider = dividerIn(rows);
@@ -74,7 +73,8 @@ function innerScreen(
   const atCursor = (cursor ? own[cursor.y] : own.findLast((row) => !isBlank(row)))?.text ?? "";
   if (cursor?.visible !== false && isShellPrompt(atCursor)) return undefined;
   const cols = divider === undefined ? snapshot.cols : left > 0 ? snapshot.cols - left : divider;
-  return { rows: own, snapshot: { ...snapshot, cols, cursor: cursor && { ...cursor, x: cursor.x - left } } };
+  const area = withoutSidePanel(own, { ...snapshot, cols, cursor: cursor && { ...cursor, x: cursor.x - left } });
+  return { ...area, columns: area.columns ?? cols };
 }
 
 /** tmux's own bar, or any bar that is painted from edge to edge. */

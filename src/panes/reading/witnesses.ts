@@ -56,7 +56,7 @@ export function weigh(seen: WeighedReading, snapshot: Snapshot, driver: ScreenDr
     const reading = seen.state === "unknown" ? { state: "blocked" as const, waitingFor } : unrecognised();
     return overruled(reading, blocked, `it waits for ${waitingFor}`);
   }
-  if (seen.state === "error") return agreed(log?.error ? ["log"] : []);
+  if (seen.state === "error") return log?.error ? withLoggedError(agreed(["log"]), log.error) : seen;
   if (seen.state === "working")
     return seen.tentative && idle.length > 0 && working.length === 0
       ? ended(overruled({ state: "idle" }, idle, "no turn runs"), snapshot)
@@ -97,6 +97,15 @@ function testimonies(seen: WeighedReading, snapshot: Snapshot, driver: ScreenDri
     ["log", log && (!log.running ? "idle" : abandoned ? undefined : "working")],
   ];
   return claims.flatMap(([witness, says]) => (says ? [{ witness, says }] : []));
+}
+
+/** A screen may leave out an error's status, or cut off its reset time. */
+function withLoggedError(reading: WeighedReading, logged: string): WeighedReading {
+  const { error } = reading;
+  if (!error) return reading;
+  const { kind, transient, resetsAt } = turnErrorOf(error.message, error.retrying, logged);
+  const known = error.kind === "rate_limit" ? {} : { kind, transient };
+  return { ...reading, error: { ...error, ...known, resetsAt } };
 }
 
 /** An idle agent whose log ends in an error is in error, even when the message has left the screen. */

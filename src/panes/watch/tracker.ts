@@ -133,7 +133,12 @@ export class Tracker {
       known.timed = key;
       return { event, pane: pane.id, verdict, ...more };
     };
-    if (verdict.resets_at_time && Date.parse(verdict.resets_at_time) <= now())
+    if (
+      verdict.kind === "rate_limit" &&
+      verdict.resets_at &&
+      verdict.resets_at_time &&
+      Date.parse(verdict.resets_at_time) <= now()
+    )
       return once("limit_reset", verdict.resets_at_time);
     const progressMs = lastProgressMs(seen);
     if (progressMs === undefined) return undefined;

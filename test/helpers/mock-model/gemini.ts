@@ -25,7 +25,11 @@ export const gemini = {
       ? { text: '{"complexity_reasoning":"Plain.","complexity_score":80}' }
       : undefined,
   failure: ({ status, message = `Status ${status}` }) => ({
-    error: { code: status, message, status: status === 429 ? "RESOURCE_EXHAUSTED" : "INVALID_ARGUMENT" },
+    error: {
+      code: status,
+      message,
+      status: status === 429 ? "RESOURCE_EXHAUSTED" : status >= 500 ? "INTERNAL" : "INVALID_ARGUMENT",
+    },
   }),
   reply(step, { url }) {
     const functionCall = callOf(step, names);

@@ -42,7 +42,7 @@ export function readTurn(above: readonly Row[], around: Surroundings): ScreenRea
   if (subagents) return working("It waits for background agents.", { activity: status, subagents: Number(subagents) });
   const done = /^\S+ for \d+[hms]/.test(status);
   if (!done && /…|\.\.\./.test(status)) return working("A spinner line is above the input box.", { activity: status });
-  const error = errorIn(entries, around.placeholder);
+  const error = errorIn(entries, around);
   if (error?.retrying) return failed(error, "It waits for a limit to end, and will then go on.");
   if (/(?:^|· |\) )esc(?:ape)?(?! again| twice)(?: to)?(?: (?!clear|close)\w| ?…)|\bto interrupt/i.test(around.footer))
     return working("The footer offers to interrupt.");

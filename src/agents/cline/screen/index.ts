@@ -89,6 +89,19 @@ function readTurn(transcript: readonly Row[], { log }: Snapshot): ScreenReading 
     const error = turnErrorOf(prose(last).slice(2), false);
     return { state: "error", error, reasoning: "The last turn ended in an error.", transcript };
   }
+  const boxed = /^ ?\S ╭─/.test(first.text)
+    ? prose(last)
+        .slice(2)
+        .replace(/[╭╮╰╯│─]/g, "")
+        .trim()
+    : "";
+  if (/^[\w ]{0,30} limit reached/i.test(boxed))
+    return {
+      state: "error",
+      error: turnErrorOf(boxed, false),
+      reasoning: "The last turn ended at a limit.",
+      transcript,
+    };
   return {
     state: "idle",
     reasoning: "The input box is open, with no spinner.",

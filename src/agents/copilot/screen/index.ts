@@ -22,7 +22,10 @@ export const screen: ScreenDriver = {
   paint: { pointer: "❯", side: "│" },
   signature:
     /^ ← open sidebar · |^ \w+ · Manual Approval|^ \S Working\b.*esc esc |^ Copilot needs info|^│ .*tell Copilot what/m,
-  labels: { allow_once: /^(?:yes|accept plan and continue in interactive execution mode \(manual approval\b.*)$/i },
+  labels: {
+    allow_once: /^(?:yes|accept plan and continue in interactive execution mode \(manual approval\b.*)$/i,
+    deny: /^exit to interactive execution mode without running the plan \(manual approval\b/i,
+  },
   // Ctrl-U would clear only the last line.
   keys: { clearDraft: "C-c", interrupt: ["Escape", "Escape"], widen: ["BTab"], view: [] },
   spaceAfterCommand: true,

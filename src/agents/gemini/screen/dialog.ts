@@ -1,6 +1,7 @@
 // Gemini CLI 0.72.0: a dialog is a rounded box in place of the input.
 
 import { HIDDEN_LINES } from "../../kit/genai/permission.js";
+import { dialogWithKeys } from "../../kit/genai/two-dialogs.js";
 import { enterOption, type OptionList, readNumberedList } from "../../kit/option-list.js";
 import { indentOf, paragraphs, prose, type Row, sliceRow, verbatim, withoutBlankEnds } from "../../kit/rows.js";
 import { blockedBy, type ParsedDialog, type ScreenReading } from "../../kit/screen-reading.js";
@@ -12,6 +13,8 @@ interface Box {
   rows: Row[];
   /** The top border is on screen. */
   whole: boolean;
+  /** The row of the top border. */
+  start: number;
   /** The row after the bottom border. */
   end: number;
 }
@@ -30,10 +33,21 @@ export function lastBox(rows: readonly Row[]): Box | undefined {
   const inner = rows
     .slice(top + 1, bottom)
     .map((row) => sliceRow(row, column + 2, row.text.endsWith("│") ? -1 : undefined));
-  return { rows: withoutBlankEnds(inner), whole: rows[top]?.text[column] === "╭", end: bottom + 1 };
+  return {
+    rows: withoutBlankEnds(inner),
+    whole: rows[top]?.text[column] === "╭",
+    start: Math.max(0, top),
+    end: bottom + 1,
+  };
 }
 
-export function readDialog(rows: readonly Row[]): ScreenReading | undefined {
+export function readDialog(rows: readonly Row[], title: string): ScreenReading | undefined {
+  const lowest = readLastBox(rows);
+  const upper = readLastBox(rows.slice(0, lastBox(rows)?.start))?.dialog;
+  return lowest && dialogWithKeys(lowest, title.startsWith("✋"), upper?.options.length ? upper : undefined);
+}
+
+function readLastBox(rows: readonly Row[]): ScreenReading | undefined {
   const box = lastBox(rows);
   if (!box || rows.slice(box.end).some((row) => /^[✦ℹ✕]|^ ?> |^───/.test(row.text))) return undefined;
   // A tool's output is boxed too, under a heading that starts with its status.

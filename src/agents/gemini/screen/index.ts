@@ -34,7 +34,7 @@ function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
   const [rule] = rules;
   // Past prompts look the same, but have no rule above them, and a message or a box follows.
   if (rule === undefined || rows.slice(prompt).some((row) => /^ ?[╭╰✦]/.test(row.text))) {
-    return readDialog(shown) ?? unrecognised();
+    return readDialog(shown, snapshot.title) ?? unrecognised();
   }
   const glyph = rows[prompt]?.text[1];
   const modeLine = prose(rows.slice(rule + 1, prompt));

@@ -1,5 +1,5 @@
 // Choices that stand on one line: a row of buttons, or a question that takes a letter.
-import { isConsent, isRefusal } from "../labels.js";
+import { isConsent, startsLikeRefusal } from "../labels.js";
 import { namesKey } from "../legend.js";
 import { styleAt } from "../rows.js";
 import type { ParsedOption } from "../screen-reading.js";
@@ -24,7 +24,7 @@ function buttonsIn({ row, text }: Line, index: number): Choices | undefined {
   const parts = text.split(BETWEEN_BUTTONS).map((part) => part.trim().replace(DECORATION, ""));
   const first = parts.findIndex((part) => isConsent(part));
   const labels = first < 0 ? [] : parts.slice(first).filter((part) => /^\p{L}.{0,30}$/u.test(part) && !namesKey(part));
-  if (labels.length > 6 || labels[0] !== parts[first] || !labels.slice(1).some(isRefusal)) return undefined;
+  if (labels.length > 6 || labels[0] !== parts[first] || !labels.slice(1).some(startsLikeRefusal)) return undefined;
   let from = 0;
   const looks = labels.map((label) => {
     const at = row.text.indexOf(label, from);

@@ -1,5 +1,5 @@
 // A list of choices, told by its layout: rows in one column, of which one is selected.
-import { isConsent, isRefusal, offersApproval } from "../labels.js";
+import { isConsent, offersApproval, startsLikeRefusal } from "../labels.js";
 import { isDialogLegend } from "../legend.js";
 import type { ParsedDialog, ParsedOption } from "../screen-reading.js";
 import { isEdge, isText, type Line, oddOneOut, styleOf } from "./lines.js";
@@ -102,7 +102,7 @@ function choicesOf(group: readonly Item[], lines: readonly Line[]): Choices | un
   const legend = [...above.slice(-2), ...lines.slice(last + 1, last + 9)].some(({ text }) => isDialogLegend(text));
   const asks = above.slice(-3).some(({ text }) => text.endsWith("?"));
   const labels = options.map(({ label }) => label);
-  const approves = offersApproval(labels) && (isConsent(labels[0] ?? "") || isRefusal(labels[0] ?? ""));
+  const approves = offersApproval(labels) && (isConsent(labels[0] ?? "") || startsLikeRefusal(labels[0] ?? ""));
   const marked = group.every((item) => item.mark !== undefined || item.pointed) && group.some(({ mark }) => mark);
   const numbered = group[0]?.number !== undefined;
   const arrowed = ARROW.test(group[pointer]?.line.text ?? "");

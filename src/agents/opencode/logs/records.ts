@@ -47,5 +47,8 @@ function endOf(message: Fields): Draft[] {
 }
 
 function errorMessage(error: Fields): string {
-  return text(fields(error.data).message) || text(error.message) || text(error.name);
+  const { message, statusCode } = fields(error.data);
+  const said = text(message) || text(error.message) || text(error.name);
+  // The provider's own words need not show that the fault is its server's.
+  return Number(statusCode) >= 500 ? `${said} (HTTP ${statusCode})` : said;
 }

@@ -1,5 +1,5 @@
 // pi 1.10.0 asks only for trust by itself. Extensions ask the rest, most through its own list, in words of their own.
-import { isConsent, isRefusal } from "../../kit/labels.js";
+import { isConsent, isRefusal, startsLikeRefusal } from "../../kit/labels.js";
 import { isDialogLegend } from "../../kit/legend.js";
 import { readNumberedList } from "../../kit/option-list.js";
 import { indentOf, isBlank, paragraphs, prose, type Row, verbatim, withoutBlankEnds } from "../../kit/rows.js";
@@ -81,7 +81,7 @@ function readList(body: readonly Row[], cut: boolean): Content {
     return { kind: "trust", subject: title, detail: prose(above.slice(1)), options: trusts };
   }
   // An option that is not known may run the tool all the same, so a list with a yes or a no is an approval.
-  if (!options.some(({ label }) => isConsent(label) || isRefusal(label) || /^block/i.test(label)))
+  if (!options.some(({ label }) => isConsent(label) || startsLikeRefusal(label) || /^block/i.test(label)))
     return { kind: "menu", subject: title, options };
   const parts = paragraphs(above);
   if (

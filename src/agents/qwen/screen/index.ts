@@ -1,4 +1,5 @@
 // Qwen Code 0.24.4.
+import { dialogWithKeys } from "../../kit/genai/two-dialogs.js";
 import { paragraphs, prose, type Row, sliceRow, splitBefore } from "../../kit/rows.js";
 import { findRuledInput, type RuledInput } from "../../kit/ruled-input.js";
 import type { ScreenDriver } from "../../kit/screen-driver.js";
@@ -10,6 +11,8 @@ import { hiddenDialog, readDialog } from "./dialog.js";
 const PLACEHOLDER = /^(?:Type your message or @|Press '(?:i|Esc)' for)/;
 /** Under tmux the spinner is made of full stops. */
 const SPINNER = /^ {0,2}(?:\.{1,3}|[\u2801-\u28ff])(?: |$)/;
+/** The same cross marks a slash command that failed. */
+const MODEL_ERROR = /^✕\ufe0e? (?:\[API Error|.{0,30}\bquota\b|.*\(Press Ctrl\+Y to retry)/i;
 /** Messages that wait for the turn's end stand between the spinner and the input box. */
 const STATUS_PARAGRAPHS = 3;
 
@@ -39,9 +42,9 @@ export const screen: ScreenDriver = {
 function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
   const rows = shown.map(withoutScrollbar);
   const input = findRuledInput(rows, snapshot);
-  if (!input) return readDialog(rows) ?? hiddenDialog(rows) ?? starting(rows) ?? unrecognised();
-  const dialog = readDialog(input.below);
-  if (dialog) return dialog;
+  const dialog = readDialog(input?.below ?? rows);
+  if (dialog) return dialogWithKeys(dialog, snapshot.title.startsWith("✳"));
+  if (!input) return hiddenDialog(rows) ?? starting(rows) ?? unrecognised();
   const footer = prose(input.below);
   const draft = (!PLACEHOLDER.test(input.text) && input.text) || undefined;
   const named = /\b(plan|auto|yolo) mode|(auto-accept edits)/i.exec(footer);
@@ -76,7 +79,7 @@ function readTurn({ above, below }: RuledInput): ScreenReading {
   const entries = splitBefore(transcript, (row) => /^ {0,2}\S/.test(row.text)).map(prose);
   const last = entries.findLast((entry) => !entry.startsWith("↻")) ?? "";
   const retrying = /^↻|^✕.*\(Retrying in /.test(entries.at(-1) ?? "");
-  if (retrying || (!runs && /^✕\ufe0e? \[API Error/.test(last))) {
+  if (retrying || (!runs && MODEL_ERROR.test(last))) {
     const message = (last.startsWith("✕") ? last : (entries.at(-1) ?? "")).replace(/^\S+ | \(Press Ctrl\+Y.*/g, "");
     const reasoning = retrying
       ? "The conversation ends in a countdown to a retry."
