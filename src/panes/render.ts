@@ -23,7 +23,7 @@ export function renderVerdict(verdict: Verdict, view: View, wait?: string): stri
     progress(verdict),
     quote("Status line", verdict.activity),
     quote("Unsent draft", draft),
-    view.style.dim(why(verdict)),
+    isCertain(verdict) ? "" : view.style.dim(why(verdict)),
     nextCall(verdict, view, wait ?? view.suggest("watch_panes", { panes: [verdict.pane] })),
   ]
     .filter(Boolean)
@@ -68,6 +68,11 @@ export function summary(verdict: Verdict, maxChars = 90): string {
     mode && mode !== "manual" && `${mode} mode`,
   ];
   return [text && JSON.stringify(clip(oneLine(text), maxChars)), ...notes].filter(Boolean).join(", ");
+}
+
+/** The agent's own parser gave the state, and no other witness overruled it. */
+function isCertain({ source, state, evidence = [], overruled }: Verdict): boolean {
+  return source === "parser" && state !== "unknown" && evidence.includes("screen") && !overruled;
 }
 
 /** A model has read an untrusted screen, so its words are quoted like the screen's. */

@@ -46,6 +46,8 @@ export interface Verdict {
   dialog?: Dialog | undefined;
   /** The witnesses on which the state rests. */
   evidence?: Evidence[] | undefined;
+  /** The screen alone would have given another state. */
+  overruled?: true | undefined;
   reasoning: string;
   source: "parser" | "llm" | "cache";
   /** Given when the source is `llm`. */
@@ -122,6 +124,7 @@ export function verdictOn(
     context_percent: reading.contextPercent ?? log?.context_percent,
     dialog,
     evidence: reading.evidence,
+    overruled: reading.overruled,
     reasoning,
     source: "parser",
   };

@@ -5,7 +5,7 @@ const ESCAPE = /\besc(?:ape)?\b/i;
 const MOVES = /[↑↓⇆⇅↕▲▼]|←\/?→|\barrows?\b|\bup\/down\b/i;
 const OTHER_KEYS = /\b(?:tab|space|ctrl\+\w)\b/i;
 const CHOOSING = /\b(?:select|choose|pick|navigate|nav|confirm|toggle|move|amend)/i;
-const COMPOSING = /\b(?:send|new ?line|history|queue|shortcuts|commands)/i;
+const COMPOSING = /\b(?:send|new ?line|history|queue|steer|follow-up|shortcuts|commands)/i;
 
 export function namesKey(text: string): boolean {
   return [ENTER, ESCAPE, MOVES, OTHER_KEYS].some((key) => key.test(text));
@@ -13,6 +13,10 @@ export function namesKey(text: string): boolean {
 
 export function namesEscape(text: string): boolean {
   return ESCAPE.test(text);
+}
+
+export function namesChoosing(text: string): boolean {
+  return CHOOSING.test(text);
 }
 
 /** Whether the keys that a line names are those of a dialog, and not those of an input box. */

@@ -10,6 +10,8 @@ export type Evidence = "screen" | "layout" | "title" | "status_file" | "log";
 export interface WeighedReading extends ScreenReading {
   /** The witnesses on which the state rests. */
   evidence: Evidence[];
+  /** The screen alone would have given another state. */
+  overruled?: true;
   /** The id of the dialog as the screen alone draws it. */
   drawnId?: string;
 }
@@ -44,6 +46,7 @@ export function weigh(seen: WeighedReading, snapshot: Snapshot, driver: ScreenDr
   ): WeighedReading => ({
     ...agreed(witnesses),
     ...reading,
+    overruled: true,
     reasoning: `${seen.reasoning} But ${witnesses.map((name) => NAMES[name]).join(" and ")} ${witnesses.length > 1 ? "say" : "says"} that ${claim}.`,
   });
 
@@ -116,6 +119,7 @@ function ended(reading: WeighedReading, { log }: Snapshot): WeighedReading {
     ...reading,
     state: "error",
     error,
+    overruled: true,
     reasoning: `${reading.reasoning} But the log says that the last turn ended in an error.`,
   };
 }

@@ -31,6 +31,10 @@ describe("dialogs", () => {
       "a row of buttons",
       ["│ rm -rf build │", "│  Allow    Allow for Session    Deny  │", "│ ←/→ choose • enter confirm │"],
     ],
+    [
+      "keys after the labels",
+      ["Run this command?", "Not listed: make", " → Run (once) (y)", "   Run all (shift+tab)", "   Skip (esc or n)"],
+    ],
     ["hotkeys", ["Approve the call?", "[y] Approve [n] Deny"]],
     ["a letter", ["make clean", "Run shell command? (Y)es/(N)o/(D)on't ask again [Yes]:"]],
     ["a panel below", ["Proceed?", "▸ 1. Yes", "  2. No", "", "esc goes back", "", "  2 tasks", "  ◻ Write tests"]],
@@ -44,6 +48,8 @@ describe("dialogs", () => {
   test.each([
     ["a quotation", ["It asked:", "  ❯ 1. Yes", "    2. No", "  Enter to confirm", "That is all.", ...INPUT]],
     ["a numbered answer", ["Which one?", "● 1. Postgres", "  2. SQLite", "", "Tell me.", ...INPUT]],
+    ["a prompt that wraps", ["> Run the tests and", "  stop at a failure", "", "⠹ Working"]],
+    ["the wrapped hints of a turn", ["⠹ Working", "(enter for more,", "esc to cancel, tab)"]],
     ["a draft of two lines", [RULE, "> first line", "  second line", RULE, "  Enter to send · ↑↓ history"]],
     ["a list of completions", [RULE, "> /m", RULE, "❯ /model", "  /memory", "↑↓ navigate · enter select"]],
   ])("%s is none", (_, rows) => expect(read(rows).state).not.toBe("blocked"));
@@ -53,6 +59,23 @@ test.each([["⠹ Reading files"], ["⬡ Thinking… 172 tokens"], ["• Auditing
   "%s above the input is work",
   (line) => expect(read([line, ...INPUT])).toMatchObject({ state: "working" }),
 );
+
+test("a spinner above a task list is work", () => {
+  const tasks = Array.from({ length: 6 }, (_, at) => `    ◻ Task ${at}`);
+  expect(read(["✻ Mending… (esc to interrupt · 3m 1s)", ...tasks, ...INPUT]).state).toBe("working");
+});
+
+test.each([
+  ["login", ["   *", "", "Choose how to sign in:", "", "❯ 1. With a browser", "", "  2. With a key"]],
+  ["login", ["   *", "", "Open the link to sign in.", "", "Paste the code here >"]],
+  ["menu", ["   *", "", "Welcome. Read what it writes.", "", "Press any key to go on"]],
+  ["trust", ["Do you trust this workspace?", "", "▶ [a] Trust it", "  [q] Quit"]],
+])("a first-run page is a %s", (kind, rows) => expect(read(rows).dialog?.kind).toBe(kind));
+
+test("an input line under a menu or an offer is not idle", () => {
+  expect(read(["   Commands          esc", "   Switch model", ...INPUT]).state).toBe("unknown");
+  expect(read([...INPUT, "Press Enter to open the offer"]).state).toBe("unknown");
+});
 
 test("an agent without a parser is idle only when its screen is known to hold still", () => {
   const stateWith = (changing) => verdictOf(snapshotOf(["An answer.", ...INPUT], { changing })).state;

@@ -48,12 +48,15 @@ export function readDialog(screen: readonly Row[], cols: number): ParsedDialog |
   if (asks || (top < 0 && !isPermission && options[0]?.number && /enter to select|space to toggle/.test(hints))) {
     return { ...base, ...question(frame, list, asks), kind: "question" };
   }
-  if (isPermission && list) {
+  // Up to 2.1.30 a plan stood between the dashed rules of a permission, and an empty one was not shown.
+  const offersModes = options.some(({ label }) => /^Yes,(?: and)? manually approve edits$/.test(label));
+  if (titled(/^Exit plan mode\?$/)) return { ...base, kind: "plan", subject: heading, unnamed: true, truncated: true };
+  if (isPermission && list && !offersModes) {
     const subject = permissionSubject(head, top >= 0);
     const hides = /[↑↓] \d+ more lines?/.test(prose(frame.slice(list.end - 1))) && subject.action === "edit";
     return { ...base, ...subject, truncated: subject.truncated || hides, kind: "permission" };
   }
-  if (titled(/^Ready to code/) || /Would you like to proceed\?$/.test(prose(head)))
+  if (offersModes || titled(/^Ready to code/) || /Would you like to proceed\?$/.test(prose(head)))
     return { ...base, ...plan(head, options), kind: "plan" };
   const blocks = paragraphs(head).map(prose);
   if (

@@ -1,7 +1,17 @@
 // Claude Code 2.1.358, in its fullscreen and inline renderers.
 
 import { isDialogLegend } from "../../kit/legend.js";
-import { BLANK_ROW, indentOf, prose, type Row, sliceRow, styleAt, verbatim, withoutBlankEnds } from "../../kit/rows.js";
+import {
+  BLANK_ROW,
+  hasStyle,
+  indentOf,
+  prose,
+  type Row,
+  sliceRow,
+  styleAt,
+  verbatim,
+  withoutBlankEnds,
+} from "../../kit/rows.js";
 import type { ScreenDriver } from "../../kit/screen-driver.js";
 import { blockedBy, type ScreenReading, undecidable, unrecognised } from "../../kit/screen-reading.js";
 import { isShellPrompt } from "../../kit/shell-prompt.js";
@@ -9,6 +19,7 @@ import type { Snapshot } from "../../kit/snapshot.js";
 import { PLAIN, sameInk } from "../../kit/style.js";
 import { readStatus } from "../status-file.js";
 import { readDialog } from "./dialog.js";
+import { readCommandPage, readFirstRunPage } from "./pages.js";
 import { readTurn } from "./turn.js";
 
 interface InputBox {
@@ -18,6 +29,9 @@ interface InputBox {
   shellMode: boolean;
   footer: string;
 }
+
+/** For a capture without colour, in which a placeholder is not dim. */
+const PLACEHOLDER = /^(?:Try "[^"\n]+"|Press up to edit queued messages)$/;
 
 export const screen: ScreenDriver = {
   read: readScreen,
@@ -45,7 +59,10 @@ function readWithoutBox(rows: readonly Row[], snapshot: Snapshot): ScreenReading
     return { ...turn, mode: "transcript view", inputHidden: true };
   }
   const dialog = readDialog(shown, snapshot.cols);
-  if (!dialog) return unrecognised();
+  if (!dialog) {
+    const page = readFirstRunPage(shown) ?? readCommandPage(shown);
+    return page ? blockedBy(page, "A page stands in place of the input box.") : unrecognised();
+  }
   const tentative = rule < 0 || dialog.options.length === 0;
   return { ...blockedBy(dialog, "A dialog with its key legend stands in place of the input box."), tentative };
 }
@@ -96,7 +113,8 @@ function findInputBox(rows: readonly Row[]): InputBox | undefined {
   const lines = [first, ...more].map((row) => sliceRow(row, 2));
   // The cursor covers a placeholder's first letter in inverse; the rest is dim.
   const [line = BLANK_ROW] = lines;
-  const ghost = line.text.length > 1 && styleAt(line, 1).dim && (styleAt(line, 0).inverse || styleAt(line, 0).dim);
+  const dim = line.text.length > 1 && styleAt(line, 1).dim && (styleAt(line, 0).inverse || styleAt(line, 0).dim);
+  const ghost = dim || (PLACEHOLDER.test(verbatim(lines)) && !rows.some(hasStyle));
   // A slash command is followed by a grey hint of its arguments.
   const hint = /^\/\S+ {2}(?=\S)/.exec(line.text)?.[0].length;
   const hinted = hint !== undefined && !sameInk(styleAt(line, hint), PLAIN);

@@ -10,8 +10,8 @@ interface Surroundings {
   hintsHidden: boolean;
 }
 
-/** Any glyph but those of messages, prompts and notices: the spinner's frames differ between terminals. */
-const STATUS_LINE = /^[^\w\s●⏺❯>!∷▝▐│╭╰⚠] /u;
+/** Any glyph but those of messages, prompts, notices, past thoughts and the logo: the spinner's frames differ between terminals. */
+const STATUS_LINE = /^[^\w\s●⏺❯>!∷∴⚠\u2500-\u259f] /u;
 /** Right-aligned hints, tmux tips and the rating survey, which come and go above the input box. */
 const NOTICE = /^ {2}tmux |· \/effort$|^ +ctrl\+g to edit|^[●⏺] How is Claude doing|^ +1: \w+ +2: /;
 const CLOCK = /… ?\((?:\d+[hm] )*\d+s\b/;
@@ -44,7 +44,9 @@ export function readTurn(above: readonly Row[], around: Surroundings): ScreenRea
   if (!done && /…|\.\.\./.test(status)) return working("A spinner line is above the input box.", { activity: status });
   const error = errorIn(entries, around);
   if (error?.retrying) return failed(error, "It waits for a limit to end, and will then go on.");
-  if (/(?:^|· |\) )esc(?:ape)?(?! again| twice)(?: to)?(?: (?!clear|close)\w| ?…)|\bto interrupt/i.test(around.footer))
+  if (
+    /(?:^|· |\) )esc(?:ape)?(?! again| twice|(?: to)? (?:clear|close))(?: \w| ?…)|\bto interrupt/i.test(around.footer)
+  )
     return working("The footer offers to interrupt.");
   if (/queued messages/.test(around.placeholder)) return working("A message is queued behind the running turn.");
   if (error) return failed(error, "The last turn ended in an error.");

@@ -1,6 +1,6 @@
 // The general reader. It goes by layout and not by wording, for screens that no agent's own parser knows.
 import { isConsent, offersApproval } from "../labels.js";
-import { isDialogLegend, namesEscape, namesKey } from "../legend.js";
+import { isDialogLegend, namesChoosing, namesEscape, namesKey } from "../legend.js";
 import type { Row } from "../rows.js";
 import { blockedBy, type DialogKind, type ScreenReading, unrecognised } from "../screen-reading.js";
 import type { Snapshot } from "../snapshot.js";
@@ -14,6 +14,12 @@ import { spinnerAbove, spinnerBelow } from "./spinner.js";
 const MAX_LINES_BELOW = 16;
 const MAX_HEAD_LINES = 40;
 const WAITS = /^\W{0,3}(?:\w+ )?(?:awaiting|waiting for) (?:your |user )?(?:input|approval|confirmation|permission)/i;
+/** The last line of a first-run page. */
+const PAGE_WAITS =
+  /\b(?:press|hit) (?:enter|return|any key) to (?!send|submit|queue|steer)|^(?:paste|enter) .{0,30}\b(?:code|key|token)\b.{0,30}[>:]$/i;
+/** The title of a menu that lies over the screen. */
+const OVERLAY_TITLE = /\p{L} {6,}esc$/u;
+const LOGIN = /\b(?:sign|log)[ -]?in\b|\bAPI key\b|\bauthenticat/i;
 
 export function readLayout(rows: readonly Row[], snapshot: Snapshot): ScreenReading {
   const lines = linesOf(rows);
@@ -83,6 +89,7 @@ function kindOf(subject: string, labels: readonly string[]): DialogKind {
     return /\btrust (?:this|the) (?:folder|director|files|contents|workspace|project)/i.test(subject)
       ? "trust"
       : "permission";
+  if (LOGIN.test(subject)) return "login";
   return subject.includes("?") ? "question" : "menu";
 }
 
@@ -94,7 +101,7 @@ function readAroundInput(
 ): ScreenReading {
   const [above, below] = [lines.slice(0, input.start), lines.slice(input.end).filter(isText)];
   if (!input.certain && below.length > 3) return readWithoutInput(lines, rows, snapshot);
-  if (below.some(({ text }) => isDialogLegend(text) && namesEscape(text)))
+  if (below.some(({ text }) => (isDialogLegend(text) && namesEscape(text)) || PAGE_WAITS.test(text)))
     return input.framed
       ? unrecognised("The input line has a dialog's legend.")
       : readWithoutInput(lines, rows, snapshot);
@@ -105,6 +112,7 @@ function readAroundInput(
       .some(({ text }) => WAITS.test(text))
   )
     return unrecognised("A status line says that it waits for input, but no dialog is recognised.");
+  if (above.some(({ text }) => OVERLAY_TITLE.test(text))) return unrecognised("A menu seems to lie over the screen.");
   const found = { draft: input.draft, transcript: rows.slice(0, lines[input.start]?.at) };
   const beside = lines.slice(input.start, input.end).filter((line) => isEdge(line) || /\S {3,}\S/.test(line.text));
   const spinner = spinnerAbove(above) ?? spinnerAbove(beside) ?? spinnerBelow([...beside, ...below]);
@@ -122,9 +130,13 @@ function readAroundInput(
 function readWithoutInput(lines: readonly Line[], rows: readonly Row[], snapshot: Snapshot): ScreenReading {
   const spinner = spinnerAbove(lines);
   const last = lines.filter(isText).slice(-8);
-  const legend = last.findLast(
-    ({ text }) => text !== spinner && isDialogLegend(text) && /\b(?:esc|enter|return)/i.test(text),
-  );
+  // In a narrow pane, the hints of a running turn wrap into what looks like a legend.
+  const runs = spinner !== undefined || snapshot.changing === true;
+  const isLegend = (text: string): boolean =>
+    isDialogLegend(text) && /\b(?:esc|enter|return)/i.test(text) && (!runs || namesChoosing(text));
+  const legend =
+    last.findLast(({ text }) => text !== spinner && isLegend(text)) ??
+    last.slice(-2).find(({ text }) => PAGE_WAITS.test(text));
   if (legend) {
     const start = lines.indexOf(legend);
     const page = { options: [], choice: "vertical", start, end: start, highlighted: false } satisfies Choices;

@@ -90,6 +90,8 @@ function bareInput(lines: readonly Line[], index: number, cursor: Snapshot["curs
   const end = after < 0 ? lines.length : after;
   const draft = draftOf(lines.slice(index, end), prompt.length, cursor);
   const hasCursor = cursor !== undefined && cursor.y >= line.at && cursor.y <= (lines[end - 1]?.at ?? line.at);
+  // A star also starts a list's item, and stands in the pictures of first-run pages.
+  if (prompt.startsWith("*") && !hasCursor) return undefined;
   const certain = draft === undefined || (hasCursor && (cursor.visible === true || hasDrawnCursor(line)));
   return { start: index, end, draft, framed: false, certain };
 }

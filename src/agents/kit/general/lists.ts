@@ -31,6 +31,8 @@ const ITEM =
   /^((?:([^\p{L}\p{N}\s[("'`/@#○◯☐☑☒◻◼+-])(?: +|(?=[●◉])))?)(?:[[(]?(\d{1,2})[.)\]:] +)?(?:([○◯●◉☐☑☒◻◼]|[[(][ x*•●✓✔][\])]) +)?(\S.*)$/u;
 const ARROW = /^[❯>›»→➜➤➢▸▶►▷❱]/;
 const HOTKEY = /^[[(](\w)[\])] +| +[[(](\w)[\])]$/;
+const ENDS_IN_KEY = / \((?:\w|(?:shift\+|ctrl\+)?(?:tab|esc|enter|\w))(?: or \w+)?\)$/i;
+const INVITES = /^(?:please )?(?:select|choose|pick)\b/i;
 /** The most lines that a label and its description take. */
 const MAX_GAP = 12;
 
@@ -84,7 +86,10 @@ function alignedWith(anchor: Item, items: readonly (Item | undefined)[]): Item[]
     }
     return found;
   };
-  return [...reach(-1).reverse(), anchor, ...reach(1)];
+  const group = [...reach(-1).reverse(), anchor, ...reach(1)];
+  // In a narrow pane a prompt or a label wraps. Where the anchor has a capital, a bare row without one continues another.
+  const continues = ({ pointed, mark, label }: Item): boolean => !pointed && !mark && /^\p{Ll}/u.test(label);
+  return /^\p{Lu}/u.test(anchor.label) ? group.filter((item) => !continues(item)) : group;
 }
 
 function choicesOf(group: readonly Item[], lines: readonly Line[]): Choices | undefined {
@@ -100,7 +105,8 @@ function choicesOf(group: readonly Item[], lines: readonly Line[]): Choices | un
 
   const above = lines.slice(0, start).filter(({ shape }) => shape !== "blank");
   const legend = [...above.slice(-2), ...lines.slice(last + 1, last + 9)].some(({ text }) => isDialogLegend(text));
-  const asks = above.slice(-3).some(({ text }) => text.endsWith("?"));
+  const asks = above.slice(-3).some(({ text }) => text.endsWith("?") || INVITES.test(text));
+  const keyed = group.filter(({ label }) => ENDS_IN_KEY.test(label)).length > 1;
   const labels = options.map(({ label }) => label);
   const approves = offersApproval(labels) && (isConsent(labels[0] ?? "") || startsLikeRefusal(labels[0] ?? ""));
   const marked = group.every((item) => item.mark !== undefined || item.pointed) && group.some(({ mark }) => mark);
@@ -116,6 +122,7 @@ function choicesOf(group: readonly Item[], lines: readonly Line[]): Choices | un
     pointer < 0
       ? approves && (legend || asks || !numbered)
       : approves ||
+        (keyed && asks && arrowed) ||
         (marked && (legend || asks || (arrowed && group[0]?.line.boxed))) ||
         (!opensFrame && legend && (numbered || arrowed)) ||
         (!opensFrame && asksRightAbove && arrowed && highlighted) ||

@@ -7,20 +7,21 @@ const CLOCK = /\((?:[^()]{0,40}[ ·•,])?(?:\d+[hm] ?)*\d+(?:\.\d)?s\b[^()]{0,8
 const STOP_KEY = /(?:^|[\s(⟦[·•])(?:esc(?:ape)?|ctrl\+c)(?: again)?(?: to| twice to)? (?:interrupt|cancel|stop|abort)/i;
 const WITH_HINT = /^[^\w\s] \p{Lu}\p{L}+ing\b.{0,60}\((?:esc|ctrl\+c) to \w+\)$|^[✻✽✶✳✢] Waiting for /iu;
 const UNDER_WAY = /^[^\w\s●⏺•>❯›-] +\p{Lu}[\p{L}-]+ing(?: [\p{L} ]{1,40})?(?:…|\.\.\.)/u;
+const MAX_LINES_BELOW = 20;
 
 /** The status line of a running turn, among the last lines of the conversation. */
 export function spinnerAbove(lines: readonly Line[]): string | undefined {
-  return lines
-    .filter(isText)
+  const texts = lines.filter(isText);
+  const near = texts
     .slice(-4)
-    .map(({ text }) => text)
-    .findLast(
-      (text) =>
-        BRAILLE.test(text) ||
-        UNDER_WAY.test(text) ||
-        WITH_HINT.test(text) ||
-        (CLOCK.test(text) && /…|\besc\b|ctrl\+c|tokens/i.test(text)),
-    );
+    .findLast(({ text }) => [BRAILLE, UNDER_WAY, WITH_HINT].some((sign) => sign.test(text)) || hasClock(text));
+  // A task list or queued messages may stand below it. Quoted text is indented.
+  const heads = texts.slice(-MAX_LINES_BELOW).filter(({ column }) => column === 0);
+  return (near ?? heads.slice(-2).findLast(({ text }) => /\ds\b/.test(text) && STOP_KEY.test(text)))?.text;
+}
+
+function hasClock(text: string): boolean {
+  return CLOCK.test(text) && /…|\besc\b|ctrl\+c|tokens/i.test(text);
 }
 
 /** A hint in or below the input that is only shown while a turn runs. */
