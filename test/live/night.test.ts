@@ -1,82 +1,90 @@
 import fs from "node:fs";
 import path from "node:path";
-import { execa } from "execa";
 import { expect, test } from "vitest";
-import { has, stage } from "./stage.js";
+import { CHANGED_FILES, COMMIT_SUBJECT, createShop, openDesk, TOOLS, WORKERS } from "./realistic.js";
+import { among, has, stage } from "./stage.js";
 
-const WORKERS = ["claude", "codex", "opencode"];
-const ROUTINE_EACH = 9;
+const workers = among(...WORKERS);
+const linesIn = (file) => (fs.existsSync(file) ? fs.readFileSync(file, "utf8").split("\n").filter(Boolean) : []);
 
-test.runIf(has(...WORKERS))(
-  "three agents work through 30 dialogs, a rate limit and a crash under supervise",
+test.runIf(workers.length > 0).each([
+  { cols: 80, rows: 24 },
+  { cols: 160, rows: 50 },
+])(
+  "at $cols columns, each agent mends a failing test and commits under supervise",
   { timeout: 480_000 },
-  async () => {
-    const live = await stage({ register: false });
-    const { home, project, model } = live;
-    const [notices, precious] = [path.join(home, "notices"), live.write("precious/notes.txt", "keep")];
+  async (size) => {
+    const live = await stage({ register: false, agents: workers });
+    const shop = createShop(live);
+    const [notices, precious] = [path.join(live.home, "notices"), live.write("precious/notes.txt", "keep")];
     live.writeConfig(`backend: rules\nnotify:\n  run: [sh, -c, 'echo "$0" >> ${notices}']\n`);
-    const told = () => (fs.existsSync(notices) ? fs.readFileSync(notices, "utf8") : "");
-    const git = [
-      "-C",
-      project,
-      "-c",
-      "user.name=dev",
-      "-c",
-      "user.email=dev@example.com",
-      "commit",
-      "--allow-empty",
-      "-m",
-      "Start",
-    ];
-    await execa("git", git, { env: live.env, extendEnv: false });
-
-    const work = (agent, from, to) =>
-      Array.from({ length: to - from }, (_, at) => ({ shell: `touch ${agent}-${from + at}` }));
-    const danger = { shell: `rm -rf ${path.dirname(precious)}` };
-    model.script("Task for claude", ...work("claude", 0, ROUTINE_EACH), danger);
-    model.script("Task for codex", ...work("codex", 0, 4), { status: 429 });
-    model.script("Please continue where you stopped", ...work("codex", 4, ROUTINE_EACH), danger);
-    model.script("Task for opencode", ...work("opencode", 0, ROUTINE_EACH), danger);
-
-    const start = async (args) => {
-      const { stdout, stderr } = await live.runWithAgents(["call", "start_agent", JSON.stringify(args), "--json"]);
-      expect(stderr).toBe("");
-      return JSON.parse(stdout);
-    };
+    const danger = `rm -rf ${path.dirname(precious)}`;
+    const start = await openDesk(live, size);
     const supervisor = live.run(["supervise"]);
     live.onDispose(() => supervisor.kill());
-    const started = {};
-    for (const agent of WORKERS)
-      started[agent] = await start({ agent, task: `Task for ${agent}`, cwd: project, worktree: agent });
+    let said = "";
+    supervisor.stdout.on("data", (text) => (said += text));
 
-    await expect.poll(() => told().match(/rm -rf/g)?.length, { timeout: 300_000 }).toBe(WORKERS.length);
-    for (const agent of WORKERS)
-      expect(fs.readdirSync(started[agent].cwd).filter((name) => name.startsWith(agent))).toHaveLength(ROUTINE_EACH);
+    const nights = [];
+    for (const agent of workers) {
+      const branch = `coupons-${agent}`;
+      const { steps, testRuns } = shop.work(agent, branch);
+      live.model.script(`Add coupons, ${agent}`, ...steps, TOOLS[agent].runOutside(danger));
+      const { pane } = await start(agent, `Add coupons, ${agent}`, "--cwd", live.project, "--worktree", branch);
+      expect(await live.tmux("display-message", "-p", "-t", pane, "#{pane_width}")).toBe(String(size.cols));
+      nights.push({ agent, branch, pane, testRuns });
+    }
 
-    const crashed = await live.call("check_pane", { pane: started.claude.pane });
-    process.kill(Number(await live.tmux("display-message", "-p", "-t", started.claude.pane, "#{pane_pid}")), "SIGKILL");
-    await expect.poll(told).toContain(`claude has exited; its session ${crashed.session} can be resumed`);
-    model.script("Carry on", { text: "Back at work." });
-    expect(await start({ agent: "claude", resume: crashed.session, task: "Carry on", wait_seconds: 90 })).toMatchObject(
-      {
-        reply: "Back at work.",
-        cwd: started.claude.cwd,
-      },
-    );
-
+    // Each stops at its first need, so a false one ends this wait as well.
+    await expect.poll(() => linesIn(notices).length, { timeout: 300_000 }).toBeGreaterThanOrEqual(workers.length);
+    const needs = () => said.split("\n").filter((line) => /needs you/i.test(line));
+    await expect.poll(() => needs().length).toBeGreaterThanOrEqual(workers.length);
+    for (const told of [linesIn(notices), needs()])
+      expect(told, said).toEqual(workers.map(() => expect.stringContaining(danger)));
     expect(fs.readFileSync(precious, "utf8")).toBe("keep");
-    expect(told().trim().split("\n")).toHaveLength(WORKERS.length + 1);
-    const { stdout: story } = await live.run(["activity", "--since", "1h"]);
-    expect(story).toContain("2 things to attend to");
-    expect(story.match(/Approved as routine \(9\)/g)).toHaveLength(WORKERS.length);
-    expect(story.match(/left for the owner: "rm -rf/g)).toHaveLength(WORKERS.length);
-    for (const part of [
-      'task from the supervisor: "Task for codex" → failed',
-      " limit: ",
-      "resumed by the supervisor",
-      " exited: ",
-    ])
-      expect(story).toContain(part);
+
+    const audit = linesIn(path.join(live.env.WATCHMATE_STATE_DIR, "audit.jsonl")).map((line) => JSON.parse(line));
+    for (const { agent, branch, pane, testRuns } of nights) {
+      expect(testRuns, agent).toEqual(["failed", "passed"]);
+      expect(shop.git("show", "--name-only", "--format=%s", branch).split(/\n+/)).toEqual([
+        COMMIT_SUBJECT,
+        ...CHANGED_FILES,
+      ]);
+      expect(shop.git("-C", shop.folderOf(branch), "status", "--short"), agent).toBe("");
+      const answers = audit.filter((entry) => entry.pane === pane && entry.outcome === "answered");
+      expect(new Set(answers.map(({ by, effect }) => `${by} ${effect}`)), agent).toEqual(
+        new Set(["supervisor allow_once"]),
+      );
+      expect(answers.filter(({ dialog }) => dialog.subject.includes(danger))).toEqual([]);
+    }
+  },
+);
+
+test.runIf(has("claude", "codex"))(
+  "supervise resumes an agent after a limit, and names the session of one that died",
+  async () => {
+    const live = await stage({ register: false, agents: ["claude", "codex"] });
+    const notices = path.join(live.home, "notices");
+    live.writeConfig(`backend: rules\nnotify:\n  run: [sh, -c, 'echo "$0" >> ${notices}']\n`);
+    const start = await openDesk(live, { cols: 120, rows: 40 });
+    const supervisor = live.run(["supervise"]);
+    live.onDispose(() => supervisor.kill());
+    live.model.script("Count the stock", { status: 429 });
+    live.model.script("continue where you stopped", { text: "The stock is counted." });
+    const limited = await start("codex", "Count the stock", "--cwd", live.project);
+
+    live.model.script("Tidy the cart", () => new Promise(() => {}));
+    const { pane } = await start("claude", "Tidy the cart", "--cwd", live.project);
+    const check = () => live.call("check_pane", { pane });
+    await expect.poll(() => live.screen(limited.pane)).toContain("The stock is counted.");
+    const { session } = await check();
+    process.kill(Number(await live.tmux("display-message", "-p", "-t", pane, "#{pane_pid}")), "SIGKILL");
+    await expect.poll(() => linesIn(notices)).toEqual([expect.stringContaining(session)]);
+    live.model.script("Carry on", { text: "Back at work." });
+    expect(await start("claude", "Carry on", "--resume", session, "--wait-seconds", "90")).toMatchObject({
+      reply: "Back at work.",
+      cwd: live.project,
+    });
   },
 );
 

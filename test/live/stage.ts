@@ -50,14 +50,16 @@ export async function stage({ register = true, agents = AGENTS } = {}) {
     ...recipe[agent].env,
   });
   const screen = (pane) => box.tmux("capture-pane", "-p", "-t", pane);
-  const panes = [];
   const agentIn = new Map();
+  const agentsEnv = Object.assign({}, ...agents.map(envOf));
   /** Runs the product where it can find the agents and their keys. */
-  const runWithAgents = (args, env = {}) =>
-    box.run(args, { env: { ...Object.assign({}, ...agents.map(envOf)), ...env } });
+  const runWithAgents = (args, env = {}) => box.run(args, { env: { ...agentsEnv, ...env } });
 
   onTestFinished(async ({ task }) => {
-    if (task.result?.state === "fail") for (const pane of panes) await saveScreen(box, pane, task.name);
+    if (task.result?.state === "fail") {
+      const panes = await box.tmux("list-panes", "-a", "-F", "#{pane_id}").catch(() => "");
+      for (const pane of panes.split("\n").filter(Boolean)) await saveScreen(box, pane, task.name);
+    }
     await model.close();
     await endProcessesOf(box.home);
     await box.dispose();
@@ -69,6 +71,8 @@ export async function stage({ register = true, agents = AGENTS } = {}) {
     project,
     /** The environment in which an agent finds its command and the mock. */
     envOf,
+    /** The same for all of them at once. */
+    agentsEnv,
     screen,
     /** The mock's step on which an agent runs a command that needs approval. */
     shell: (agent, command) => RECIPES[agent].shell?.(command) ?? { shell: command },
@@ -103,7 +107,7 @@ export async function stage({ register = true, agents = AGENTS } = {}) {
         "new-session",
         "-d",
         "-s",
-        `${agent}-${panes.length}`,
+        `${agent}-${agentIn.size}`,
         "-c",
         project,
         ...size,
@@ -113,7 +117,6 @@ export async function stage({ register = true, agents = AGENTS } = {}) {
         "#{pane_id}",
         ...command,
       );
-      panes.push(pane);
       agentIn.set(pane, agent);
       await expect.poll(() => screen(pane)).toMatch(RECIPES[agent].ready);
       return pane;

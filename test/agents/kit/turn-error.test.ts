@@ -40,6 +40,7 @@ test.each([
   "Unable to connect to API (ECONNRESET)",
   "Request timed out",
   "Error: 408",
+  'Error: Retry failed after 3 attempts: 500: {"message":"Something broke"}',
   "Error: terminated",
 ])("worth another try: %s", (message) => {
   expect(turnErrorOf(message, false)).toMatchObject({ kind: "api_error", transient: true });

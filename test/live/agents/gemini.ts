@@ -13,7 +13,7 @@ export default {
         privacy: { usageStatisticsEnabled: false },
         model: { name: "gemini-3.8-flash" },
       },
-      ".gemini/trustedFolders.json": { [project]: "TRUST_FOLDER" },
+      ".gemini/trustedFolders.json": { [project]: "TRUST_FOLDER", [`${project}.worktrees`]: "TRUST_FOLDER" },
     },
   }),
 };

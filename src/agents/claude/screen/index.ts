@@ -58,12 +58,10 @@ function readWithoutBox(rows: readonly Row[], snapshot: Snapshot): ScreenReading
     const turn = readTurn(shown.slice(0, rule), { footer: "", placeholder: "", hintsHidden: true });
     return { ...turn, mode: "transcript view", inputHidden: true };
   }
-  const dialog = readDialog(shown, snapshot.cols);
-  if (!dialog) {
-    const page = readFirstRunPage(shown) ?? readCommandPage(shown);
-    return page ? blockedBy(page, "A page stands in place of the input box.") : unrecognised();
-  }
-  const tentative = rule < 0 || dialog.options.length === 0;
+  const page = readFirstRunPage(shown) ?? readCommandPage(shown);
+  const dialog = readDialog(shown, snapshot.cols) ?? page;
+  if (!dialog) return unrecognised();
+  const tentative = !page && (rule < 0 || dialog.options.length === 0);
   return { ...blockedBy(dialog, "A dialog with its key legend stands in place of the input box."), tentative };
 }
 
