@@ -26,7 +26,8 @@ const PASSING = [
 ];
 
 /** An HTTP status, and not a port, an amount or a part of an id. */
-const STATUS = /(?:^\W{0,2}|(?:error|status|code|http|repeated|failed|attempts)\W{1,4}|\()([45]\d\d)(?![\w-]|[.,]\d| tokens)/i;
+const STATUS =
+  /(?:^\W{0,2}|(?:error|status|code|http|repeated|failed|attempts)\W{1,4}|\()([45]\d\d)(?![\w-]|[.,]\d| tokens)/i;
 const REQUEST_TIMEOUT = 408;
 const NOT_IMPLEMENTED = 501;
 
