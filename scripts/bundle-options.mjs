@@ -43,6 +43,6 @@ export const bundleOptions = {
  */
 export async function importSource(file) {
   const outfile = path.resolve(".cache", file.replace(/\.ts$/, ".mjs"));
-  await build({ ...bundleOptions, entryPoints: [file], outfile, packages: "external" });
+  await build({ ...bundleOptions, entryPoints: [file], outfile, packages: "external", alias: {} });
   return import(pathToFileURL(outfile).href);
 }

@@ -14,6 +14,7 @@ export const toolGroups: Readonly<Record<string, Readonly<Record<string, Loader>
     nudge_pane: async () => (await import("./nudge-pane.js")).nudgePane,
     supervise_panes: async () => (await import("./supervise-panes.js")).supervisePanes,
     start_agent: async () => (await import("./start-agent.js")).startAgent,
+    stop_agent: async () => (await import("./stop-agent.js")).stopAgent,
     list_activity: async () => (await import("./list-activity.js")).listActivity,
   },
   casts: {

@@ -33,6 +33,7 @@ export const startAgent = defineTool({
       .describe("New branch, checked out in its own git worktree"),
     context: z.boolean().optional().describe("Hand over your session's context"),
     resume: z.string().min(1).max(4096).optional().describe("Session id"),
+    take_over: z.string().min(1).max(4096).optional().describe("Pane or session whose work it carries on"),
     record: z.boolean().optional().describe("Record the pane"),
     wait_seconds: waitSeconds,
   },
@@ -42,6 +43,7 @@ export const startAgent = defineTool({
     examples: [
       `start ${ids[0]} 'Fix the failing test' --worktree fix-totals`,
       `start ${ids[1]} 'Review the diff' --wait-seconds 600`,
+      `start ${ids[1]} --take-over %3`,
     ],
   },
   async run({ wait_seconds = 0, ...request }, given) {
@@ -61,9 +63,10 @@ export const startAgent = defineTool({
     };
   },
   render(data, view) {
-    const { pane, agent, cwd, branch, session, recording, note, verdict } = data;
+    const { pane, agent, cwd, branch, session, took_over, recording, note, verdict } = data;
     const lead = [
       `Started ${agent} in ${pane}, in ${cwd}${branch ? ` on the new branch ${branch}` : ""}.`,
+      took_over && `It carries on the work of session ${took_over}, which will not be resumed.`,
       session && `Session: ${session}`,
       recording && `Recording: ${recording}`,
       note,

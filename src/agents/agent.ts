@@ -1,5 +1,6 @@
 import type { Host } from "../core/context.js";
 import type { AgentBackend } from "./kit/backend.js";
+import type { Launcher } from "./kit/launcher.js";
 import type { LogSource } from "./kit/log-source.js";
 import type { RecordingLook } from "./kit/recording-look.js";
 import type { ScreenDriver } from "./kit/screen-driver.js";
@@ -25,14 +26,13 @@ export interface Agent {
   ambiguousBypassFlags?: readonly string[];
   /** How the name that it gives as an MCP client starts, or a pattern where the start is too short to tell. */
   clientName?: string | RegExp;
+  /** The variables with which it tells the programs that it runs of its session. No other agent may inherit them. */
+  sessionVariables?: RegExp;
 
   registration?: Registration;
   /** How it is told to call watchmate's tools without asking. Absent where it never asks. */
   approvals?(): Promise<ToolApprovals>;
-  /** The arguments that open its interface. They never hold a bypass flag, and the prompt never stands where a flag could. */
-  launch?(start: { prompt?: string | undefined; session?: string | undefined }): string[];
-  /** It drops a prompt that comes with a session to resume, so the prompt is sent once it is up. */
-  resumesWithoutPrompt?: boolean;
+  launch?(): Promise<Launcher>;
 
   recording?(): Promise<RecordingLook>;
   /** Its CLI as a language model. */

@@ -59,6 +59,7 @@ export const auditEntry = z.object({
   outcome: z.enum([
     "intended",
     "started",
+    "stopped",
     "noticed",
     "submitted",
     "queued",

@@ -5,12 +5,11 @@ import { paneContext, unlessPanesAreOutOfReach } from "../channels/context.js";
 import type { Answerer, Asker, Clarification } from "../clarifications/request.js";
 import { type Context, perHost, threadOf } from "../core/context.js";
 import { survey } from "../panes/find.js";
-import { type Pane, paneKey } from "../panes/multiplexers/multiplexer.js";
+import { paneKey } from "../panes/multiplexers/multiplexer.js";
 import { withDetails } from "../sessions/discovery/details.js";
 import { projectAt } from "../sessions/discovery/project.js";
 import { callerSession } from "../sessions/index.js";
-import { type AuditEntry, readAudit } from "../store/audit.js";
-import { errorCode } from "../text/errors.js";
+import { startedAgents } from "../store/started-agents.js";
 import { redactedLine } from "../text/redact.js";
 import { identifyCaller, runsUnderAgent } from "./caller.js";
 
@@ -29,8 +28,8 @@ export async function describeAsker(said: Pick<Asker, "task" | "parent">, contex
     callerSession(context, "request_clarification"),
     unlessPanesAreOutOfReach(survey(paneContext(context))),
   ]);
-  const start = panes?.own && (await startOf(panes.own, context));
-  const given = said.task ?? start?.request.task;
+  const start = panes?.own && startedAgents.read(paneKey(panes.own), context);
+  const given = said.task ?? start?.task;
   const task =
     typeof given === "string" ? given : own?.session && (await withDetails([own.session], context))[0]?.title;
   return {
@@ -40,17 +39,6 @@ export async function describeAsker(said: Pick<Asker, "task" | "parent">, contex
     task: task && redactedLine(task, MAX_TASK_CHARS),
     parent: said.parent ?? start?.parent ?? (own?.session?.parent || undefined),
   };
-}
-
-/** A question can be asked without the audit log. */
-async function startOf(pane: Pane, context: Context): Promise<AuditEntry | undefined> {
-  try {
-    const { entries } = await readAudit(context, { word: '"outcome":"started"' });
-    return entries.findLast(({ pane_key }) => pane_key === paneKey(pane));
-  } catch (error) {
-    if (errorCode(error)) return undefined;
-    throw error;
-  }
 }
 
 /** Marks the requests of the caller's own workers, and puts them first. A subagent may share its parent's session. */

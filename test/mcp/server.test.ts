@@ -16,11 +16,12 @@ test("the listing is small, annotated, and covered by the instructions", async (
   for (const { name } of listing) expect(client.getInstructions()).toContain(name);
   const having = (hint, value) =>
     listing.filter(({ annotations }) => annotations[hint] === value).map(({ name }) => name);
-  expect(having("destructiveHint", true)).toEqual(["nudge_pane", "supervise_panes", "start_agent"]);
+  expect(having("destructiveHint", true)).toEqual(["nudge_pane", "supervise_panes", "start_agent", "stop_agent"]);
   expect(having("readOnlyHint", false)).toEqual([
     "nudge_pane",
     "supervise_panes",
     "start_agent",
+    "stop_agent",
     "analyze_cast",
     "mark_cast",
     "link_session",

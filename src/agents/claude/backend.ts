@@ -20,7 +20,6 @@ const FLAGS = [
 export const backend: AgentBackend = {
   keyVariables: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
   login: "run `claude` and then /login",
-  sessionVariables: /^(?:CLAUDECODE$|CLAUDE_PROJECT_DIR|CLAUDE_CODE_(?:SESSION_ID|MESSAGING|ENTRYPOINT|SSE_PORT))/,
   wordings: {
     bad_login: /not logged in/i,
     usage_limit: /hit your .{0,20}limit/i,

@@ -15,6 +15,8 @@ export const claude: Agent = {
   controlFiles: [".claude/**", ".claude-plugin/**", ".claude.json", ".mcp.json", "managed-settings.json"],
   bypassFlags: ["--dangerously-skip-permissions", "--allow-dangerously-skip-permissions", "bypassPermissions"],
   clientName: "claude-code",
+  sessionVariables:
+    /^(?:CLAUDECODE$|CLAUDE_P(?:ID$|ROJECT_DIR)|CLAUDE_CODE_(?:SESSION_(?:ID|ATTENDED)|CHILD_SESSION|MESSAGING|ENTRYPOINT|SSE_PORT))/,
 
   registration: {
     files: ({ env, home }) => [path.join(env.CLAUDE_CONFIG_DIR || home, ".claude.json")],
@@ -27,7 +29,7 @@ export const claude: Agent = {
   recording: async () => (await import("./recording.js")).recording,
   backend: async () => (await import("./backend.js")).backend,
   approvals: async () => (await import("./approvals.js")).approvals,
-  launch: ({ prompt, session }) => [...(session ? ["--resume", session] : []), ...(prompt ? ["--", prompt] : [])],
+  launch: async () => (await import("./launch.js")).launcher,
 
   screen: async () => (await import("./screen/index.js")).screen,
 

@@ -26,13 +26,7 @@ export const cline: Agent = {
 
   recording: async () => (await import("./recording.js")).recording,
   approvals: async () => (await import("./approvals.js")).approvals,
-  // Unless it is told otherwise, it approves everything. It finds its flags after "--" too, hence the space.
-  launch: ({ prompt, session }) => [
-    ...["--tui", "--auto-approve", "false"],
-    ...(session ? ["--id", session] : []),
-    ...(prompt ? ["--", prompt.replace(/^-/, " -")] : []),
-  ],
-  resumesWithoutPrompt: true,
+  launch: async () => (await import("./launch.js")).launcher,
 
   screen: async () => (await import("./screen/index.js")).screen,
 

@@ -25,7 +25,6 @@ const asFlags = (settings: readonly string[]): string[] => settings.flatMap((set
 export const backend: AgentBackend = {
   keyVariables: ["CODEX_API_KEY", "OPENAI_API_KEY"],
   login: "run `codex login`",
-  sessionVariables: /^CODEX_THREAD_ID/,
   wordings: {
     bad_login: /not logged in|missing environment variable/i,
     usage_limit: /hit your .{0,20}limit/i,

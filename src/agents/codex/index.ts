@@ -17,6 +17,7 @@ export const codex: Agent = {
   asksToLeaveSandbox: true,
   bypassFlags: ["--dangerously-bypass-approvals-and-sandbox", "--yolo", "danger-full-access"],
   clientName: "codex",
+  sessionVariables: /^CODEX_(?:THREAD_ID|SESSION_ID|SANDBOX|CI$)/,
 
   registration: {
     files: ({ env, home }) => [path.join(env.CODEX_HOME || path.join(home, ".codex"), "config.toml")],
@@ -29,7 +30,7 @@ export const codex: Agent = {
   recording: async () => (await import("./recording.js")).recording,
   backend: async () => (await import("./backend.js")).backend,
   approvals: async () => (await import("./approvals.js")).approvals,
-  launch: ({ prompt, session }) => [...(session ? ["resume", session] : []), ...(prompt ? ["--", prompt] : [])],
+  launch: async () => (await import("./launch.js")).launcher,
 
   screen: async () => (await import("./screen/index.js")).screen,
 

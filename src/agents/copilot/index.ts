@@ -15,6 +15,7 @@ export const copilot: Agent = {
   bypassFlags: ["--yolo", "--allow-all-tools", "--allow-all-paths", "--allow-all-urls"],
   ambiguousBypassFlags: ["--allow-all"],
   clientName: "copilot-cli",
+  sessionVariables: /^COPILOT_(?:CLI$|AGENT_SESSION_ID)/,
 
   registration: {
     files: ({ env, home }) => [path.join(env.COPILOT_HOME || path.join(home, ".copilot"), "mcp-config.json")],
@@ -26,10 +27,7 @@ export const copilot: Agent = {
 
   recording: async () => (await import("./recording.js")).recording,
   approvals: async () => (await import("./approvals.js")).approvals,
-  launch: ({ prompt, session }) => [
-    ...(session ? [`--resume=${session}`] : []),
-    ...(prompt ? [`--interactive=${prompt}`] : []),
-  ],
+  launch: async () => (await import("./launch.js")).launcher,
 
   screen: async () => (await import("./screen/index.js")).screen,
 

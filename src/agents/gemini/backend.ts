@@ -12,7 +12,6 @@ const DENY_ALL_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 
 export const backend: AgentBackend = {
   keyVariables: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
   login: "run `gemini` and then /auth",
-  sessionVariables: /^GEMINI_CLI(?:$|_IDE)/,
   wordings: { bad_login: /auth method|specify the \w+_API_KEY/i, usage_limit: /daily quota/i },
 
   // It waits a rate limit out by itself, for longer than any timeout, and says so only on stderr.

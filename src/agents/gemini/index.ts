@@ -1,6 +1,10 @@
 import path from "node:path";
+import type { Host } from "../../core/context.js";
 import type { Agent } from "../agent.js";
-import { launch, settingsRegistration } from "../kit/genai/command-line.js";
+import { settingsRegistration } from "../kit/genai/command-line.js";
+
+const settingsFile = ({ env, home }: Pick<Host, "env" | "home">): string =>
+  path.join(env.GEMINI_CLI_HOME || home, ".gemini", "settings.json");
 
 export const gemini: Agent = {
   id: "gemini",
@@ -12,15 +16,20 @@ export const gemini: Agent = {
   bypassFlags: ["--yolo", "--approval-mode=yolo"],
   ambiguousBypassFlags: ["-y", "yolo"],
   clientName: "gemini",
+  sessionVariables: /^GEMINI_CLI(?:$|_IDE)/,
 
-  registration: settingsRegistration(({ env, home }) => [
-    path.join(env.GEMINI_CLI_HOME || home, ".gemini", "settings.json"),
-  ]),
+  registration: settingsRegistration((host) => [settingsFile(host)]),
 
   recording: async () => (await import("./recording.js")).recording,
   backend: async () => (await import("./backend.js")).backend,
   approvals: async () => (await import("./approvals.js")).approvals,
-  launch,
+  launch: async () =>
+    (await import("../kit/genai/launch.js")).launcherWith({
+      folderVariables: ["GEMINI_CLI_HOME"],
+      userFile: settingsFile,
+      projectFolder: ".gemini",
+      keys: ["general", "defaultApprovalMode"],
+    }),
 
   screen: async () => (await import("./screen/index.js")).screen,
 

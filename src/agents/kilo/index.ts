@@ -15,6 +15,7 @@ export const kilo: Agent = {
   controlFiles: ["kilo.json", "kilo.jsonc", ".kilo/**", ".kilocode/**", ".kilocodemodes", ".config/kilo/**"],
   ambiguousBypassFlags: ["--auto"],
   clientName: "kilo",
+  sessionVariables: /^KILO(?:$|_PID)/,
 
   ...partsNamed({ name: "kilo", titleStart: "Kilo CLI | ", isOwnRelease: (major) => major >= 7 }),
   recording: async () => (await import("./recording.js")).recording,

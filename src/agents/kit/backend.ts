@@ -7,8 +7,6 @@ export interface AgentBackend {
   keyVariables: readonly string[];
   /** How a person logs in. */
   login: string;
-  /** The variables with which a run would pose as the caller's own session. */
-  sessionVariables: RegExp;
   /** Its own words for a fault, besides the providers' words that it passes on. */
   wordings: Partial<Record<ModelFault, RegExp>>;
   complete(attempt: Attempt, place: HeadlessRun): Promise<Answer | BackendFailure>;

@@ -11,7 +11,6 @@ const NO_TOOLS = { "*": "deny" };
 export const backend: AgentBackend = {
   keyVariables: [],
   login: "run `opencode auth login`",
-  sessionVariables: /^OPENCODE_PID/,
   wordings: { bad_login: /ProviderAuth/, prompt_too_long: /ContextOverflow/, reply_cut: /MessageOutputLength/ },
 
   async complete(attempt, { run, env }) {

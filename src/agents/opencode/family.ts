@@ -14,7 +14,7 @@ export interface Naming {
 /** The parts of the contract that OpenCode and its forks share. */
 export function partsNamed(
   naming: Naming,
-): Required<Pick<Agent, "registration" | "approvals" | "launch" | "resumesWithoutPrompt" | "screen" | "logs">> {
+): Required<Pick<Agent, "registration" | "approvals" | "launch" | "screen" | "logs">> {
   const { name } = naming;
   const files: Registration["files"] = ({ env, home }) =>
     [`${name}.jsonc`, `${name}.json`, "config.json"].map((file) =>
@@ -28,11 +28,7 @@ export function partsNamed(
       launchFields: (command) => ({ type: "local", command }),
     },
     approvals: async () => (await import("./approvals.js")).permissionTable(files),
-    launch: ({ prompt, session }) => [
-      ...(session ? ["--session", session] : []),
-      ...(prompt ? [`--prompt=${prompt}`] : []),
-    ],
-    resumesWithoutPrompt: true,
+    launch: async () => (await import("./launch.js")).launcherNamed(name, files),
     screen: async () => (await import("./screen/index.js")).screen,
     logs: async () => (await import("./logs/index.js")).logsNamed(naming),
   };

@@ -13,6 +13,7 @@ export const opencode: Agent = {
   controlFiles: ["opencode.json", "opencode.jsonc", ".opencode/**", ".config/opencode/**"],
   ambiguousBypassFlags: ["--auto"],
   clientName: "opencode",
+  sessionVariables: /^OPENCODE(?:$|_PID)/,
 
   ...partsNamed({ name: "opencode", titleStart: "OC | ", isOwnRelease: (major) => major < 7 }),
   recording: async () => (await import("./recording.js")).recording,

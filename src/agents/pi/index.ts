@@ -15,6 +15,7 @@ export const pi: Agent = {
   },
   controlFiles: [".pi/**"],
   clientName: /^pi$/,
+  sessionVariables: /^PI_SESSION_/,
 
   registration: {
     files: ({ env, home }) => [path.join(env.PI_CODING_AGENT_DIR || path.join(home, ".pi", "agent"), "mcp.json")],
@@ -26,11 +27,7 @@ export const pi: Agent = {
   },
 
   recording: async () => (await import("./recording.js")).recording,
-  // An argument that starts with "@" names a file, even after "--".
-  launch: ({ prompt, session }) => [
-    ...(session ? ["--session", session] : []),
-    ...(prompt ? ["--", prompt.replace(/^@/, " @")] : []),
-  ],
+  launch: async () => (await import("./launch.js")).launcher,
 
   screen: async () => (await import("./screen/index.js")).screen,
 

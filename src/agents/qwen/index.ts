@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Host } from "../../core/context.js";
 import type { Agent } from "../agent.js";
-import { launch, settingsRegistration } from "../kit/genai/command-line.js";
+import { settingsRegistration } from "../kit/genai/command-line.js";
 
 const settingsFile = ({ env, home }: Pick<Host, "env" | "home">): string =>
   path.join(env.QWEN_HOME || path.join(home, ".qwen"), "settings.json");
@@ -20,12 +20,19 @@ export const qwen: Agent = {
   bypassFlags: ["--yolo", "--approval-mode=yolo"],
   ambiguousBypassFlags: ["-y", "yolo"],
   clientName: "qwen-",
+  sessionVariables: /^QWEN_CODE(?:$|_(?:SESSION_ID|PROJECT_DIR|MESSAGING))/,
 
   registration: settingsRegistration((host) => [settingsFile(host)]),
 
   recording: async () => (await import("./recording.js")).recording,
   approvals: async () => (await import("../kit/tool-approvals.js")).allowList(settingsFile),
-  launch,
+  launch: async () =>
+    (await import("../kit/genai/launch.js")).launcherWith({
+      folderVariables: ["QWEN_HOME", "QWEN_RUNTIME_DIR"],
+      userFile: settingsFile,
+      projectFolder: ".qwen",
+      keys: ["tools", "approvalMode"],
+    }),
 
   screen: async () => (await import("./screen/index.js")).screen,
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 
 const SUBJECTS = ["command", "edit", "read", "tool", "fetch"] as const;
 const MAX_RULES = 1000;
+const folder = z.string().regex(/^(?:\/|~\/|~$)/, "must be a folder that starts with / or ~/");
 const pattern = z.string().trim().min(1).max(500).optional();
 
 /** Many stars in one name, or in one path, would make matching slow. */
@@ -24,10 +25,7 @@ const rule = z
       "must be a host, such as docs.example.com or *.example.com",
     ),
     /** The project for which the rule holds, with its worktrees. */
-    in: z
-      .string()
-      .regex(/^(?:\/|~\/|~$)/, "must be a folder that starts with / or ~/")
-      .optional(),
+    in: folder.optional(),
     then: z.enum(["approve", "ask", "deny"]),
     message: z.string().min(1).max(1000).optional(),
   })
@@ -55,6 +53,16 @@ export const approvalSettings = {
     })
     .prefault({}),
   delegate: z
-    .strictObject({ allow: z.boolean().default(true), max_agents: z.int().min(1).max(1000).default(8) })
+    .strictObject({
+      allow: z.boolean().default(true),
+      max_agents: z.int().min(1).max(1000).default(8),
+      /** Where an agent may start another, besides its own repository. */
+      folders: z.array(folder).default([]),
+      /** The agents that start with their own permission settings. */
+      own_settings: z.array(z.string().min(1)).default([]),
+      sandbox: z.boolean().default(true),
+      /** A program and its arguments, run in each new worktree. */
+      prepare: z.array(z.string()).default([]),
+    })
     .prefault({}),
 };

@@ -1,6 +1,6 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import { agentsWith } from "../../agents/index.js";
+import { agents } from "../../agents/index.js";
 import type { AgentBackend, Answer, Attempt, BackendFailure, HeadlessRun } from "../../agents/kit/backend.js";
 import type { Context } from "../../core/context.js";
 import { makePrivateFolder } from "../../system/files.js";
@@ -28,7 +28,7 @@ export async function runAgent(
   try {
     const cwd = path.join(root, path.basename(root));
     await fs.mkdir(cwd);
-    const env = { ...(await withoutCaller(context.env)), PWD: cwd, NO_COLOR: "1", [INSIDE_MODEL_RUN]: "1" };
+    const env = { ...withoutCaller(context.env), PWD: cwd, NO_COLOR: "1", [INSIDE_MODEL_RUN]: "1" };
     const file: HeadlessRun["file"] = async (name, content) => {
       await fs.writeFile(path.join(root, name), content);
       return path.join(root, name);
@@ -55,8 +55,7 @@ export async function runAgent(
 }
 
 /** Any agent may be the caller, so the variables of all of them go, with those that name the caller's pane. */
-export async function withoutCaller(env: Environment): Promise<Environment> {
-  const backends = await Promise.all(agentsWith("backend").map((agent) => agent.backend()));
-  const patterns = [/^(?:TMUX|ZELLIJ)/, ...backends.map(({ sessionVariables }) => sessionVariables)];
+function withoutCaller(env: Environment): Environment {
+  const patterns = [/^(?:TMUX|ZELLIJ)/, ...agents.flatMap(({ sessionVariables }) => sessionVariables ?? [])];
   return Object.fromEntries(Object.entries(env).filter(([name]) => !patterns.some((pattern) => pattern.test(name))));
 }

@@ -26,8 +26,8 @@ export function forgetTurnStart(pane: Pane, context: Context): Promise<void> {
   return marks(context).set(paneKey(pane), { atMs: context.now(), tail: "", stage: "over" });
 }
 
-export function markLaunch(pane: Pane, context: Context): Promise<void> {
-  return marks(context).set(paneKey(pane), { atMs: context.now(), tail: "", stage: "launch" });
+export function markLaunch(pane: Pane, atMs: number, context: Context): Promise<void> {
+  return marks(context).set(paneKey(pane), { atMs, tail: "", stage: "launch" });
 }
 
 export function readTurnMark(pane: Pane, context: Context): Promise<TurnMark | undefined> {

@@ -1,28 +1,23 @@
-import fs from "node:fs/promises";
-import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { agentsWith } from "../../agents/index.js";
 import { plainText } from "../../agents/kit/rows.js";
-import { withoutCaller } from "../../llm/backends/agent-run.js";
+import { saveCheckpoint } from "../../checkpoints/save.js";
+import { withSignal } from "../../core/context.js";
 import type { PaneContext } from "../../panes/context.js";
-import { resolvePane, survey } from "../../panes/find.js";
 import { type Inspection, inspectPane } from "../../panes/inspect.js";
 import { maskedScreen } from "../../panes/masked.js";
 import { type Pane, paneKey } from "../../panes/multiplexers/multiplexer.js";
-import { openWindow } from "../../panes/multiplexers/tmux/open.js";
+import { closePane } from "../../panes/multiplexers/tmux/open.js";
 import { nudge } from "../../panes/nudge/index.js";
-import { refusal } from "../../panes/nudge/request.js";
-import { markLaunch } from "../../panes/watch/turn-mark.js";
-import { callerSession } from "../../sessions/index.js";
-import { appendAudit, callerFieldsOf, readAudit } from "../../store/audit.js";
-import { resolvePath, unlessMissing } from "../../system/files.js";
-import { withLock } from "../../system/lock.js";
-import { findProgram } from "../../system/programs.js";
-import { WatchmateError } from "../../text/errors.js";
+import { placeOf } from "../../project/place.js";
+import { startedAgents, type Worktree } from "../../store/started-agents.js";
+import { errorCode, WatchmateError } from "../../text/errors.js";
 import { redactedLine } from "../../text/redact.js";
 import { startRecorder } from "../record/detached.js";
-import { promptFor, sessionToResume } from "./launch.js";
-import { addWorktree } from "./worktree.js";
+import { checkStart, openAgent, withStartLock } from "./open.js";
+import { planStart, type StartPlan, type StartRequest } from "./plan.js";
+import { endOwnWait, forgetTakeover } from "./take-over.js";
+import { unsavedWork } from "./unsaved-work.js";
+import { addWorktree, removeWorktree } from "./worktree.js";
 
 const START_MS = 20_000;
 /** A task that is sent only once the agent is up would be lost, so that is awaited longer. */
@@ -33,119 +28,95 @@ const POLL_MS = 250;
 /** tmux pushes the last output of a program that has failed into the history. */
 const LAST_WORDS_LINES = 40;
 
-export interface StartRequest {
-  agent: string;
-  task?: string | undefined;
-  cwd?: string | undefined;
-  worktree?: string | undefined;
-  /** Put the caller's own context around the task. */
-  context?: boolean | undefined;
-  resume?: string | undefined;
-  record?: boolean | undefined;
-}
-
 export interface Started {
   seen: Inspection;
   cwd: string;
   branch: string | undefined;
+  /** The session whose work it carries on. */
+  took_over: string | undefined;
   recording: string | undefined;
   note: string | undefined;
 }
 
 /** Starts an agent in a new tmux window, and waits until it shows something that can be read. */
 export async function startAgent(request: StartRequest, context: PaneContext): Promise<Started> {
-  if (context.readOnly || !context.config.delegate.allow)
-    throw refusal(
-      "policy",
-      "the owner does not allow agents to be started.",
-      `Tell the human, who can set delegate.allow in ${context.configFile}.`,
-    );
-  const known = agentsWith("launch");
-  const agent = known.find(({ id }) => id === request.agent);
-  if (!agent)
-    throw new WatchmateError(
-      "usage",
-      `${request.agent} is not an agent that can be started.`,
-      `Use one of: ${known.map(({ id }) => id).join(", ")}.`,
-    );
-  const program = findProgram(agent.program, context.env);
-  if (!program)
-    throw new WatchmateError(
-      "not_installed",
-      `${agent.program} is not on the PATH.`,
-      "Install it, or name another agent.",
-    );
-  const resumed = request.resume ? await sessionToResume(request.resume, agent, context) : undefined;
-  const folder = resolvePath(request.cwd ?? resumed?.cwd ?? ".", context);
-  if (!(await unlessMissing(fs.stat(folder)))?.isDirectory())
-    throw new WatchmateError("not_found", `There is no folder ${folder}.`, "Check cwd.");
-  const prompt = await promptFor(request, context);
-  const late = resumed && agent.resumesWithoutPrompt ? prompt : undefined;
-  const command = [program, ...agent.launch({ prompt: late ? undefined : prompt, session: resumed?.id })];
+  const plan = await planStart(request, context);
+  const { predecessor, resumed, latePrompt } = plan;
+  const { pane, cwd, worktree, notes } = await open(plan, context);
+  const recorded = request.record ? await orError(startRecorder(pane, context)) : undefined;
+  const up = await awaitStart(pane, plan.prompt !== undefined, latePrompt ? LATE_START_MS : START_MS, context).catch(
+    async (error: unknown) => {
+      if (["exited", "not_found"].includes(errorCode(error) ?? "")) await clearAway(plan, pane, worktree, context);
+      throw error;
+    },
+  );
+  if (resumed) forgetTakeover(resumed, context);
+  notes.push(
+    latePrompt && (await sendTask(pane, latePrompt, context)),
+    predecessor && (await endOwnWait(predecessor, context)),
+    typeof recorded === "object" ? `It is not being recorded. ${recorded.message}` : undefined,
+  );
+  return {
+    seen: latePrompt ? await inspectPane(pane.id, context) : up,
+    cwd,
+    branch: request.worktree,
+    took_over: predecessor?.session.id,
+    recording: typeof recorded === "string" ? recorded : undefined,
+    note: notes.filter(Boolean).join(" ") || undefined,
+  };
+}
 
-  const lock = { signal: context.signal, what: "the start of an agent" };
-  const { pane, cwd } = await withLock(path.join(context.stateDir, "locks", "start"), lock, async () => {
-    const { panes, excluded, own, processes } = await survey(context);
-    await refuseOverCap([...panes, ...excluded], context);
-    const { context: _, ...asked } = request;
-    const entry = {
-      ...callerFieldsOf(context),
-      by: "caller" as const,
-      agent: agent.id,
-      session: resumed?.id,
-      parent: (await callerSession(context, "start_agent"))?.id ?? own?.id,
-      request: asked,
-      sent: [],
-    };
-    await appendAudit({ ...entry, version: 2, pane: "", cwd: folder, outcome: "intended" }, context);
-    const cwd = request.worktree ? await addWorktree(folder, request.worktree, context) : folder;
-    const beside = own?.multiplexer.name === "tmux" && panes.includes(own) ? own : undefined;
-    const id = await openWindow(
-      { name: agent.id, cwd, command, beside, env: await withoutCaller(context.env) },
-      processes,
-      context,
-    );
-    const pane = resolvePane(id, await survey(context));
-    await appendAudit(
-      { ...entry, version: 2, pane: id, pane_key: paneKey(pane), location: pane.location, cwd, outcome: "started" },
-      context,
-    );
-    return { pane, cwd };
-  });
-  if (request.task && !late) await markLaunch(pane, context);
-  const recorded = request.record
-    ? await startRecorder(pane, context).catch((error: unknown) =>
-        error instanceof WatchmateError ? error : Promise.reject(error),
-      )
-    : undefined;
-  const up = await awaitStart(pane, request.task !== undefined && !late, late ? LATE_START_MS : START_MS, context);
-  const unsent = late && (await sendTask(pane, late, context));
-  const seen = late ? await inspectPane(pane.id, context) : up;
-  const unrecorded = typeof recorded === "object" && `It is not being recorded. ${recorded.message}`;
-  const note = [unsent, unrecorded].filter(Boolean).join(" ") || undefined;
-  return { seen, cwd, branch: request.worktree, recording: typeof recorded === "string" ? recorded : undefined, note };
+async function open(
+  plan: StartPlan,
+  context: PaneContext,
+): Promise<{ pane: Pane; cwd: string; worktree: Worktree | undefined; notes: (string | undefined)[] }> {
+  const { folder, request } = plan;
+  // A start that will be refused must not wait for a worktree first.
+  const inFolder = await checkStart(plan, folder, context);
+  const made = request.worktree ? await addWorktree(folder, request.worktree, context) : undefined;
+  const { cwd = folder, worktree, notes = [] } = made ?? {};
+  try {
+    const command = made ? await checkStart(plan, cwd, context) : inFolder;
+    const unsaved = plan.agent.asksToLeaveSandbox ? await saveProject(plan, cwd, context) : undefined;
+    const pane = await openAgent(plan, { cwd, worktree, command }, context);
+    return { pane, cwd, worktree, notes: [command.note, ...notes, unsaved] };
+  } catch (error) {
+    if (worktree) await removeWorktree(worktree, withSignal(context, new AbortController().signal));
+    throw error;
+  }
+}
+
+/** Inside its sandbox an agent changes the project unasked, so no approval would save it. Gives a note if saving fails. */
+async function saveProject({ agent }: StartPlan, cwd: string, context: PaneContext): Promise<string | undefined> {
+  const [root] = placeOf(cwd, context).roots;
+  const saved =
+    root && (await orError(saveCheckpoint({ root, paths: [], label: `start ${agent.id}`, agent: agent.id }, context)));
+  return saved instanceof WatchmateError ? `No checkpoint was saved. ${saved.message}` : undefined;
+}
+
+/** Takes back a start whose agent has ended at once. */
+async function clearAway(
+  { predecessor }: StartPlan,
+  pane: Pane,
+  worktree: Worktree | undefined,
+  context: PaneContext,
+): Promise<void> {
+  await closePane(pane, context);
+  if (predecessor) forgetTakeover(predecessor.session, context);
+  if (worktree && (await unsavedWork(worktree, context)).length > 0) return;
+  if (worktree) await removeWorktree(worktree, context);
+  await withStartLock(context, async () => startedAgents.write(paneKey(pane), undefined, context));
+}
+
+/** For a step without which the agent still works. */
+function orError<T>(step: Promise<T>): Promise<T | WatchmateError> {
+  return step.catch((error: unknown) => (error instanceof WatchmateError ? error : Promise.reject(error)));
 }
 
 /** Gives the reason when the task has not been submitted. */
 async function sendTask(pane: Pane, text: string, context: PaneContext): Promise<string | undefined> {
-  try {
-    return (await nudge({ pane: pane.id, text }, context)).note;
-  } catch (error) {
-    if (!(error instanceof WatchmateError)) throw error;
-    return `The task was not sent; send it with nudge_pane. ${error.message}`;
-  }
-}
-
-async function refuseOverCap(panes: readonly Pane[], context: PaneContext): Promise<void> {
-  const { entries } = await readAudit(context, { word: '"outcome":"started"' });
-  const started = new Set(entries.map(({ pane_key }) => pane_key));
-  const running = panes.filter((pane) => pane.obstacle !== "dead" && started.has(paneKey(pane)));
-  if (running.length < context.config.delegate.max_agents) return;
-  throw refusal(
-    "policy",
-    `${running.length} started agents are still running, which is the owner's limit (delegate.max_agents).`,
-    "Give the task to one that is idle with nudge_pane, or end one that has finished.",
-  );
+  const sent = await orError(nudge({ pane: pane.id, text }, context));
+  return sent instanceof WatchmateError ? `The task was not sent; send it with nudge_pane. ${sent.message}` : sent.note;
 }
 
 async function awaitStart(pane: Pane, hasTask: boolean, limitMs: number, context: PaneContext): Promise<Inspection> {

@@ -1,11 +1,6 @@
 // The arguments that Gemini CLI and its forks take alike.
-import type { Agent, Registration } from "../../agent.js";
+import type { Registration } from "../../agent.js";
 import { commandAndArgs } from "../registration.js";
-
-export const launch: NonNullable<Agent["launch"]> = ({ prompt, session }) => [
-  ...(session ? ["--resume", session] : []),
-  ...(prompt ? [`--prompt-interactive=${prompt}`] : []),
-];
 
 export function settingsRegistration(files: Registration["files"]): Registration {
   return {

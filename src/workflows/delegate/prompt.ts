@@ -13,19 +13,30 @@ const MAX_PROMPT_BYTES = 120_000;
 /** The room for context around a task. */
 const CONTEXT_CHARS = 12_000;
 
+export const TAKE_OVER_TASK = "Carry on the work of the session below from where it stopped.";
+
+/** A guess could hand over another's conversation, so the caller's session must be certain. */
+export function ownSession(session: Session | undefined, task: string | undefined): Session {
+  if (task === undefined) throw new WatchmateError("usage", "context needs a task to go with.", "Give task too.");
+  if (session) return session;
+  throw new WatchmateError(
+    "not_found",
+    "Your own session is not known for certain, so there is no context to hand over.",
+    "Put what the agent needs into task, or name a session in take_over.",
+  );
+}
+
+/** The task, inside the context of `source` where there is one. `parent` is whom the new agent's questions are for. */
 export async function promptFor(
-  request: { task?: string | undefined; context?: boolean | undefined },
+  task: string,
+  source: Session | undefined,
+  parent: string | undefined,
   context: Context,
-): Promise<string | undefined> {
-  if (request.task === undefined) {
-    if (request.context) throw new WatchmateError("usage", "context needs a task to go with.", "Give task too.");
-    return undefined;
-  }
-  let prompt = safeMessage(request.task);
-  if (request.context) {
-    const { session } = await chooseSession(undefined, context, "start_agent");
-    const options = { maxChars: CONTEXT_CHARS + prompt.length, isRelayed: await relayTest(session, context) };
-    const handed = await handoff(session, prompt, context, options);
+): Promise<string> {
+  let prompt = safeMessage(task);
+  if (source) {
+    const options = { maxChars: CONTEXT_CHARS + prompt.length, isRelayed: await relayTest(source, context), parent };
+    const handed = await handoff(source, prompt, context, options);
     rememberWorker(handed.agentId, context);
     prompt = safeMessage(handed.prompt);
   }
@@ -46,6 +57,6 @@ export async function sessionToResume(given: string, agent: Agent, context: Cont
   throw new WatchmateError(
     "usage",
     `Session ${session.id} is not one of ${agent.id}'s.`,
-    `Give agent ${session.agent}, or use context to hand its work over.`,
+    `Give agent ${session.agent}, or use take_over to hand its work over.`,
   );
 }
