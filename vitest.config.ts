@@ -15,7 +15,7 @@ const fast = fs
   .filter((file) => file.endsWith(".test.ts") && !/^test\/(?:live|package)\//.test(file))
   .filter(
     (file) =>
-      !/"execa"|child_process"|(?:sandbox|supervisor|replay-pane|logs|desk|recordings)\.js"/.test(
+      !/"execa"|child_process"|(?:sandbox|supervisor|replay-pane|helpers\/night|logs|desk|recordings)\.js"/.test(
         fs.readFileSync(file, "utf8"),
       ),
   );

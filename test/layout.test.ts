@@ -52,13 +52,13 @@ test("every file has a layer, and imports run downwards", () => {
   expect(upwards).toEqual([]);
 });
 
-test("no files need each other to load", () => {
+test("no import runs in a circle, also of types", () => {
   const cleared = new Set();
   const circleFrom = (file, trail) => {
     if (trail.includes(file)) return [...trail.slice(trail.indexOf(file)), file].join(" → ");
     if (cleared.has(file)) return undefined;
     cleared.add(file);
-    return importsOf(file, /^(?:import|export) (?!type )[^;"]*from "(\.[^"]+)\.js"/gm)
+    return importsOf(file)
       .map((target) => circleFrom(target, [...trail, file]))
       .find(Boolean);
   };

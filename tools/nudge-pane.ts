@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { nudge } from "../src/approvals/nudge.js";
 import { paneContext } from "../src/channels/context.js";
 import { waitSeconds } from "../src/core/arguments.js";
 import { defineTool } from "../src/core/tool.js";
 import { paneTarget } from "../src/panes/arguments.js";
-import { nudge } from "../src/panes/nudge/index.js";
 import { MAX_TEXT_CHARS } from "../src/panes/nudge/safe-text.js";
 import { renderVerdict } from "../src/panes/render.js";
 import { WatchmateError } from "../src/text/errors.js";

@@ -3,9 +3,9 @@
 import { agentOfClient, agents } from "../agents/index.js";
 import type { LoggedTurn } from "../agents/kit/logged-turn.js";
 import { plainText } from "../agents/kit/rows.js";
+import { isExcludedName } from "../core/config/exclusions.js";
 import type { Context } from "../core/context.js";
 import type { PaneContext } from "../panes/context.js";
-import { isExcludedName } from "../panes/find.js";
 import type { Pane } from "../panes/multiplexers/multiplexer.js";
 import { programsIn } from "../panes/processes/foreground.js";
 import { callerSession, type RunningAgent, sessionOfAgent, turnOf } from "../sessions/index.js";

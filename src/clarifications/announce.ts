@@ -24,8 +24,7 @@ export async function runOwnersCommand(
     WATCHMATE_AGENT_ID: request.agent_id,
     WATCHMATE_QUESTION: text,
   };
-  const options = { env, cwd: context.home, signal: context.shutdown };
-  const failure = runHook(command, `${request.agent_id} asks: ${text}`, context, options).catch(describeError);
+  const failure = runHook(command, `${request.agent_id} asks: ${text}`, { ...context, env }).catch(describeError);
   const reason = await Promise.race([failure, sleep(COMMAND_WAIT_MS, undefined, { ref: false })]);
   return reason && `The owner's on_question command (${command[0]}) failed: ${reason}.`;
 }

@@ -1,4 +1,5 @@
 import type { Context } from "../core/context.js";
+import { errorCode } from "../text/errors.js";
 import { sha256 } from "../text/format.js";
 import { checkFolder } from "./folder.js";
 import type { Shelf } from "./pair.js";
@@ -54,4 +55,10 @@ export function isNew(request: Clarification, cursor: string): boolean {
 
 function markOf({ request_id, status, questions }: Clarification): string {
   return sha256(`${request_id} ${status} ${questions.length}`).slice(0, 6);
+}
+
+/** Nobody can ask through a refused folder, and scan_panes reports it. */
+export function unlessRefusedFolder(error: unknown): { requests: Clarification[] } {
+  if (errorCode(error) === "unsafe_folder") return { requests: [] };
+  throw error;
 }

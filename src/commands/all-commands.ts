@@ -4,6 +4,7 @@ import { catalog } from "../catalog.js";
 import { addCastCommands } from "./cast-commands.js";
 import { addCheckpointCommands } from "./checkpoint-commands.js";
 import { parseJsonWord } from "./flags.js";
+import { addInboxCommands } from "./inbox-commands.js";
 import { addInstallCommands } from "./install/commands.js";
 import { action, withExamples } from "./invocation.js";
 import { addPaneCommands } from "./pane-commands.js";
@@ -15,6 +16,7 @@ import { addToolCommand } from "./tool-command.js";
 export function addAllCommands(program: Command): void {
   for (const tool of catalog) addToolCommand(program, tool);
   addPaneCommands(program);
+  addInboxCommands(program);
   addCastCommands(program);
   addQuestionCommands(program);
   addPolicyCommands(program);

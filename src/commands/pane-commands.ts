@@ -23,13 +23,14 @@ export function addPaneCommands(program: Command): void {
   addSnapshotFlag(commandAt(program, "capture"));
   streamWatch(commandAt(program, "watch"));
   keepSupervising(commandAt(program, "supervise"));
-  addApprove(program);
 }
 
 function keepSupervising(command: Command): void {
   command.description(
-    "Answer routine dialogs and resume agents after limits, and tell of all else, until interrupted or --wait-seconds is up.",
+    "Look after your agents until you stop it: approve what is routine, keep them going, and tell you of the rest.",
   );
+  const limit = command.options.find(({ long }) => long === "--wait-seconds");
+  if (limit) limit.description = "Stop after this long; by default it runs until interrupted";
   action(command, async (invocation) => {
     const [{ runSupervisor }, { supervisePanes }] = await Promise.all([
       import("./supervise.js"),
@@ -37,17 +38,6 @@ function keepSupervising(command: Command): void {
     ]);
     await runSupervisor(invocation, validate(supervisePanes, argumentsOf(command, supervisePanes)));
   });
-}
-
-function addApprove(program: Command): void {
-  const command = program
-    .command("approve")
-    .description(
-      "Show the whole action of a dialog, and approve it once past the policy. Only for a person at a terminal.",
-    )
-    .argument("<pane>", "Pane id (%3) or session[:window[.pane]]");
-  withExamples(command, ["approve %3"]);
-  action(command, async (invocation) => (await import("./approve.js")).approve(invocation, command.args[0] ?? ""));
 }
 
 function addExplain(program: Command): void {

@@ -5,6 +5,7 @@ import { resolvePath } from "../system/files.js";
 import type { Progress } from "../system/jobs.js";
 import { type Environment, type ProcessOptions, type ProcessResult, runProcess } from "../system/process.js";
 import { type Config, loadConfig } from "./config/load.js";
+import { readSettled } from "./config/settled.js";
 
 /** Where things are. Flags win over the environment, which wins over the config file. */
 export interface Locations {
@@ -65,7 +66,7 @@ export interface FormField {
 
 /** What belongs to one call. */
 export interface Call {
-  readonly surface: "mcp" | "cli" | "api";
+  readonly surface: "mcp" | "cli" | "api" | "hook" | "web";
   /** Aborts on cancellation and on shutdown. */
   readonly signal: AbortSignal;
   readonly progress: (progress: Progress) => void;
@@ -171,5 +172,10 @@ export function withSignal<Extended extends Context>(context: Extended, signal: 
 
 /** The same call with the config as it stands now, for work that goes on for long. */
 export async function withCurrentConfig<Extended extends Context>(context: Extended): Promise<Extended> {
-  return { ...context, config: await loadConfig(context.configFile, context.options.backendNames) };
+  return { ...context, config: (await settledConfig(context)).value };
+}
+
+/** The config once its file has stayed as it is for a moment, so that it is not one that is half saved. */
+export function settledConfig({ configFile, signal, options }: Context): Promise<{ value: Config; stamp: string }> {
+  return readSettled(configFile, signal, () => loadConfig(configFile, options.backendNames));
 }

@@ -1,4 +1,4 @@
-import type { AuditEntry } from "../store/audit.js";
+import type { AuditEntry } from "../store/audit-entry.js";
 import type { Inspection } from "./inspect.js";
 import { paneKey } from "./multiplexers/multiplexer.js";
 

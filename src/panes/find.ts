@@ -1,4 +1,5 @@
 import vm from "node:vm";
+import { isExcludedName, plainName } from "../core/config/exclusions.js";
 import { type ProcessTable, readProcessTable } from "../system/process-table.js";
 import { errorCode, errorMessage, WatchmateError } from "../text/errors.js";
 import type { PaneContext } from "./context.js";
@@ -34,15 +35,6 @@ export async function survey(context: PaneContext): Promise<Survey> {
     processes,
     note: context.note,
   };
-}
-
-export function isExcludedName(session: string, { config }: Pick<PaneContext, "config">): boolean {
-  return config.exclude_sessions.some((pattern) => matchesGlob(plainName(session), plainName(pattern)));
-}
-
-/** In a session's name, tmux turns `.` and `:` into `_`, and some versions put a backslash before `$`. */
-function plainName(name: string): string {
-  return name.replace(/[.:]/g, "_").replace(/\\+\$/g, "$");
 }
 
 /** An id, or a whole name that fits one pane. tmux's own matching, by prefix, could land in another session. */
@@ -85,11 +77,14 @@ function names(panes: readonly Pane[]): string {
 }
 
 /** The panes with a session whose name fits a regular expression. */
-export function filterPanes(panes: readonly Pane[], filter: string | undefined): Pane[] {
+export function filterPanes<Named extends Pick<Pane, "sessions">>(
+  panes: readonly Named[],
+  filter: string | undefined,
+): Named[] {
   if (!filter) return [...panes];
   try {
     const pattern = new RegExp(filter);
-    const run = (): Pane[] => panes.filter(({ sessions }) => sessions.some((session) => pattern.test(session)));
+    const run = (): Named[] => panes.filter(({ sessions }) => sessions.some((session) => pattern.test(session)));
     // Only a script's timeout can stop an expression that backtracks without end.
     return vm.runInNewContext("run()", { run }, { timeout: FILTER_TIMEOUT_MS });
   } catch (error) {
@@ -100,17 +95,4 @@ export function filterPanes(panes: readonly Pane[], filter: string | undefined):
       "Give a simple regular expression, such as ^api.",
     );
   }
-}
-
-function matchesGlob(name: string, pattern: string): boolean {
-  const [head = "", ...parts] = pattern.split("*");
-  const tail = parts.pop();
-  if (tail === undefined || !name.startsWith(head)) return name === pattern;
-  let from = head.length;
-  for (const part of parts) {
-    const at = name.indexOf(part, from);
-    if (at < 0) return false;
-    from = at + part.length;
-  }
-  return name.slice(from).endsWith(tail);
 }

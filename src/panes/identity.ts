@@ -1,7 +1,7 @@
 // Digests that tell one moment of a pane from another, and hold still while a spinner turns or a person types.
 import { plainText, prose, type Row, unspaced } from "../agents/kit/rows.js";
 import { sha256 } from "../text/format.js";
-import type { Inspection } from "./inspect.js";
+import type { Inspection } from "./inspection.js";
 
 type Seen = Pick<Inspection, "reading" | "snapshot" | "verdict">;
 
@@ -25,7 +25,7 @@ export function screenIdOf({ reading, snapshot }: Seen): string {
 }
 
 /** What makes one asking of a dialog differ from the next: its logged call, else the status file's time, else the screen. */
-export function askingOf(seen: Seen): string | number | undefined {
+export function dialogInstanceId(seen: Seen): string | number | undefined {
   const { dialog } = seen.reading;
   const status = seen.snapshot.agent_status;
   return (
@@ -33,7 +33,7 @@ export function askingOf(seen: Seen): string | number | undefined {
   );
 }
 
-/** Whether a later look shows that a dialog has gone, or is asked anew. A witness that has only fallen silent does not. */
+/** Whether a later look shows that a dialog has gone, or is asked anew. A screen that cannot be read shows neither. */
 export function hasMovedOn(asked: Seen, now: Seen): boolean {
   if (now.verdict.state === "unknown") return false;
   if (now.reading.drawnId !== asked.reading.drawnId) return true;

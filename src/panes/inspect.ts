@@ -5,26 +5,15 @@ import { WatchmateError } from "../text/errors.js";
 import { printable } from "../text/format.js";
 import type { PaneContext } from "./context.js";
 import { filterPanes, resolvePane, type Survey, survey } from "./find.js";
+import type { Inspection } from "./inspection.js";
 import { dependsOnMotion, isChanging, SECOND_LOOK_MS } from "./motion.js";
 import type { Capture, Pane } from "./multiplexers/multiplexer.js";
-import { commandOf, type Foreground, type PaneProcess, programsIn, workFolder } from "./processes/foreground.js";
+import { commandOf, type Foreground, programsIn, workFolder } from "./processes/foreground.js";
 import { driversFor } from "./reading/index.js";
 import { placeInTime } from "./timeline.js";
-import { type Evaluation, evaluate, type Verdict } from "./verdict.js";
+import { evaluate, type Verdict } from "./verdict.js";
 
-/** One look at a pane. Nothing in it is redacted yet. */
-export interface Inspection extends Evaluation {
-  pane: Pane;
-  snapshot: Snapshot;
-  scrollback: string | undefined;
-  /** Those in the foreground, outermost first. */
-  processes: PaneProcess[];
-  agentPid: number | undefined;
-  /** When any look first found the pane as it is now. */
-  shownSinceMs?: number;
-  /** When its screen or its log last showed progress. */
-  progressMs?: number;
-}
+export type { Inspection };
 
 const PANES_PER_TURN = 50;
 const NO_CAPTURE: Capture = { cols: 1, rows: 1, screen: "" };

@@ -2,7 +2,7 @@
 import { LRUCache } from "lru-cache";
 import { type Context, perHost } from "../core/context.js";
 import { progressOf } from "./identity.js";
-import type { Inspection } from "./inspect.js";
+import type { Inspection } from "./inspection.js";
 import { paneKey } from "./multiplexers/multiplexer.js";
 
 /** The least time between two looks that shows a screen to hold still. */

@@ -4,7 +4,7 @@ import type { Context } from "../core/context.js";
 import { DiskCache } from "../system/cache.js";
 import { sha256 } from "../text/format.js";
 import { progressOf, tailOf } from "./identity.js";
-import type { Inspection } from "./inspect.js";
+import type { Inspection } from "./inspection.js";
 import { waitEndOf } from "./reset-time.js";
 
 interface Moment {

@@ -63,7 +63,7 @@ export interface Evaluation extends PaneReading {
 
 const MAX_LINE_CHARS = 400;
 
-const WAITS: Record<DialogKind, string> = {
+export const WAITS: Record<DialogKind, string> = {
   permission: "permission",
   question: "an answer",
   plan: "approval of a plan",

@@ -5,7 +5,7 @@ export { type CallerSession, callerSession } from "./discovery/caller.js";
 export { findSessions } from "./discovery/catalog.js";
 export { sessionOfAgent } from "./discovery/running.js";
 export { type HandoffOptions, handoff } from "./handoff.js";
-export { lastReply } from "./last-reply.js";
+export { lastReply, type TurnEnd, turnEndOf } from "./last-reply.js";
 export { logFolder } from "./sources.js";
 export { type SessionActivity, sessionActivity } from "./state/activity.js";
 export { loggedCalls, type PastCall } from "./turns/logged-calls.js";

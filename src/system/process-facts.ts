@@ -27,6 +27,16 @@ export function birthMarkOf(pid: number): string | undefined {
   return ticks && `${readProc("sys/kernel/random/boot_id").slice(0, 8)}-${ticks}`;
 }
 
+export interface ProcessIdentity {
+  pid: number;
+  birth: string | undefined;
+}
+
+/** Whether this very process still runs. */
+export function isSameProcess({ pid, birth }: ProcessIdentity): boolean {
+  return birth !== undefined && birthMarkOf(pid) === birth;
+}
+
 export function birthMarkByPs(pid: number): string | undefined {
   const options = { encoding: "utf8", timeout: 2000, env: { TZ: "UTC", LC_ALL: "C" } } as const;
   return spawnSync("/bin/ps", ["-o", "lstart=", "-p", String(pid)], options).stdout?.replace(/\W/g, "") || undefined;

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { isOutOfSight, WatchmateError } from "../text/errors.js";
-import type { Runner } from "./process.js";
+import type { Runner } from "./runner.js";
 
 export interface ProcessEntry {
   pid: number;

@@ -13,6 +13,11 @@ export class WatchmateError extends Error {
   }
 }
 
+/** Something that watchmate will not do. Nothing has been sent. */
+export function refusal(code: string, what: string, next: string): WatchmateError {
+  return new WatchmateError(code, `Refused: ${what}`, next);
+}
+
 /** The `code` of a Node system error or of a WatchmateError. */
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;

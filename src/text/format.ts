@@ -61,3 +61,10 @@ export function duration(ms: number): string {
     ? `${Math.floor(minutes / 60)}h ${minutes % 60}m`
     : `${Math.floor(minutes / 1440)}d ${Math.floor(minutes / 60) % 24}h`;
 }
+
+/** A time by this machine's clock, such as `03:05`, with its date unless that is today's. */
+export function localTime(ms: number, withSeconds = false): string {
+  const time = new Date(ms);
+  const clock = time.toTimeString().slice(0, withSeconds ? 8 : 5);
+  return time.toDateString() === new Date().toDateString() ? clock : `${time.toDateString().slice(0, 10)} ${clock}`;
+}

@@ -1,6 +1,7 @@
 // Who asks a question, for whom it works, and who answers.
 import { isatty } from "node:tty";
 import { LRUCache } from "lru-cache";
+import { runsUnderAgent } from "../approvals/person.js";
 import { paneContext, unlessPanesAreOutOfReach } from "../channels/context.js";
 import type { Answerer, Asker, Clarification } from "../clarifications/request.js";
 import { type Context, perHost, threadOf } from "../core/context.js";
@@ -11,7 +12,7 @@ import { projectAt } from "../sessions/discovery/project.js";
 import { callerSession } from "../sessions/index.js";
 import { startedAgents } from "../store/started-agents.js";
 import { redactedLine } from "../text/redact.js";
-import { identifyCaller, runsUnderAgent } from "./caller.js";
+import { identifyCaller } from "./caller.js";
 
 const MAX_TASK_CHARS = 200;
 

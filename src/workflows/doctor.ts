@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Agent, Registration } from "../agents/agent.js";
@@ -6,6 +7,8 @@ import { agentsWith } from "../agents/index.js";
 import type { McpTool } from "../agents/kit/tool-approvals.js";
 import { listRequests } from "../clarifications/list.js";
 import type { Context } from "../core/context.js";
+import { readItems } from "../inbox/items.js";
+import { notifiersOf } from "../inbox/notifiers.js";
 import { selectModel, usableBackends } from "../llm/select.js";
 import { unwatchedServers } from "../panes/multiplexers/tmux/servers.js";
 import { findSessions, logFolder } from "../sessions/index.js";
@@ -17,20 +20,20 @@ import { jsonLinesOf } from "../text/json.js";
 import { approvalByHand, toolsThatAsk } from "./setup/approvals.js";
 import { readRegistration, serverCommand } from "./setup/registration.js";
 
-export interface Finding {
+export interface Diagnosis {
   status: "ok" | "warning" | "fault";
   detail: string;
   remedy?: string;
 }
 
 /** A check that does not apply here gives nothing; one that throws is a fault. */
-type Check = () => Promise<Finding | undefined>;
+type Check = () => Promise<Diagnosis | undefined>;
 
-const ok = (detail: string): Finding => ({ status: "ok", detail });
-const warning = (detail: string, remedy: string): Finding => ({ status: "warning", detail, remedy });
-const fault = (detail: string, remedy: string): Finding => ({ status: "fault", detail, remedy });
+const ok = (detail: string): Diagnosis => ({ status: "ok", detail });
+const warning = (detail: string, remedy: string): Diagnosis => ({ status: "warning", detail, remedy });
+const fault = (detail: string, remedy: string): Diagnosis => ({ status: "fault", detail, remedy });
 
-export function nodeFinding(): Finding {
+export function diagnoseNode(): Diagnosis {
   return isAtLeast(process.versions.node, "20.17")
     ? ok(process.versions.node)
     : fault(process.versions.node, "Install Node 20.17 or later.");
@@ -49,6 +52,7 @@ export function checksOf(context: Context, tools: readonly McpTool[]): Record<st
     config: async () =>
       ok(fs.existsSync(context.configFile) ? context.configFile : `the defaults; there is no ${context.configFile}`),
     folders: () => folders(context),
+    notices: async () => notices(context),
     tmux: () => tmux(context),
     "tmux servers": () => otherServers(context),
     zellij: () => zellij(context),
@@ -72,7 +76,7 @@ async function versionOf(name: string, flag: string, context: Context): Promise<
   return /\d+(?:\.\d\w*)+/.exec(stdout)?.[0] ?? "an unknown version";
 }
 
-async function tmux(context: Context): Promise<Finding> {
+async function tmux(context: Context): Promise<Diagnosis> {
   const version = await versionOf("tmux", "-V", context);
   const install = "Install tmux 3.2 or later: `sudo apt-get install tmux` or `brew install tmux`.";
   if (!version)
@@ -83,7 +87,7 @@ async function tmux(context: Context): Promise<Finding> {
   return isAtLeast(version, "3.2") ? ok(version) : fault(`${version} is too old`, install);
 }
 
-async function zellij(context: Context): Promise<Finding | undefined> {
+async function zellij(context: Context): Promise<Diagnosis | undefined> {
   const version = await versionOf("zellij", "--version", context);
   if (!version) return undefined;
   return isAtLeast(version, "0.44")
@@ -91,7 +95,7 @@ async function zellij(context: Context): Promise<Finding | undefined> {
     : warning(`${version} can reach only the focused pane`, "Install zellij 0.44 or later.");
 }
 
-async function agentVersion({ program, testedVersion }: Agent, context: Context): Promise<Finding> {
+async function agentVersion({ program, testedVersion }: Agent, context: Context): Promise<Diagnosis> {
   const version = await versionOf(program, "--version", context);
   if (version && version === testedVersion) return ok(version);
   return warning(
@@ -100,7 +104,7 @@ async function agentVersion({ program, testedVersion }: Agent, context: Context)
   );
 }
 
-async function registration(agent: Agent & { registration: Registration }, context: Context): Promise<Finding> {
+async function registration(agent: Agent & { registration: Registration }, context: Context): Promise<Diagnosis> {
   const found = await readRegistration(agent.registration, context);
   const remedy = `Run \`watchmate setup ${agent.id}\`.`;
   if (!found) return warning("not registered for this user", remedy);
@@ -111,7 +115,7 @@ async function registration(agent: Agent & { registration: Registration }, conte
   return warning(`${found.file} runs another copy, or with another config file or other folders`, remedy);
 }
 
-async function approvals(agent: Agent, tools: readonly McpTool[], context: Context): Promise<Finding | undefined> {
+async function approvals(agent: Agent, tools: readonly McpTool[], context: Context): Promise<Diagnosis | undefined> {
   const asking = await toolsThatAsk(agent, tools, context);
   if (!asking) return undefined;
   if (asking.length === 0) return ok("it asks before none of watchmate's tools");
@@ -121,7 +125,7 @@ async function approvals(agent: Agent, tools: readonly McpTool[], context: Conte
   return ok(`it will ask before ${names}; for unattended work, run \`watchmate setup ${agent.id} --approve all\``);
 }
 
-async function otherServers(context: Context): Promise<Finding | undefined> {
+async function otherServers(context: Context): Promise<Diagnosis | undefined> {
   const sockets = findProgram("tmux", context.env)
     ? await unwatchedServers(await readProcessTable(context), context)
     : [];
@@ -132,7 +136,7 @@ async function otherServers(context: Context): Promise<Finding | undefined> {
   );
 }
 
-async function logs({ id }: Agent, context: Context): Promise<Finding | undefined> {
+async function logs({ id }: Agent, context: Context): Promise<Diagnosis | undefined> {
   const folder = await logFolder(id, context);
   if (!folder) return undefined;
   const { sessions, warnings } = await findSessions({ agent: id }, context);
@@ -142,7 +146,7 @@ async function logs({ id }: Agent, context: Context): Promise<Finding | undefine
     : warning(`no sessions in ${folder}`, "If the agent keeps them elsewhere, set its home variable here too.");
 }
 
-async function folders(context: Context): Promise<Finding> {
+async function folders(context: Context): Promise<Diagnosis> {
   await makePrivateFolder(context.stateDir);
   await fs.promises.access(context.stateDir, fs.constants.W_OK);
   const { problems } = await listRequests(context, "pending");
@@ -151,7 +155,43 @@ async function folders(context: Context): Promise<Finding> {
     : ok(`state in ${context.stateDir}, questions in ${context.clarificationsDir}`);
 }
 
-async function backends(context: Context): Promise<Finding> {
+/** It sends nothing. What the last tries came to is in the inbox. */
+function notices(context: Context): Diagnosis {
+  const notifiers = notifiersOf(context);
+  const [program] = context.config.notify.run ?? [];
+  if (notifiers.length === 0)
+    return warning("nobody is notified when an agent waits", `Set notify in ${context.configFile}.`);
+  if (program && !canRun(program, context))
+    return fault(
+      `notify.run names ${program}, which is not a program that can be run`,
+      "Install it, or give its whole path.",
+    );
+  const failing = notifiers.find(({ setting }) =>
+    readItems(context).some(({ notices }) => "failure" in (notices?.[setting] ?? {})),
+  );
+  return failing
+    ? fault(`${failing.setting} has failed to deliver a notice`, "See why with `watchmate doctor --notify`.")
+    : ok(`they go to ${notifiers.map(({ destination }) => destination).join(" and ")}`);
+}
+
+/** The owner's commands run in the home folder. */
+function canRun(program: string, { env, home }: Context): boolean {
+  const PATH = program.includes("/") ? path.dirname(path.resolve(home, program)) : env.PATH;
+  return findProgram(path.basename(program), { PATH }) !== undefined;
+}
+
+/** Sends a test through each notifier. */
+export async function testNotices(context: Context): Promise<Diagnosis> {
+  const notifiers = notifiersOf(context);
+  if (notifiers.length === 0) return fault("no notifier is set", `Set notify in ${context.configFile}.`);
+  for (const { setting, send } of notifiers) {
+    const failure = await send("This is a test from watchmate doctor.");
+    if (failure) return fault(`${setting} failed: ${failure}`, `Correct ${setting} in ${context.configFile}.`);
+  }
+  return ok(`a test was sent to ${notifiers.map(({ destination }) => destination).join(" and ")}`);
+}
+
+async function backends(context: Context): Promise<Diagnosis> {
   const { model, asked, reason = "" } = await selectModel(context);
   if (model)
     return ok(`${model.backend} will be used (found: ${usableBackends(context).join(", ")}); logins are not tried`);
@@ -162,7 +202,7 @@ async function backends(context: Context): Promise<Finding> {
 
 const toolList = z.object({ result: z.object({ tools: z.array(z.unknown()) }) });
 
-async function handshake([program = "", ...args]: readonly string[], context: Context): Promise<Finding> {
+async function handshake([program = "", ...args]: readonly string[], context: Context): Promise<Diagnosis> {
   const hello = {
     protocolVersion: "2025-06-18",
     capabilities: {},

@@ -1,7 +1,7 @@
 import { unspaced } from "../agents/kit/rows.js";
 import type { Context } from "../core/context.js";
 import type { RelayTest, Session } from "../sessions/index.js";
-import { readAudit } from "../store/audit.js";
+import { readAudit } from "../store/audit-history.js";
 import { errorCode } from "../text/errors.js";
 
 /** A message reaches the log at once, or when the turn behind which it was queued ends. */
@@ -10,13 +10,17 @@ const LATE_MS = { queued: 6 * 3_600_000, other: 10 * 60_000 };
 const COMPARED_CHARS = 200;
 
 /** Tells the messages that an agent or a supervisor sent into a session from those of its human, by the audit log. */
-export async function relayTest(session: Pick<Session, "id" | "agent">, context: Context): Promise<RelayTest> {
-  const { entries } = await readAudit(context, { word: `"agent":${JSON.stringify(session.agent)}` }).catch(
-    (error: unknown) => {
-      if (errorCode(error)) return { entries: [] };
-      throw error;
-    },
-  );
+export async function relayTest(
+  session: Pick<Session, "id" | "agent" | "startedMs">,
+  context: Context,
+): Promise<RelayTest> {
+  const { entries } = await readAudit(context, {
+    word: `"agent":${JSON.stringify(session.agent)}`,
+    sinceMs: (session.startedMs ?? 0) - LATE_MS.queued,
+  }).catch((error: unknown) => {
+    if (errorCode(error)) return { entries: [] };
+    throw error;
+  });
   const relayed = entries.flatMap(({ caller, by, request, outcome, time, sent, session: into }) => {
     const byPerson = by === "owner" || (by !== "supervisor" && caller.terminal === true);
     const text = request.text ?? request.task ?? request.answer;

@@ -67,7 +67,7 @@ test("what needs attention comes first, and a dialog is answered only after a co
                                                    │ Install vitest
                                                    │
                                                    │
-    ↑↓ move  1-9 option  y approve  a answer  t text  / filter  g go  q quit"
+    1-9 option  y approve  n deny  a answer  t text  / filter  g go  q quit"
   `);
   await box.tmux("set-buffer", "1\n", ";", "paste-buffer", "-p", "-t", pane);
   await press(["2"], /Option for %1 › 2█ Yes, and don/);

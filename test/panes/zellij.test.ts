@@ -157,6 +157,10 @@ describe.runIf(real || process.env.WATCHMATE_TEST_EVERYTHING)("0.43, for real", 
     const { box, call } = await start("exec bash --norc");
     await expect.poll(async () => (await call("capture_pane", { pane: "work:0" })).text).toMatch(/[$#]$/);
     box.writeConfig("policy: { shells: true }");
+    const secret = `echo ghp_${"a1B2".repeat(9)}`;
+    await expect(call("nudge_pane", { pane: "work:0", text: secret, allow_shell: true })).rejects.toThrow(
+      "command line",
+    );
     await call("nudge_pane", { pane: "work:0", text: `echo 'é -x' > ${box.home}/typed;`, allow_shell: true });
     await expect.poll(() => fs.readFileSync(path.join(box.home, "typed"), "utf8")).toBe("é -x\n");
   });

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "vitest";
-import { auditEntry, MAX_AUDIT_BYTES } from "../../src/store/audit.js";
+import { MAX_AUDIT_BYTES } from "../../src/store/audit.js";
+import { auditEntry } from "../../src/store/audit-entry.js";
 import { claudeWithDraft, screen } from "../helpers/screens.js";
 import { pasted, supervise } from "../helpers/supervisor.js";
 
@@ -176,7 +177,18 @@ describe.concurrent("the audit log", () => {
     fs.truncateSync(file, MAX_AUDIT_BYTES);
     await t.expect(nudge({ pane: "%99", text: "hello" })).rejects.toThrow("no pane");
     t.expect(entriesOf(file)).toMatchObject([{ pane: "%99", code: "not_found" }]);
-    t.expect(fs.statSync(path.join(box.home, "state/audit.1.jsonl")).size).toBe(MAX_AUDIT_BYTES);
+    const kept = () => fs.readdirSync(path.dirname(file)).filter((name) => /^audit\.\d/.test(name));
+    const rotate = (text) => {
+      fs.truncateSync(file, MAX_AUDIT_BYTES);
+      return t.expect(nudge({ pane: "%99", text })).rejects.toThrow("no pane");
+    };
+    await rotate("second");
+    t.expect(kept()).toEqual(["audit.1.jsonl", "audit.2.jsonl"]);
+    fs.utimesSync(path.join(box.home, "state/audit.1.jsonl"), new Date(), new Date(Date.now() - 91 * 86_400_000));
+    await rotate("third");
+    t.expect(kept()).toEqual(["audit.2.jsonl", "audit.3.jsonl"]);
+    await t.expect(nudge({ pane: "%99", text: "third" })).rejects.toThrow("no pane");
+    t.expect(entriesOf(file)).toHaveLength(1);
   });
 
   test("nothing is sent when it cannot be written", async (t) => {

@@ -1,66 +1,8 @@
-import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "vitest";
-import { replayPane } from "../helpers/replay-pane.js";
-import { createSandbox } from "../helpers/sandbox.js";
+import { asks, IDLE, limited, night, WORKING } from "../helpers/night.js";
 import { claudeWithDraft, screen } from "../helpers/screens.js";
 import { pasted } from "../helpers/supervisor.js";
-
-const [IDLE, WORKING] = ["claude/idle-after-answer-80x24", "claude/working-thinking-80x24"].map((name) => screen(name));
-const RULE = "─".repeat(80);
-const rowsOf = (...rows) => ({ ...IDLE, cursor: { x: 0, y: 0 }, screen: rows.join("\n") });
-const asks = (command, ...above) =>
-  rowsOf(
-    ...above,
-    RULE,
-    " Bash command",
-    "╌".repeat(80),
-    ` ${command}`,
-    "╌".repeat(80),
-    " Do you want to proceed?",
-    " ❯ 1. Yes",
-    "   2. No",
-    "",
-    " esc to cancel",
-  );
-const limited = (words, draft = "") =>
-  rowsOf(
-    "❯ go",
-    `  ⎿  You've hit your session limit · resets ${words}`,
-    "",
-    RULE,
-    `❯\u00a0${draft}`,
-    RULE,
-    "  ? for shortcuts",
-  );
-
-/** A project with panes in it, and a command that notes what the owner is told. */
-function night({ onTestFinished }, config = "") {
-  const box = createSandbox();
-  onTestFinished(box.dispose);
-  const notices = path.join(box.home, "notices");
-  const configure = (more) => box.writeConfig(`notify:\n  run: [sh, -c, 'printf "%s\\n" "$0" >> ${notices}']\n${more}`);
-  configure(config);
-  fs.mkdirSync(path.join(box.home, "shop"));
-  return {
-    box,
-    configure,
-    told: () => (fs.existsSync(notices) ? fs.readFileSync(notices, "utf8").trim().split("\n") : []),
-    pane: (first, ...steps) =>
-      replayPane(box, first, {
-        cwd: path.join(box.home, "shop"),
-        next: steps.map(([on, snapshot]) => ({ on, snapshot })),
-      }),
-    start(...flags) {
-      const child = box.run(["supervise", ...flags]);
-      let printed = "";
-      child.stdout.on("data", (data) => (printed += data));
-      child.stderr.on("data", (data) => (printed += data));
-      box.onDispose(() => child.kill() && child);
-      return { printed: () => printed, child };
-    },
-  };
-}
 
 describe.concurrent("supervise", () => {
   test("answers the routine and the rules, tells of the rest once, and the activity tells the story", async (t) => {

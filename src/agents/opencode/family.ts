@@ -1,15 +1,6 @@
 import path from "node:path";
 import type { Agent, Registration } from "../agent.js";
-
-/** What a fork of OpenCode calls by other names. */
-export interface Naming {
-  /** The name of its folders among the user's config and data, of its config file and of its database. */
-  name: string;
-  /** What its terminal title starts with, before the session's. */
-  titleStart: string;
-  /** Only the release's number tells whose an exported session is. */
-  isOwnRelease(major: number): boolean;
-}
+import type { Naming } from "./naming.js";
 
 /** The parts of the contract that OpenCode and its forks share. */
 export function partsNamed(

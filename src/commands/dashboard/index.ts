@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isPerson } from "../../approvals/person.js";
+import { paneContext } from "../../channels/context.js";
 import { runTool, safeError } from "../../core/tool.js";
 import { describeError, WatchmateError } from "../../text/errors.js";
 import { printable } from "../../text/format.js";
+import { denyItem } from "../../workflows/answer-item.js";
 import { approveAtTerminal, describeApproval } from "../approve.js";
 import type { Invocation } from "../invocation.js";
 import { type Board, type Item, matches, readBoard, readScreen } from "./board.js";
@@ -115,7 +118,7 @@ class Dashboard {
   #command({ name, text }: Keystroke): void {
     const { host, context } = this.invocation;
     const item = this.#selected;
-    const pane = item?.verdict?.pane ?? item?.request?.pane;
+    const pane = item?.verdict?.pane ?? item?.request?.pane ?? item?.waiting?.from?.pane;
     this.#status = "";
     if (text === "q") host.close();
     else if (name === "down" || text === "j") void this.#select(1);
@@ -127,7 +130,9 @@ class Dashboard {
       void this.#perform(async () =>
         pane ? jumpTo(pane, this.terminal, await context()) : "No pane is known for this.",
       );
-    else if (text === "y" && item?.verdict?.dialog) void this.#perform(() => this.#approve(item.id));
+    else if (text === "y" && (item?.verdict?.dialog || item?.waiting?.request))
+      void this.#perform(() => this.#approve(item.id));
+    else if (text === "n" && item?.waiting) this.#show(this.#denial(item.waiting.id));
     else if (item)
       this.#show(promptFor(text, item, (tool, args) => runTool(tool, args, host, { surface: "cli" })) ?? "");
   }
@@ -136,6 +141,20 @@ class Dashboard {
   async #approve(pane: string): Promise<string> {
     const context = await this.invocation.context();
     return describeApproval(await this.terminal.lend(() => approveAtTerminal(pane, this.invocation, context)));
+  }
+
+  #denial(id: string): Prompt {
+    const submit = async (message: string): Promise<string> => {
+      const context = paneContext(await this.invocation.context());
+      const { outcome, note } = await denyItem(
+        id,
+        message || undefined,
+        (await isPerson(context)) ? "owner" : "caller",
+        context,
+      );
+      return note ?? (outcome === "dismissed" ? "Dismissed." : "Denied.");
+    };
+    return { label: "Deny, with this message or none", value: "", submit };
   }
 
   #setFilter(filter: string): string {

@@ -25,6 +25,7 @@ export function promptFor(key: string, { verdict, request }: Item, call: Call): 
   const digit = /^[1-9]$/.test(key) ? key : "";
   if (!digit && key !== "a" && key !== "t") return undefined;
   if (request) return key === "t" ? "Press a to answer a question." : questionPrompt(request, [], call, digit);
+  if (!verdict) return "Press y to approve this, or n to decline it.";
   const { pane, dialog } = verdict;
   const nudge = async (args: object): Promise<string> =>
     call(nudgePane, { pane, ...args }).then(

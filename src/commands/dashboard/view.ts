@@ -2,6 +2,7 @@ import stringWidth from "fast-string-width";
 import { wrapAnsi } from "fast-wrap-ansi";
 import type { Clarification } from "../../clarifications/request.js";
 import type { Style } from "../../core/tool.js";
+import { summaryOf } from "../../inbox/summary.js";
 import { headline, stateLabel } from "../../panes/render.js";
 import type { Verdict } from "../../panes/verdict.js";
 import { duration, oneLine, plural } from "../../text/format.js";
@@ -19,7 +20,7 @@ export interface Scene {
   nowMs: number;
 }
 
-const KEYS = "↑↓ move  1-9 option  y approve  a answer  t text  / filter  g go  q quit";
+const KEYS = "1-9 option  y approve  n deny  a answer  t text  / filter  g go  q quit";
 const MAX_STATUS_ROWS = 3;
 
 /** The whole frame, a string for each row: the list on the left, the selected item beside it. */
@@ -51,10 +52,12 @@ export function frame(scene: Scene, { columns, rows }: { columns: number; rows: 
 }
 
 function listRow(item: Item, nowMs: number, style: Style): string {
-  const { verdict, request } = item;
-  const waitedMs = nowMs - Date.parse(request?.timestamp ?? verdict?.since ?? "");
+  const { verdict, request, waiting } = item;
+  const waitedMs = nowMs - Date.parse(request?.timestamp ?? verdict?.since ?? waiting?.openedAt ?? "");
   const waited = needsAttention(item) && waitedMs >= 0 ? ` ${style.dim(duration(waitedMs))}` : "";
   if (request) return `${style.yellow("question")}${waited} ${oneLine(request.agent_id)}`;
+  if (!verdict)
+    return `${style.yellow(waiting.kind.replace("_", " ").padEnd(8))}${waited} ${oneLine(waiting.subject || (waiting.from?.agent ?? ""))}`;
   const state =
     verdict.state === "not_agent"
       ? style.yellow("prompt  ")
@@ -62,9 +65,20 @@ function listRow(item: Item, nowMs: number, style: Style): string {
   return `${state}${waited} ${verdict.program ?? verdict.agent} ${oneLine(verdict.location ?? verdict.pane)}`;
 }
 
-function details({ verdict, request }: Item, screen: string, width: number, height: number, style: Style): string[] {
+function details(
+  { verdict, request, waiting }: Item,
+  screen: string,
+  width: number,
+  height: number,
+  style: Style,
+): string[] {
   const lines = wrap(
-    (request ? questionLines(request, style) : verdictLines(verdict, style))
+    (request
+      ? questionLines(request, style)
+      : verdict
+        ? verdictLines(verdict, style)
+        : [summaryOf(waiting), "", style.bold(waiting.subject), waiting.request?.detail]
+    )
       .filter((line) => typeof line === "string")
       .join("\n"),
     width,
@@ -73,13 +87,13 @@ function details({ verdict, request }: Item, screen: string, width: number, heig
     return [
       ...lines.slice(0, height - 1),
       style.red(
-        verdict?.dialog
+        verdict?.dialog || waiting?.request
           ? "More does not fit: y shows all of it."
           : "More does not fit: press g to read it in its pane.",
       ),
     ];
   const room = height - lines.length - 1;
-  if (request || verdict.dialog || room < 1) return lines;
+  if (!verdict || verdict.dialog || room < 1) return lines;
   return [
     ...lines,
     "",

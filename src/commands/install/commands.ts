@@ -18,7 +18,10 @@ export function addInstallCommands(program: Command): void {
   withExamples(setup, ["setup", `setup ${ids[0]} --dry-run`, "setup --approve all", "setup --remove"]);
   action(setup, async (invocation) => (await import("./setup.js")).setup(invocation, setup.args, setup.opts()));
 
-  const doctor = program.command("doctor").description("Check the installation, and give a remedy for each fault.");
-  withExamples(doctor, ["doctor", "doctor --json"]);
-  action(doctor, async (invocation) => (await import("./doctor.js")).doctor(invocation));
+  const doctor = program
+    .command("doctor")
+    .description("Check the installation, and give a remedy for each fault.")
+    .option("--notify", "also send a test notice");
+  withExamples(doctor, ["doctor", "doctor --notify"]);
+  action(doctor, async (invocation) => (await import("./doctor.js")).doctor(invocation, doctor.opts()));
 }

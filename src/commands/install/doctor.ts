@@ -4,23 +4,27 @@ import { describeError } from "../../text/errors.js";
 import { plural, printable } from "../../text/format.js";
 import { mapStrings, redact } from "../../text/redact.js";
 import { table } from "../../text/table.js";
-import { checksOf, type Finding, nodeFinding } from "../../workflows/doctor.js";
+import { checksOf, type Diagnosis, diagnoseNode, testNotices } from "../../workflows/doctor.js";
 import type { Invocation } from "../invocation.js";
 
-export async function doctor(invocation: Invocation): Promise<void> {
-  const found: (Finding & { check: string })[] = [{ check: "node", ...nodeFinding() }];
+export async function doctor(invocation: Invocation, { notify }: { notify?: boolean }): Promise<void> {
+  const found: (Diagnosis & { check: string })[] = [{ check: "node", ...diagnoseNode() }];
   try {
-    const checks = Object.entries(checksOf(await invocation.context(), catalog));
+    const context = await invocation.context();
+    const checks = Object.entries({
+      ...checksOf(context, catalog),
+      ...(notify && { notices: () => testNotices(context) }),
+    });
     const results = await Promise.all(
-      checks.map(async ([check, run]) => ({ check, finding: await run().catch(asFinding) })),
+      checks.map(async ([check, run]) => ({ check, finding: await run().catch(asDiagnosis) })),
     );
     found.push(...results.flatMap(({ check, finding }) => (finding ? [{ check, ...finding }] : [])));
   } catch (error) {
     // Every other check depends on the settings.
-    found.push({ check: "config", ...asFinding(error) });
+    found.push({ check: "config", ...asDiagnosis(error) });
   }
   const checks = mapStrings(found, (text) => redact(printable(text)));
-  const count = (wanted: Finding["status"]): number => checks.filter(({ status }) => status === wanted).length;
+  const count = (wanted: Diagnosis["status"]): number => checks.filter(({ status }) => status === wanted).length;
   invocation.print({
     data: { ok: count("fault") === 0, checks },
     text: ({ style }) => {
@@ -35,7 +39,7 @@ export async function doctor(invocation: Invocation): Promise<void> {
   if (count("fault") > 0) process.exitCode = 1;
 }
 
-function asFinding(error: unknown): Finding {
+function asDiagnosis(error: unknown): Diagnosis {
   const safe = safeError(error);
   return safe.next
     ? { status: "fault", detail: safe.message, remedy: safe.next }

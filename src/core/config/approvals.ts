@@ -44,6 +44,10 @@ export const approvalSettings = {
       approve: z.enum(["routine", "reads", "rules"]).default("routine"),
       resume_after_limit: z.boolean().default(true),
       stall_minutes: z.number().positive().max(10_080).default(10),
+      wait_minutes: z
+        .union([z.number().min(0).max(10_080), z.literal("never")], "must be a number of minutes, or never")
+        .default(10),
+      keep_going: z.int().min(0).max(100).default(3),
     })
     .prefault({}),
   notify: z

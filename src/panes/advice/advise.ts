@@ -34,6 +34,8 @@ export function wantsAdvice(
 ): boolean {
   const open = isInDoubt(verdict) || (verdict.state === "not_agent" && program.role !== "shell");
   if (!open || verdict.own || program.headless || pane.obstacle === "dead" || config.pane_llm === "off") return false;
+  // Whoever calls may set llm, so only the owner's setting sends the screen of a database client or of ssh.
+  if (program.role !== "agent" && config.pane_llm !== "all") return false;
   const wanted = llm ?? (config.pane_llm === "all" || (single === true && program.role === "agent"));
   return wanted && plainText(snapshot.screen).trim() !== "";
 }
@@ -52,8 +54,9 @@ export function adviseAll(
   return Promise.all(
     inspections.map(async (seen) => {
       if (!wantsAdvice(seen, request, context)) {
-        const overruled = request.llm && context.config.pane_llm === "off" && isInDoubt(seen.verdict);
-        return overruled ? standing(seen, "The owner has set pane_llm to off.") : seen.verdict;
+        const isWanted = wantsAdvice(seen, request, { ...context, config: { ...context.config, pane_llm: "all" } });
+        const why = `The owner's pane_llm is ${context.config.pane_llm}, so this screen goes to no model.`;
+        return request.llm && isWanted ? standing(seen, why) : seen.verdict;
       }
       const cached = await cachedAdvice(seen, context);
       return (

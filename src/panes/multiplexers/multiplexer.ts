@@ -12,6 +12,10 @@ export interface Multiplexer {
   capture(panes: readonly Pane[], context: Context, scrollbackLines?: number): Promise<Map<string, Capture>>;
   /** False when nothing was sent, because the pane stopped taking input or no longer shows what it must. */
   send(pane: Pane, input: Input, context: Context): Promise<boolean>;
+  /** Throws for text that this multiplexer cannot carry safely. */
+  refuseText?(text: string, maybePassword: boolean): void;
+  /** When a person who is looking at this pane last pressed a key. */
+  lastTypedMs?(pane: Pane, context: Context): Promise<number | undefined>;
   /** Undoes a person's scrolling, for a multiplexer that captures what they have scrolled to. */
   showPresent?(pane: Pane, context: Context): Promise<void>;
   /** Waits up to `maxMs` for output or a change of panes after `sinceMs`. `panes` are all those of one server. */
@@ -61,6 +65,8 @@ export type Input = ({ key: string } | { paste: string; typed?: boolean | undefi
   whileShowing?: readonly string[];
   /** Texts with which no row of the screen may start. They are tested in the same way. */
   unlessShowing?: readonly string[];
+  /** Whole rows of the screen as it was last seen, which must still stand where they stood. */
+  whileRows?: { screen: readonly string[]; kept: readonly string[] } | undefined;
 };
 
 /** Names a pane on disk, across processes. */

@@ -1,14 +1,13 @@
 import { plainText, unspaced } from "../../agents/kit/rows.js";
 import type { Effect, ParsedDialog, ParsedOption } from "../../agents/kit/screen-reading.js";
-import { WatchmateError } from "../../text/errors.js";
+import { refusal, WatchmateError } from "../../text/errors.js";
 import { isMultiSelect } from "../dialog/describe.js";
 import { effectOf } from "../dialog/effect.js";
 import { findOption, meansDismiss, noSuchOption } from "./choose.js";
 import { expandDialog } from "./expand.js";
 import { OpenDialog, type OptionFinder } from "./open-dialog.js";
 import type { PaneControl } from "./pane-control.js";
-import { permitEffect } from "./policy.js";
-import { type NudgeRequest, type Outcome, refusal } from "./request.js";
+import type { NudgeRequest, Outcome } from "./request.js";
 import { cleanText, ENTER_DELAY_MS, safeMessage } from "./safe-text.js";
 import { sendText } from "./text.js";
 import { requireWitnessForAnswer } from "./witness.js";
@@ -24,11 +23,12 @@ export async function answerDialog(control: PaneControl, request: NudgeRequest):
   const wanted = [request.option ?? []].flat();
   const answer = request.answer === undefined ? undefined : cleanText(request.answer).replace(/\s*\n\s*/g, " ");
   const permit = (effect: Effect, label: string): void => {
-    if (control.by !== "owner") requireWitnessForAnswer(control.now, effect);
-    permitEffect(effect, `"${label}"`, dialog.current, control);
+    if (!control.guard.isOwner) requireWitnessForAnswer(control.now, effect);
+    control.guard.permitAnswer(effect, `"${label}"`, dialog.current, control.now);
   };
   if (wanted.length > 1 && !isMultiSelect(parsed))
     throw refusal("usage", "this dialog takes one option.", "Give one label.");
+  if (answer !== undefined) control.now.pane.multiplexer.refuseText?.(answer, control.guard.maybePassword);
   await dialog.settle();
 
   const [name] = wanted;
@@ -49,14 +49,14 @@ export async function answerDialog(control: PaneControl, request: NudgeRequest):
   const option = (await dialog.reveal(search)) ? search(dialog.current.parsed) : undefined;
   if (!option) throw name === undefined ? noField() : noSuchOption(name, parsed);
   const effect = effectOf(option, parsed);
-  const wouldRead = effect.startsWith("allow") && control.by !== "owner" && !control.context.config.policy.unreadable;
+  const wouldRead = effect.startsWith("allow") && !control.guard.isOwner && !control.context.config.policy.unreadable;
   if (wouldRead && parsed.truncated) {
     // Whatever the policy would refuse even in full is refused now, with no key.
-    permitEffect(
+    control.guard.permitAnswer(
       effect,
       `"${option.label}"`,
       { ...dialog.current, shown: { ...dialog.current.shown, truncated: false } },
-      control,
+      control.now,
     );
     const expanded = await expandDialog(dialog);
     if (expanded) return expanded;
@@ -86,14 +86,15 @@ function messageOf({ answer }: NudgeRequest): string | undefined {
 async function withMessage(denial: Outcome, text: string | undefined, control: PaneControl): Promise<Outcome> {
   if (text === undefined) return denial;
   if (denial.outcome !== "answered" || control.gone)
-    return { ...denial, note: `${denial.note ?? ""} The message was not sent.`.trim() };
+    return { ...denial, messageUnsent: true, note: `${denial.note ?? ""} The message was not sent.`.trim() };
   await control.until(({ verdict }) => verdict.state === "idle" || verdict.dialog !== undefined, DENIAL_MS);
   try {
     const sent = await sendText(control, { pane: control.now.pane.id, text });
+    if (sent.outcome === "unconfirmed") return { ...denial, messageUnsent: true, note: sent.note };
     return { ...denial, startedTurn: true, note: sent.note ?? `The message was ${sent.outcome}.` };
   } catch (error) {
     if (!(error instanceof WatchmateError)) throw error;
-    return { ...denial, note: `The message was not sent. ${error.message}` };
+    return { ...denial, messageUnsent: true, note: `The message was not sent. ${error.message}` };
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Effect, ParsedDialog, ParsedOption } from "../../agents/kit/screen-reading.js";
+import { refusal } from "../../text/errors.js";
 import { clip } from "../../text/format.js";
 import { effectOf } from "../dialog/effect.js";
-import { refusal } from "./request.js";
 
 const MEANINGS: readonly [RegExp, Effect][] = [
   [/^(?:allow ?once|approve(?: once)?|allow|accept|yes|once)$/, "allow_once"],

@@ -1,19 +1,15 @@
 import type { Effect } from "../../agents/kit/screen-reading.js";
+import { refusal } from "../../text/errors.js";
 import { changesPermissions } from "../dialog/effect.js";
 import { canDismiss } from "./choose.js";
+import type { SeenDialog } from "./guard.js";
 import type { PaneControl } from "./pane-control.js";
-import { permitEffect, requireRule, type SeenDialog } from "./policy.js";
-import { refusal } from "./request.js";
 
 const PAGE_KEYS = ["PageUp", "PageDown"];
 
 /** Works out what raw keys would do in a dialog, and puts that to the policy. A key of unknown effect counts as the widest grant. */
 export function permitDialogKeys(keys: readonly string[], dialog: SeenDialog, control: PaneControl): void {
-  const { parsed, shown } = dialog;
-  const decides =
-    ["permission", "plan", "trust"].includes(parsed.kind) ||
-    shown.options.some(({ effect }) => effect.startsWith("allow"));
-  if (decides) permitDecidingKeys(keys, dialog, control);
+  if (mayGrant(dialog)) permitDecidingKeys(keys, dialog, control);
   else permitAnsweringKeys(keys, dialog, control);
 }
 
@@ -25,15 +21,14 @@ function permitAnsweringKeys(keys: readonly string[], dialog: SeenDialog, contro
     throw refusal("unsafe_text", `${acting} could run the highlighted command.`, "Dismiss the list, then use command.");
   const choosing = keys.find((key) => /^(?:Enter|Space|C-j|\d)$/.test(key));
   if (choosing && kind === "menu" && options.length === 0) {
-    requireRule(
+    control.guard.requireSetting(
       "unreadable",
       `the menu's options are not recognised, so ${choosing} could choose anything`,
-      control.context,
     );
   }
   const widens =
     keys.some((key) => widensPermissions(key, control)) || (choosing && kind === "menu" && changesPermissions(subject));
-  permitEffect(widens ? "allow_always" : acting ? "other" : "deny", keys.join(" "), dialog, control);
+  control.guard.permitAnswer(widens ? "allow_always" : acting ? "other" : "deny", keys.join(" "), dialog, control.now);
 }
 
 function permitDecidingKeys(keys: readonly string[], dialog: SeenDialog, control: PaneControl): void {
@@ -48,7 +43,7 @@ function permitDecidingKeys(keys: readonly string[], dialog: SeenDialog, control
       continue;
     }
     const { effect, label } = meaningOf(key, selected, dialog);
-    permitEffect(effect, label, dialog, control);
+    control.guard.permitAnswer(effect, label, dialog, control.now);
     if (index < keys.length - 1) {
       throw refusal(
         "unsafe_keys",
@@ -78,7 +73,14 @@ export function widensPermissions(key: string, { now }: PaneControl): boolean {
 }
 
 /** Whether a key may answer a dialog, as one that only moves or shows more cannot. */
-export function mayDecide(key: string, { parsed }: SeenDialog, { now }: PaneControl): boolean {
+export function mayDecide(key: string, dialog: SeenDialog, { now }: PaneControl): boolean {
   const passes = ["Up", "Down", "Left", "Right", ...PAGE_KEYS, ...(now.driver?.keys.view ?? [])].includes(key);
-  return !passes && ["permission", "plan", "trust"].includes(parsed.kind);
+  return !passes && mayGrant(dialog);
+}
+
+function mayGrant({ parsed, shown }: SeenDialog): boolean {
+  return (
+    ["permission", "plan", "trust"].includes(parsed.kind) ||
+    shown.options.some(({ effect }) => effect.startsWith("allow"))
+  );
 }

@@ -2,8 +2,8 @@
 import { describeDialog } from "../dialog/describe.js";
 import { driversFor, rowsOf } from "../reading/index.js";
 import { approvalOnScreen } from "../reading/relay.js";
+import type { SeenDialog } from "./guard.js";
 import type { PaneControl } from "./pane-control.js";
-import type { SeenDialog } from "./policy.js";
 
 /** The approval that such a program shows. Its labels are not known and nothing confirms it, so it counts as unread. */
 export async function foreignApproval({ now, context }: PaneControl): Promise<SeenDialog | undefined> {

@@ -1,8 +1,8 @@
+import { refusal } from "../../text/errors.js";
 import { forgetTurnStart } from "../watch/turn-mark.js";
 import { clearOwnDraft, isOwnDraft } from "./own-draft.js";
 import type { PaneControl } from "./pane-control.js";
-import { requireRule } from "./policy.js";
-import { type Outcome, refusal } from "./request.js";
+import type { Outcome } from "./request.js";
 import { requireWitnessForText } from "./witness.js";
 
 const KEY_GAP_MS = 200;
@@ -21,7 +21,7 @@ export async function interrupt(control: PaneControl): Promise<Outcome> {
   if (control.now.verdict.state === "unknown")
     throw refusal("unknown_screen", `the screen of ${pane.id} is not recognised.`, "Capture the pane, then use keys.");
   if (!runs()) return { outcome: "sent", note: "No turn was running, so no key was needed." };
-  requireRule("deny", "an interruption stops the agent's work", control.context);
+  control.guard.requireSetting("deny", "an interruption stops the agent's work");
   if (!driver) requireWitnessForText(control.now);
 
   for (const key of driver?.keys.interrupt ?? ["Escape"]) {

@@ -1,3 +1,4 @@
+import { refusal } from "../../text/errors.js";
 import type { Inspection } from "../inspect.js";
 import { markTurnStart } from "../watch/turn-mark.js";
 import { mayDecide, permitDialogKeys, widensPermissions } from "./dialog-keys.js";
@@ -5,8 +6,7 @@ import { foreignApproval } from "./foreign-approval.js";
 import { parseKeys } from "./key-names.js";
 import { OpenDialog } from "./open-dialog.js";
 import type { PaneControl } from "./pane-control.js";
-import { permitShell, requireRule } from "./policy.js";
-import { type NudgeRequest, type Outcome, refusal } from "./request.js";
+import type { NudgeRequest, Outcome } from "./request.js";
 import { lacksWitness } from "./witness.js";
 
 const KEY_GAP_MS = 100;
@@ -39,10 +39,13 @@ export async function sendKeys(control: PaneControl, request: NudgeRequest): Pro
         ? { parsed: reading.dialog, shown: verdict.dialog, judgement }
         : await foreignApproval(control);
     if (unread) permitDialogKeys(keys.slice(index), unread, control);
-    if (index === 0 || first.program.role === "agent") permitKeys(keys.slice(index), control, request);
+    if (index === 0 || first.program.role === "agent") permitKeys(keys.slice(index), control);
     if (key === "Enter" && control.now.verdict.draft && first.program.role === "agent")
       await markTurnStart(control.now, control.context);
-    await control.send({ key });
+    await control.send(
+      { key },
+      { decides: unread !== undefined && verdict.dialog !== undefined && mayDecide(key, unread, control) },
+    );
   }
   const before = control.now.snapshot.screen;
   const reacted = await control.until(
@@ -56,27 +59,28 @@ export async function sendKeys(control: PaneControl, request: NudgeRequest): Pro
   return { outcome: "sent", reacted: reacted && moved };
 }
 
-function permitKeys(keys: readonly string[], control: PaneControl, { allow_shell }: NudgeRequest): void {
-  const { context, now } = control;
+function permitKeys(keys: readonly string[], control: PaneControl): void {
+  const { guard, now } = control;
   const lines = linesTyped(keys, now);
   if (now.program.role !== "agent") {
-    permitShell(now, lines.join("\n"), allow_shell, context);
+    guard.permitShell({ line: lines.join("\n"), keys }, now);
     return;
   }
   const modeKey = keys.find((key) => widensPermissions(key, control));
   if (modeKey)
-    requireRule("allow_always", `${modeKey} can switch the agent to a mode that approves by itself`, context);
+    control.guard.requireSetting("allow_always", `${modeKey} can switch the agent to a mode that approves by itself`);
   if (now.verdict.state === "unknown" || lacksWitness(now)) permitBlindKeys(keys, control);
   for (const line of lines) {
-    if (now.verdict.mode === "shell" || line.trimStart().startsWith("!")) permitShell(now, line, allow_shell, context);
+    if (now.verdict.mode === "shell" || line.trimStart().startsWith("!")) guard.permitShell({ line, keys }, now);
     else if (line.trimStart().startsWith("/"))
       throw refusal("unsafe_text", "these keys would run a slash command.", "Use command.");
   }
 }
 
-function permitBlindKeys(keys: readonly string[], { context }: PaneControl): void {
+function permitBlindKeys(keys: readonly string[], control: PaneControl): void {
   const blind = keys.find((key) => !HARMLESS_KEYS.test(key));
-  if (blind) requireRule("unreadable", `the screen is not recognised, so ${blind} could approve anything`, context);
+  if (blind)
+    control.guard.requireSetting("unreadable", `the screen is not recognised, so ${blind} could approve anything`);
 }
 
 /** The lines that these keys would submit, as far as can be told. */

@@ -1,10 +1,10 @@
 import type { ParsedDialog, ParsedOption } from "../../agents/kit/screen-reading.js";
+import { refusal } from "../../text/errors.js";
 import { keysFor } from "../dialog/describe.js";
 import { hasMovedOn } from "../identity.js";
 import type { Inspection } from "../inspect.js";
+import type { SeenDialog } from "./guard.js";
 import type { PaneControl } from "./pane-control.js";
-import type { SeenDialog } from "./policy.js";
-import { refusal } from "./request.js";
 
 const REACTION_MS = 3000;
 /** An agent may ignore a digit for up to 300 ms after a dialog appears. */

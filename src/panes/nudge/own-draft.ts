@@ -2,10 +2,10 @@
 import path from "node:path";
 import { unspaced } from "../../agents/kit/rows.js";
 import { DiskCache } from "../../system/cache.js";
+import { refusal } from "../../text/errors.js";
 import { sha256 } from "../../text/format.js";
 import { paneKey } from "../multiplexers/multiplexer.js";
 import type { PaneControl } from "./pane-control.js";
-import { refusal } from "./request.js";
 
 const CLEAR_MS = 2000;
 

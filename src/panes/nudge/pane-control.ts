@@ -1,18 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseRows } from "../../agents/kit/rows.js";
+import { parseRows, type Row } from "../../agents/kit/rows.js";
 import { withSignal } from "../../core/context.js";
-import { WatchmateError } from "../../text/errors.js";
+import { refusal, WatchmateError } from "../../text/errors.js";
 import type { PaneContext } from "../context.js";
 import { survey } from "../find.js";
 import { type Inspection, inspect } from "../inspect.js";
 import type { Input, Obstacle, Pane } from "../multiplexers/multiplexer.js";
-import { takesPassword } from "./password.js";
-import type { NudgeRecord } from "./record.js";
-import { type Actor, refusal } from "./request.js";
+import type { HeldPane, KeyGuard } from "./guard.js";
 
 const POLL_MS = 100;
 /** A screen caught in the middle of a redraw is unknown for a moment. */
 const REDRAW_MS = 1000;
+const GUARDED_LINES = 3;
 const FINISH_MS = 30_000;
 
 const OBSTACLES: Record<Obstacle, [string, string]> = {
@@ -29,30 +28,26 @@ const OBSTACLES: Record<Obstacle, [string, string]> = {
 };
 
 /** One nudge's hold on a pane: what it last saw there, and the one way to send to it. */
-export class PaneControl {
+export class PaneControl implements HeldPane {
   now: Inspection;
   gone = false;
 
   private constructor(
     readonly first: Inspection,
-    readonly by: Actor,
-    readonly record: NudgeRecord,
+    readonly guard: KeyGuard,
     public context: PaneContext,
   ) {
     this.now = first;
   }
 
-  static async on(pane: Pane, by: Actor, record: NudgeRecord, context: PaneContext): Promise<PaneControl> {
+  static async on(pane: Pane, guard: KeyGuard, context: PaneContext): Promise<PaneControl> {
     await pane.multiplexer.showPresent?.(pane, context);
     const deadline = performance.now() + REDRAW_MS;
     for (;;) {
       const seen = await lookAt(pane, context);
       if (!seen) throw new WatchmateError("not_found", `Pane ${pane.id} has just closed.`, "List the panes again.");
-      if (seen.verdict.state !== "unknown" || performance.now() > deadline) {
-        record.first = seen;
-        record.secret = await takesPassword(seen, context);
-        return new PaneControl(seen, by, record, context);
-      }
+      if (seen.verdict.state !== "unknown" || performance.now() > deadline)
+        return new PaneControl(seen, guard, context);
       await sleep(POLL_MS, undefined, { signal: context.signal });
     }
   }
@@ -73,6 +68,12 @@ export class PaneControl {
     const seen = await lookAt(this.now.pane, this.context);
     this.gone = seen === undefined;
     this.now = seen ?? this.now;
+    return this.now;
+  }
+
+  async lookAgain(): Promise<Inspection> {
+    await this.look();
+    this.refuseUnlessFree();
     return this.now;
   }
 
@@ -101,20 +102,30 @@ export class PaneControl {
   /** Sends only while the pane takes input, and still shows those of `whileShowing` that stood on one row when last seen, and no new approval. */
   async send(input: Input, { decides = false } = {}): Promise<void> {
     this.refuseUnlessFree();
-    await this.record.intend(decides ? this.now : undefined);
+    if ("paste" in input) this.now.pane.multiplexer.refuseText?.(input.paste, this.guard.maybePassword);
+    await this.guard.beforeSending(this, decides);
     const { pane, snapshot, driver } = this.now;
     const rows = parseRows(snapshot.screen);
     const whileShowing = input.whileShowing?.filter((text) => rows.some((row) => row.text.includes(text)));
     const unlessShowing = (driver?.approvalRows ?? []).filter((text) => !rows.some((row) => row.text.startsWith(text)));
+    const whileRows = decides ? approvalRows(rows, this.now) : undefined;
     // If the multiplexer fails or stalls, the key may still arrive, so it counts as sent until it is known not to be.
-    this.record.sent.push("key" in input ? input.key : "<paste>");
-    if (!(await pane.multiplexer.send(pane, { ...input, whileShowing, unlessShowing }, this.context))) {
-      this.record.sent.pop();
-      await this.look();
-      this.refuseUnlessFree();
+    this.guard.sent.push("key" in input ? input.key : "<paste>");
+    if (!(await pane.multiplexer.send(pane, { ...input, whileShowing, unlessShowing, whileRows }, this.context))) {
+      this.guard.sent.pop();
+      await this.lookAgain();
       throw refusal("changed", `${pane.id} changed at the moment of sending.`, "Check the pane again.");
     }
   }
+}
+
+/** The rows that name what an approval is for, and that of its first option, which moves if rows are added. */
+function approvalRows(rows: readonly Row[], { reading: { dialog } }: Inspection): Input["whileRows"] {
+  if (dialog?.kind !== "permission") return undefined;
+  const lines = dialog.subject.split("\n").map((line) => line.trim());
+  const wanted = [...lines.slice(0, GUARDED_LINES), ...lines.slice(-GUARDED_LINES), dialog.options[0]?.label];
+  const kept = wanted.flatMap((line) => (line && rows.findLast(({ text }) => text.includes(line))?.text) || []);
+  return { screen: rows.map(({ text }) => text), kept: [...new Set(kept)] };
 }
 
 /** Undefined when the pane has gone. That counts as a dialog's end, so a pane that is only out of reach must not pass for it. */

@@ -16,12 +16,7 @@ export interface NudgeRequest {
   interrupt?: boolean | undefined;
   /** Why, for the audit log. */
   reason?: string | undefined;
-  /** No tool's argument sets this. */
-  by?: Actor | undefined;
 }
-
-/** A `caller` is held to the policy, the `supervisor` to what may pass unasked, and the `owner` at a terminal to neither. */
-export type Actor = "caller" | "supervisor" | "owner";
 
 export interface Outcome {
   outcome: "submitted" | "queued" | "answered" | "sent" | "unconfirmed";
@@ -32,6 +27,8 @@ export interface Outcome {
   reacted?: boolean;
   /** A message followed the answer. */
   startedTurn?: boolean;
+  /** A message was to follow it, and did not. */
+  messageUnsent?: true;
 }
 
 export function validateRequest({ text, command, keys, option, answer, interrupt }: NudgeRequest): void {
@@ -44,8 +41,4 @@ export function validateRequest({ text, command, keys, option, answer, interrupt
     `Give exactly one of text, option, keys, command and interrupt; got ${given.length}.`,
     "To answer a dialog in your own words, use answer, with or without option.",
   );
-}
-
-export function refusal(code: string, what: string, next: string): WatchmateError {
-  return new WatchmateError(code, `Refused: ${what}`, next);
 }

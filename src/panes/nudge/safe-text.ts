@@ -1,5 +1,5 @@
 import type { ScreenDriver } from "../../agents/kit/screen-driver.js";
-import { refusal } from "./request.js";
+import { refusal } from "../../text/errors.js";
 
 export const MAX_TEXT_CHARS = 200_000;
 /** Gemini CLI 0.72.0 takes an Enter that follows a paste closely for a part of it. */

@@ -1,12 +1,12 @@
 import { unspaced } from "../../agents/kit/rows.js";
+import { refusal } from "../../text/errors.js";
 import { changesPermissions } from "../dialog/effect.js";
 import type { Inspection } from "../inspect.js";
 import { markTurnStart } from "../watch/turn-mark.js";
 import { foreignApproval } from "./foreign-approval.js";
 import { clearOwnDraft, isOwnDraft, rememberDraft } from "./own-draft.js";
 import type { PaneControl } from "./pane-control.js";
-import { permitShell, requireRule } from "./policy.js";
-import { type NudgeRequest, type Outcome, refusal } from "./request.js";
+import type { NudgeRequest, Outcome } from "./request.js";
 import { cleanText, ENTER_DELAY_MS, safeMessage, slashCommand } from "./safe-text.js";
 import { requireWitnessForText } from "./witness.js";
 
@@ -28,7 +28,7 @@ export async function sendText(control: PaneControl, request: NudgeRequest): Pro
   const runsIt = program.role !== "agent" || verdict.mode === "shell";
   if (request.command !== undefined && runsIt)
     throw refusal("shell", `${pane.id} shows no agent's prompt to take a slash command.`, "Check the pane.");
-  if (runsIt) permitShell(control.now, request.text ?? "", request.allow_shell, control.context);
+  if (runsIt) control.guard.permitShell({ line: request.text ?? "" }, control.now);
   refuseUnlessOpen(control.now, await isOwnDraft(control));
   requireWitnessForText(control.now);
   if (program.role !== "agent") return typeLine(control, cleanText(request.text ?? ""));
@@ -37,7 +37,7 @@ export async function sendText(control: PaneControl, request: NudgeRequest): Pro
   const command = slashCommand(request.command, control.now.driver);
   const [name = ""] = command.split(" ");
   if (changesPermissions(name))
-    requireRule("allow_always", `${name} can change what the agent may do`, control.context);
+    control.guard.requireSetting("allow_always", `${name} can change what the agent may do`);
   return submit(control, command, false);
 }
 

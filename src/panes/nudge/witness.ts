@@ -1,7 +1,7 @@
 // What the general reader finds by layout is reported, but nothing is typed on it until a second witness agrees.
 import type { Effect } from "../../agents/kit/screen-reading.js";
+import { refusal } from "../../text/errors.js";
 import type { Inspection } from "../inspect.js";
-import { refusal } from "./request.js";
 
 const LOOK = "Capture the pane to see what it shows, or ask the human.";
 

@@ -23,6 +23,9 @@ export interface PaneRound {
   events: PaneEvent[];
   /** The latest look at each pane that is watched. */
   watched: Inspection[];
+  found: Survey;
+  /** The ids of the panes that have been sent a task, and have not yet shown work. */
+  starting: ReadonlySet<string>;
   /** Some pane has changed and has not yet held still for long enough. */
   settling: boolean;
   /** With the config as it stood for this look. */
@@ -55,7 +58,7 @@ export async function* watch(options: WatchOptions, initial: PaneContext): Async
       context,
     );
     const watched = relevant.map((seen, at) => advised[at] ?? seen);
-    yield { events, watched, settling, context };
+    yield { events, watched, found, starting: tracker.starting, settling, context };
 
     const hurried = settling || advised.includes(undefined);
     await pause({ found, surveyedMs, watched, hurried }, options, context);

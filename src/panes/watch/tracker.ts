@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.js";
 import { sha256 } from "../../text/format.js";
 import type { Survey } from "../find.js";
-import { askingOf, tailOf } from "../identity.js";
+import { dialogInstanceId, tailOf } from "../identity.js";
 import type { Inspection } from "../inspect.js";
 import { lastProgressMs } from "../timeline.js";
 import type { Verdict } from "../verdict.js";
@@ -57,6 +57,7 @@ export class Tracker {
     string,
     { situation: string; sinceMs: number; busyAtMs: number; ran: PastAgent | undefined }
   >();
+  readonly starting = new Set<string>();
   #lookedAtMs: number | undefined;
   #wokeAtMs = 0;
 
@@ -74,6 +75,7 @@ export class Tracker {
     const nowMs = context.now();
     if (Math.abs(nowMs - (this.#lookedAtMs ?? nowMs)) > SLEEP_GAP_MS) this.#wokeAtMs = nowMs;
     this.#lookedAtMs = nowMs;
+    this.starting.clear();
     const outcomes = await Promise.all(looks.map((seen) => this.#eventIn(seen, context)));
     const events = outcomes.filter((outcome) => typeof outcome === "object");
     return { events: [...events, ...this.#closed(found)], settling: outcomes.includes("settling") };
@@ -102,7 +104,7 @@ export class Tracker {
       ["working", "idle", "error"].includes(verdict.state)
     )
       before.situation = "answered";
-    if (starting) return undefined;
+    if (starting) return void this.starting.add(pane.id);
     if (before?.situation === situation) return this.#timedEvent(seen, before, context);
 
     // Another program's output may never hold still.
@@ -187,7 +189,7 @@ function situationOf(seen: Inspection, mark: TurnMark | undefined): string {
   const { state, kind, dialog, resolves_itself, source } = seen.verdict;
   const ended = (state === "idle" || state === "error") && !resolves_itself;
   const screen = (state === "not_agent" || source !== "parser") && seen.snapshot.screen;
-  const parts = [seen.pane.server, kind, dialog?.id, askingOf(seen), ended && tailOf(seen), mark?.atMs, screen];
+  const parts = [seen.pane.server, kind, dialog?.id, dialogInstanceId(seen), ended && tailOf(seen), mark?.atMs, screen];
   return `${state} ${sha256(JSON.stringify(parts)).slice(0, 10)}`;
 }
 

@@ -1,17 +1,19 @@
 // What happened since a time, from the audit log, the session logs and the panes as they are now.
 
-import { unlessPanesAreOutOfReach } from "../../channels/context.js";
 import { listRequests } from "../../clarifications/list.js";
+import { isExcludedName } from "../../core/config/exclusions.js";
+import type { InboxItem } from "../../inbox/items.js";
 import type { PaneContext } from "../../panes/context.js";
-import { isExcludedName } from "../../panes/find.js";
-import { type Inspection, inspectPane, inspectPanes } from "../../panes/inspect.js";
+import { type Inspection, inspectPane } from "../../panes/inspect.js";
 import { paneKey } from "../../panes/multiplexers/multiplexer.js";
 import { findSessions, type Session, sessionActivity } from "../../sessions/index.js";
-import { type AuditEntry, lastOfEach, readAudit } from "../../store/audit.js";
+import type { AuditEntry } from "../../store/audit-entry.js";
+import { lastOfEach, readAudit } from "../../store/audit-history.js";
+import { currentInbox } from "../../supervisor/current-inbox.js";
 import { describeError, WatchmateError } from "../../text/errors.js";
 import { plural } from "../../text/format.js";
 import { relayTest } from "../relayed.js";
-import { type AgentActivity, type Sources, storyOf } from "./story.js";
+import { type AgentActivity, activityOf, type Sources } from "./agent-activity.js";
 
 /** The newest sessions that are read, besides those of the panes that are open. */
 const MAX_SESSIONS = 40;
@@ -29,22 +31,22 @@ export async function activitySince(
   context: PaneContext,
 ): Promise<Activity> {
   const warnings: string[] = [];
-  const [audit, logs, panes, { requests }] = await Promise.all([
-    readAudit(context),
+  const [audit, logs, inbox, named, { requests }] = await Promise.all([
+    readAudit(context, { sinceMs }),
     findSessions({ mainOnly: true }, context),
-    pane
-      ? inspectPane(pane, context).then((seen) => [seen], closedPane)
-      : unlessPanesAreOutOfReach(inspectPanes(undefined, context)),
+    currentInbox(context),
+    pane ? inspectPane(pane, context).then((seen) => [seen], closedPane) : undefined,
     listRequests(context, "all").catch((error: unknown) => ({ requests: warned(error, warnings) ?? [] })),
   ]);
+  const panes = named ?? inbox.inspections;
   if (audit.skipped > 0) warnings.push(`${plural(audit.skipped, "line")} of the audit log could not be read.`);
   const entries = lastOfEach(audit.entries).filter(
     ({ time, location = "" }) =>
       Date.parse(time) >= sinceMs && !isExcludedName(location.replace(/:[^:]*$/, ""), context),
   );
   const recent = logs.sessions.filter(({ updatedMs }) => updatedMs >= sinceMs);
-  const groups = grouped(entries, panes ?? [], recent).filter(
-    (group) => !pane || isAbout(group, panes?.[0]?.pane.id ?? pane, panes?.[0]),
+  const groups = grouped(entries, panes, recent, inbox.items).filter(
+    (group) => !pane || isAbout(group, panes[0]?.pane.id ?? pane, panes[0]),
   );
   if (pane && groups.length === 0)
     throw new WatchmateError(
@@ -65,8 +67,10 @@ export async function activitySince(
         (request.session ? session?.id === request.session : undefined) ||
         (request.pane !== undefined && seen?.pane.id === request.pane),
     );
-    if (owner) owner.questions.push(request);
-    else if (!pane) groups.push({ entries: [], questions: [request] });
+    const items = inbox.items.filter(({ clarification }) => clarification?.requestId === request.request_id);
+    owner?.questions.push(request);
+    owner?.items.push(...items);
+    if (!owner && !pane) groups.push({ entries: [], questions: [request], items });
   }
   const agents: AgentActivity[] = [];
   for (const group of groups.filter((each) => !skipped.includes(each))) {
@@ -76,7 +80,7 @@ export async function activitySince(
       (await sessionActivity(session, sinceMs, context, await relayTest(session, context)).catch((error: unknown) =>
         warned(error, warnings),
       ));
-    agents.push(storyOf(group, logged, context));
+    agents.push(activityOf(group, logged));
   }
   const lastTime = ({ events }: AgentActivity): string => events.at(-1)?.time ?? "";
   return {
@@ -95,12 +99,16 @@ function grouped(
   entries: readonly AuditEntry[],
   panes: readonly Inspection[],
   sessions: readonly Session[],
+  items: readonly InboxItem[],
 ): Sources[] {
   const groups = new Map<string, Sources>(
-    sessions.map((session) => [session.id, { session, entries: [], questions: [] }]),
+    sessions.map((session) => [session.id, { session, entries: [], questions: [], items: [] }]),
   );
-  const groupOf = (key: string): Sources =>
-    groups.get(key) ?? groups.set(key, { entries: [], questions: [] }).get(key) ?? { entries: [], questions: [] };
+  const groupOf = (key: string): Sources => {
+    const group = groups.get(key) ?? { entries: [], questions: [], items: [] };
+    groups.set(key, group);
+    return group;
+  };
   const sessionOfPane = new Map(
     entries.flatMap(({ pane_key, session }) => (pane_key && session ? [[pane_key, session]] : [])),
   );
@@ -112,6 +120,9 @@ function grouped(
   for (const entry of entries.filter(({ pane, code }) => pane !== "" && !(code === "question"))) {
     const key = entry.pane_key ?? entry.pane;
     groupOf(entry.session ?? sessionOfPane.get(key) ?? key).entries.push(entry);
+  }
+  for (const item of items) {
+    if (item.from) groupOf(item.from.session ?? sessionOfPane.get(item.from.key) ?? item.from.key).items.push(item);
   }
   return [...groups.values()];
 }

@@ -1,15 +1,15 @@
 import { renderFitting } from "../../core/budget.js";
 import type { View } from "../../core/tool.js";
 import { clip, duration, oneLine, plural } from "../../text/format.js";
+import type { ActivityEvent, AgentActivity } from "./agent-activity.js";
 import type { Activity } from "./index.js";
-import type { AgentActivity, Happening } from "./story.js";
 
 const MAX_FILES = 12;
 const MAX_ROUTINE = 8;
 /** How many lines each agent gets, tried in turn until all agents fit. */
 const LINES_EACH = [200, 40, 20, 10, 4];
 
-/** What needs attention, then each agent's story. Times are UTC. */
+/** What needs attention, then each agent's activity. Times are UTC. */
 export function renderActivity({ since, until, agents, warnings }: Activity & { until: string }, view: View): string {
   const { style, suggest, maxChars } = view;
   const waiting = agents.flatMap((each) =>
@@ -41,7 +41,7 @@ function nameOf({ pane, location, agent, session }: AgentActivity): string {
 
 function renderAgent(activity: AgentActivity, maxLines: number, withDays: boolean, { style }: View): string {
   const { state, cwd, session, events, files, pane } = activity;
-  const isRoutine = ({ what, why }: Happening): boolean => what === "approved" && why === "routine";
+  const isRoutine = ({ what, why }: ActivityEvent): boolean => what === "approved" && why === "routine";
   const routine = new Map<string, number>();
   for (const { text } of events.filter(isRoutine)) routine.set(clip(text, 60), (routine.get(clip(text, 60)) ?? 0) + 1);
   const commonest = [...routine]
@@ -73,10 +73,14 @@ function renderAgent(activity: AgentActivity, maxLines: number, withDays: boolea
     .join("\n");
 }
 
-function describe({ what, text, by, why, ended }: Happening): string {
-  const verb = { left: "left for the owner", failed_call: "failed", loop: "in a loop", task: `task from the ${by}` }[
-    what as string
-  ];
+function describe({ what, text, by, why, ended }: ActivityEvent): string {
+  const verb = {
+    left: "left for the owner",
+    set_aside: "set aside",
+    failed_call: "failed",
+    loop: "in a loop",
+    task: `task from the ${by}`,
+  }[what as string];
   const who = by && what !== "task" ? ` by ${by === "supervisor" || by === "owner" ? "the " : ""}${oneLine(by)}` : "";
   return `${verb ?? what}${who}: ${JSON.stringify(text)}${why ? ` (${why})` : ""}${ended ? ` → ${ended}` : ""}`;
 }

@@ -4,10 +4,10 @@ import type { Agent } from "../../agents/agent.js";
 import { agents } from "../../agents/index.js";
 import type { Asking, Launcher } from "../../agents/kit/launcher.js";
 import type { Context } from "../../core/context.js";
-import { refusal } from "../../panes/nudge/request.js";
 import { placeOf } from "../../project/place.js";
 import type { Session } from "../../sessions/index.js";
 import type { Environment } from "../../system/process.js";
+import { refusal } from "../../text/errors.js";
 import { parseConfig, readConfigText } from "../setup/config-file.js";
 import { commonFolderOf } from "./git.js";
 

@@ -12,13 +12,12 @@ import {
   openWindow,
   type WindowSeat,
 } from "../../panes/multiplexers/tmux/open.js";
-import { refusal } from "../../panes/nudge/request.js";
 import { markLaunch } from "../../panes/watch/turn-mark.js";
 import { isWithin } from "../../policy/files/kinds.js";
 import { appendAudit, callerFieldsOf } from "../../store/audit.js";
 import { startedAgents, takeovers, type Worktree } from "../../store/started-agents.js";
 import { withLock } from "../../system/lock.js";
-import { WatchmateError } from "../../text/errors.js";
+import { refusal, WatchmateError } from "../../text/errors.js";
 import { clip } from "../../text/format.js";
 import { redact } from "../../text/redact.js";
 import { type AgentCommand, commandFor, serverEnvironment } from "./command.js";

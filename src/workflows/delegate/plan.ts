@@ -2,10 +2,9 @@
 import fs from "node:fs/promises";
 import { agentsWith } from "../../agents/index.js";
 import type { PaneContext } from "../../panes/context.js";
-import { refusal } from "../../panes/nudge/request.js";
 import { resolvePath, unlessMissing } from "../../system/files.js";
 import { findProgram } from "../../system/programs.js";
-import { WatchmateError } from "../../text/errors.js";
+import { refusal, WatchmateError } from "../../text/errors.js";
 import type { Launch } from "./command.js";
 import { ownSession, promptFor, sessionToResume, TAKE_OVER_TASK } from "./prompt.js";
 import { identifyStarter, requireAllowedFolder } from "./starter.js";

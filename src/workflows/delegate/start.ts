@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { plainText } from "../../agents/kit/rows.js";
+import { nudge } from "../../approvals/nudge.js";
 import { saveCheckpoint } from "../../checkpoints/save.js";
 import { withSignal } from "../../core/context.js";
 import type { PaneContext } from "../../panes/context.js";
@@ -7,7 +8,6 @@ import { type Inspection, inspectPane } from "../../panes/inspect.js";
 import { maskedScreen } from "../../panes/masked.js";
 import { type Pane, paneKey } from "../../panes/multiplexers/multiplexer.js";
 import { closePane } from "../../panes/multiplexers/tmux/open.js";
-import { nudge } from "../../panes/nudge/index.js";
 import { placeOf } from "../../project/place.js";
 import { startedAgents, type Worktree } from "../../store/started-agents.js";
 import { errorCode, WatchmateError } from "../../text/errors.js";

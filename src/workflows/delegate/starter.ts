@@ -2,7 +2,6 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import type { Context } from "../../core/context.js";
-import { refusal } from "../../panes/nudge/request.js";
 import { identify } from "../../panes/processes/identify.js";
 import { isWithin } from "../../policy/files/kinds.js";
 import { placeOf } from "../../project/place.js";
@@ -10,6 +9,7 @@ import { callerSession, type Session } from "../../sessions/index.js";
 import { resolvePath, unlessMissing } from "../../system/files.js";
 import { workingFolderOf } from "../../system/process-facts.js";
 import { ancestry, readProcessTable } from "../../system/process-table.js";
+import { refusal } from "../../text/errors.js";
 import { commonFolderOf } from "./git.js";
 
 export interface Starter {

@@ -1,14 +1,13 @@
+import { nudge } from "../../approvals/nudge.js";
 import { chooseByPane } from "../../channels/pane-session.js";
 import type { PaneContext } from "../../panes/context.js";
 import { survey } from "../../panes/find.js";
 import { type Inspection, inspectPane, inspectPanes } from "../../panes/inspect.js";
 import { paneKey } from "../../panes/multiplexers/multiplexer.js";
-import { nudge } from "../../panes/nudge/index.js";
-import { refusal } from "../../panes/nudge/request.js";
 import { chooseSession } from "../../sessions/discovery/choose.js";
 import type { Session } from "../../sessions/index.js";
 import { takeoverKey, takeoverOf, takeovers } from "../../store/started-agents.js";
-import { WatchmateError } from "../../text/errors.js";
+import { refusal, WatchmateError } from "../../text/errors.js";
 
 /** The agent whose work is taken over. */
 export interface Predecessor {

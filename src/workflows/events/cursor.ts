@@ -2,6 +2,7 @@ import path from "node:path";
 import { LRUCache } from "lru-cache";
 import { type Context, perHost } from "../../core/context.js";
 import type { KnownPanes } from "../../panes/watch/tracker.js";
+import type { OwnerWatch } from "../../supervisor/attendance.js";
 import { DiskCache } from "../../system/cache.js";
 import { WatchmateError } from "../../text/errors.js";
 import { sha256 } from "../../text/format.js";
@@ -11,8 +12,8 @@ export interface Cursor {
   panes: KnownPanes;
   /** Stands for the open questions that were reported. */
   questions: string;
-  /** By pane id, what a supervisor has reported of it. */
-  handled: Map<string, string>;
+  /** The items of the inbox that a supervisor has reported, and what it knows of the owner. */
+  supervised?: { reported: string[]; owner: OwnerWatch } | undefined;
 }
 
 const stored = ({ cacheDir }: Context): DiskCache<Cursor> =>
@@ -22,7 +23,7 @@ const remembered = perHost(() => new LRUCache<string, Cursor>({ max: 50 }));
 
 /** A token names its content in the cache, so it stays short for any number of panes and works in any process. */
 export async function saveCursor(cursor: Cursor, context: Context): Promise<string> {
-  const token = sha256(JSON.stringify([[...cursor.panes], cursor.questions, [...cursor.handled]])).slice(0, 12);
+  const token = sha256(JSON.stringify([[...cursor.panes], cursor.questions, cursor.supervised])).slice(0, 12);
   remembered(context).set(token, structuredClone(cursor));
   await stored(context).set(token, cursor);
   return token;
@@ -30,7 +31,7 @@ export async function saveCursor(cursor: Cursor, context: Context): Promise<stri
 
 /** Without a token, the cursor of a caller who has been told nothing. */
 export async function loadCursor(token: string | undefined, context: Context): Promise<Cursor> {
-  if (!token) return { panes: new Map(), questions: "", handled: new Map() };
+  if (!token) return { panes: new Map(), questions: "" };
   const cursor = /^[0-9a-f]{12}$/.test(token) && (remembered(context).get(token) ?? (await stored(context).get(token)));
   if (cursor) return structuredClone(cursor);
   throw new WatchmateError("bad_cursor", "That cursor is unknown or has expired.", "Watch again without a cursor.");

@@ -1,13 +1,12 @@
 import { paneContext } from "../../channels/context.js";
 import { paneSession } from "../../channels/pane-session.js";
-import { awaitRequests, cursorOf, isNew, listRequests } from "../../clarifications/list.js";
+import { awaitRequests, cursorOf, isNew, listRequests, unlessRefusedFolder } from "../../clarifications/list.js";
 import type { Clarification } from "../../clarifications/request.js";
 import { type Context, withSignal } from "../../core/context.js";
 import type { PaneRound } from "../../panes/watch/index.js";
 import { watch } from "../../panes/watch/index.js";
 import type { Waking } from "../../panes/watch/pace.js";
 import { PANE_EVENTS, type PaneEvent } from "../../panes/watch/tracker.js";
-import { errorCode } from "../../text/errors.js";
 import { redactedLine } from "../../text/redact.js";
 import { briefOf, type OpenQuestion } from "../pane-questions.js";
 import type { Cursor } from "./cursor.js";
@@ -74,12 +73,6 @@ async function withReply(event: PaneEvent, { watched, context }: PaneRound): Pro
   const seen = event.event === "idle" ? watched.find(({ pane }) => pane.id === event.pane) : undefined;
   const reply = seen?.snapshot.log && (await paneSession(seen, context)).last_reply?.text;
   return reply ? { ...event, reply: redactedLine(reply, REPLY_CHARS) } : event;
-}
-
-/** Nobody can ask through a refused folder, and scan_panes reports it. */
-function unlessRefusedFolder(error: unknown): { requests: Clarification[] } {
-  if (errorCode(error) === "unsafe_folder") return { requests: [] };
-  throw error;
 }
 
 /** The open questions not reported yet: of the given panes, or of no known pane, or with no list, all. */

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "vitest";
 import { runTool } from "../../../src/core/tool.js";
-import { readAudit } from "../../../src/store/audit.js";
+import { readAudit } from "../../../src/store/audit-history.js";
 import { nudgePane } from "../../../tools/nudge-pane.js";
 import { claudeWithDraft, screen } from "../../helpers/screens.js";
 import { pasted, supervise } from "../../helpers/supervisor.js";

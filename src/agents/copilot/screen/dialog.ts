@@ -1,17 +1,10 @@
 // Copilot CLI 1.0.102: an approval is a rounded box in place of the input.
+
 import { readNumberedList } from "../../kit/option-list.js";
 import { isBlank, paragraphs, prose, type Row, sliceRow, verbatim, withoutBlankEnds } from "../../kit/rows.js";
 import { blockedBy, type ParsedDialog, type ParsedOption, type ScreenReading } from "../../kit/screen-reading.js";
+import type { Head } from "./permission.js";
 import { permissionSubject } from "./permission.js";
-
-/** A dialog down to its options. */
-export interface Head {
-  /** Empty when the top of the box is off screen. */
-  heading: string;
-  body: Row[];
-  /** The conversation above the box. */
-  above: readonly Row[];
-}
 
 const OPTION = /^(❯| ?) ?(\d{1,2})\. /;
 const REFUSES = /\(Esc\b[^)]*\)$/i;

@@ -1,7 +1,16 @@
 // Copilot CLI 1.0.102: an approval has a heading, its subject in an inner box or as a diff, and then the question.
+
 import { paragraphs, prose, type Row, sliceRow, splitBefore, unspaced, verbatim } from "../../kit/rows.js";
 import type { DialogSubject, ParsedOption } from "../../kit/screen-reading.js";
-import type { Head } from "./dialog.js";
+
+/** A dialog down to its options. */
+export interface Head {
+  /** Empty when the top of the box is off screen. */
+  heading: string;
+  body: Row[];
+  /** The conversation above the box. */
+  above: readonly Row[];
+}
 
 const isFrame = (row: Row): boolean => /^[╭│╰]/.test(row.text);
 

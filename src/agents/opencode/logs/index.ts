@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { LogSource } from "../../kit/log-source.js";
 import { agentFolder } from "../../kit/side-file.js";
-import type { Naming } from "../family.js";
+import type { Naming } from "../naming.js";
 import { database } from "./database.js";
 import { exported } from "./export.js";
 import { decode } from "./records.js";

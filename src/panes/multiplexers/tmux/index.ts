@@ -1,5 +1,6 @@
 import type { Multiplexer } from "../multiplexer.js";
 import { capture } from "./capture.js";
+import { lastTypedMs } from "./clients.js";
 import { list } from "./list.js";
 import { awaitActivity } from "./quiet.js";
 import { send } from "./send.js";
@@ -10,5 +11,6 @@ export const tmux: Multiplexer = {
   list: (context, processes) => list(tmux, context, processes),
   capture,
   send,
+  lastTypedMs,
   awaitActivity,
 };

@@ -8,14 +8,18 @@ import { isServerAbsent, runTmux, targetOf, tmuxFailure } from "./client.js";
 /** A paste into a dead pane crashes tmux 3.3a, so the pane is tested in the same step of the server that sends. */
 const TAKES_INPUT = "#{==:#{pane_dead}#{pane_input_off}#{pane_in_mode}#{pane_synchronized},0000}";
 const SENT = "watchmate-sent";
+const [GAP, EDGE] = ["[^A-Za-z0-9]+", "[^A-Za-z0-9]*"];
+/** A command to tmux may have about 16,000 bytes. */
+const MAX_PATTERN_CHARS = 1000;
 
 export async function send(pane: Pane, input: Input, context: Context): Promise<boolean> {
   const target = targetOf(pane);
   const server = ["-S", pane.address];
-  const condition = [...searchesFor(input.whileShowing ?? []), ...(input.unlessShowing ?? []).map(noRowStarts)].reduce(
-    (all, search) => `#{&&:${all},${search}}`,
-    TAKES_INPUT,
-  );
+  const condition = [
+    ...searchesFor(input.whileShowing ?? []),
+    ...(input.unlessShowing ?? []).map(noRowStarts),
+    ...rowsInPlace(input),
+  ].reduce((all, search) => `#{&&:${all},${search}}`, TAKES_INPUT);
   const guarded = (deliver: string): string[] => [
     "if-shell",
     "-F",
@@ -53,6 +57,17 @@ function keyWords(key: string): string {
 /** Only letters and spaces stand for themselves, since other characters can mean something in a format or a pattern. */
 function noRowStarts(text: string): string {
   return `#{==:#{C/r:^${text.replace(/[^A-Za-z ]+/g, "[^A-Za-z ]+")}},0}`;
+}
+
+/** A search gives the number of the first row that fits. Outside ASCII, what counts as a letter depends on tmux's locale. */
+function rowsInPlace({ whileRows }: Input): string[] {
+  const wordsOf = (row: string): string => row.match(/[A-Za-z0-9]+/g)?.join(GAP) ?? "";
+  const { screen = [], kept = [] } = whileRows ?? {};
+  const foreign = screen.filter((row) => /[\p{L}\p{N}]/u.test(row.replace(/[ -~]/g, ""))).map(wordsOf);
+  return kept
+    .map(wordsOf)
+    .filter((words) => words !== "" && !foreign.includes(words) && words.length <= MAX_PATTERN_CHARS)
+    .map((words) => `#{==:#{C/r:^${EDGE}${words}${EDGE}$},${screen.findIndex((row) => wordsOf(row) === words) + 1}}`);
 }
 
 /** tmux searches one row at a time, with a glob inside a format, so only each text's longest plain word is used. */

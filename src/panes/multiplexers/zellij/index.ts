@@ -9,7 +9,7 @@ import { addressed } from "./addressed.js";
 import { paneId, processesOf, runZellij, socketFolderOf, type ZellijSession } from "./client.js";
 import type { Dialect } from "./dialect.js";
 import { focusedOnly } from "./focused.js";
-import { capture, send, showPresent } from "./io.js";
+import { capture, refuseText, send, showPresent } from "./io.js";
 
 export const zellij = multiplexerFor(addressed);
 
@@ -19,6 +19,7 @@ function multiplexerFor(dialect: Dialect): Multiplexer {
     list,
     capture: (panes, context, scrollbackLines = 0) => capture(dialect, panes, context, scrollbackLines),
     send: (pane, input, context) => send(dialect, pane, input, context),
+    refuseText,
     showPresent: (pane, context) => showPresent(dialect, pane, context),
   };
 }

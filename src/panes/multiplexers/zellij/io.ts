@@ -1,5 +1,7 @@
 import { plainText } from "../../../agents/kit/rows.js";
 import type { Context } from "../../../core/context.js";
+import { refusal } from "../../../text/errors.js";
+import { redact } from "../../../text/redact.js";
 import { keySequence } from "../key-sequence.js";
 import type { Capture, Input, Pane } from "../multiplexer.js";
 import { locate } from "./client.js";
@@ -38,10 +40,13 @@ export async function send(dialect: Dialect, pane: Pane, input: Input, context: 
   const { session, terminal } = locate(pane);
   const write = (action: string, words: readonly string[]): Promise<boolean> =>
     dialect.write(session, terminal, action, words, context);
-  const { whileShowing = [], unlessShowing = [] } = input;
+  const { unlessShowing = [], whileRows } = input;
+  const whileShowing = input.whileShowing ?? [];
   if (whileShowing.length + unlessShowing.length > 0) {
     const shown = plainText((await dialect.dump(session, terminal, false, context)) ?? "");
     if (!whileShowing.every((text) => shown.includes(text))) return false;
+    const rows = shown.split("\n").map((row) => row.trimEnd());
+    if (whileRows?.kept.some((row) => !rows.includes(row.trimEnd()))) return false;
     if (unlessShowing.some((text) => `\n${shown}`.includes(`\n${text}`))) return false;
   }
   if ("key" in input) return write("write", bytesOf(keySequence(input.key)));
@@ -68,4 +73,13 @@ export async function showPresent(dialect: Dialect, pane: Pane, context: Context
 /** zellij's `write` takes decimal bytes. */
 function bytesOf(text: string): string[] {
   return [...Buffer.from(text)].map(String);
+}
+
+export function refuseText(text: string, maybePassword: boolean): void {
+  if (!maybePassword && redact(text) === text) return;
+  throw refusal(
+    "unsafe_text",
+    "the text is or holds a secret, and zellij takes text on a command line that other users of this machine can read.",
+    "Put the secret in a file and send its path, or ask the human to type it.",
+  );
 }

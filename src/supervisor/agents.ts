@@ -1,0 +1,139 @@
+// Takes one step for each agent: reads its record, asks `step`, stores the result and brings the inbox up to date.
+import { isDeepStrictEqual } from "node:util";
+import { type LiveAgent, shortId } from "../channels/request.js";
+import { closeItem, type InboxContext, type InboxItem, readItems } from "../inbox/items.js";
+import type { PaneContext } from "../panes/context.js";
+import { filterPanes, type Survey } from "../panes/find.js";
+import type { Inspection } from "../panes/inspect.js";
+import { paneKey } from "../panes/multiplexers/multiplexer.js";
+import { Records } from "../store/records.js";
+import { isRetired, startedAgents } from "../store/started-agents.js";
+import { isSameProcess } from "../system/process-facts.js";
+import type { AgentEvent, AgentRecord, Circumstances, SetAside, SupervisorEffect } from "./model.js";
+import { post } from "./posting.js";
+import { type Look, lookAt } from "./sight.js";
+import { newRecord, type StepResult, step } from "./step.js";
+
+export type StepContext = PaneContext & InboxContext;
+
+/** What holds for all agents in one round. */
+export type SharedCircumstances = Pick<Circumstances, "supervisor" | "running" | "ownerAway" | "wokeMs">;
+
+export interface Scene {
+  found: Survey;
+  filter: string | undefined;
+  /** The agents to take a step for. */
+  watched: readonly Inspection[];
+  /** The ids of the panes that have been sent a task, and have not yet shown work. */
+  starting: ReadonlySet<string>;
+}
+
+/** An idle agent that ended while nobody was watching was most likely closed by its owner. */
+const WATCHED_MS = 150_000;
+/** An item that nothing closes is of no use after this long, and nor is an unused yes. */
+const STALE_MS = { exited: 24 * 3_600_000, grant: 12 * 3_600_000, other: 7 * 24 * 3_600_000 };
+
+export const agentRecords = new Records<AgentRecord>("agents", 1);
+
+export class AgentSteps {
+  #looks = new Map<string, Look>();
+
+  /** Gives the effects that are now this process's to carry out, and whether another look is wanted soon. */
+  async take(scene: Scene, shared: SharedCircumstances, context: StepContext) {
+    const records = agentRecords.readAll(context);
+    const items = readItems(context);
+    const configKey = shortId(context.config);
+    const due: { effect: SupervisorEffect; look: Look }[] = [];
+    const looks = new Map<string, Look>();
+    let settling = false;
+    for (const seen of scene.watched.filter(({ program }) => program.role === "agent")) {
+      const key = paneKey(seen.pane);
+      const known = records.get(key);
+      const options = { starting: scene.starting.has(seen.pane.id), approved: known?.approved ?? [], configKey };
+      const look = await lookAt(seen, { ...options, last: this.#looks.get(key) }, context);
+      looks.set(key, look);
+      const own = items.filter(({ from }) => from?.key === key);
+      const event = {
+        type: "seen",
+        sight: look.sight,
+        circumstances: circumstancesOf(look.sight.agent, own, shared, context),
+      } as const;
+      const first = newRecord(look.sight, context.now());
+      const result = await advance(key, known ?? first, event, context);
+      settling ||= result.settling === true;
+      if (!result.settling || !result.record.busy) await post(result.record, look, own, context);
+      due.push(...result.effects.map((effect) => ({ effect, look })));
+    }
+    for (const [key, record] of records)
+      if (!looks.has(key) && hasGone(record, scene, this.#looks.has(key)))
+        await this.#bury(record, items, shared, context);
+    this.#looks = looks;
+    await closeStale(items, [...looks.values()], context);
+    return { due, settling };
+  }
+
+  async #bury(record: AgentRecord, items: readonly InboxItem[], shared: SharedCircumstances, context: StepContext) {
+    const { key } = record.agent;
+    const own = items.filter(({ from }) => from?.key === key);
+    const unseenMs = context.now() - record.seenMs;
+    const isNews = this.#looks.has(key) || unseenMs < (record.state === "idle" ? WATCHED_MS : STALE_MS.exited);
+    const circumstances = circumstancesOf(record.agent, own, shared, context);
+    const { waiting } = step(record, { type: "gone", circumstances }, context.now()).record;
+    await post({ ...record, waiting: isNews ? waiting : undefined }, undefined, own, context);
+    await agentRecords.update(key, context, () => undefined);
+  }
+}
+
+/** Most steps change nothing, and need no lock. One that does is taken again under the lock, so only one process gets its effects. */
+export async function advance(
+  key: string,
+  known: AgentRecord,
+  event: AgentEvent,
+  context: InboxContext,
+): Promise<StepResult> {
+  const isSame = (a: AgentRecord, b: AgentRecord | undefined): boolean =>
+    b !== undefined && isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
+  let result = step(known, event, context.now());
+  if (isSame(result.record, agentRecords.read(key, context)) && result.effects.length === 0) return result;
+  await agentRecords.update(key, context, (stored) => {
+    result = step(stored ?? known, event, context.now());
+    return isSame(result.record, stored) ? stored : result.record;
+  });
+  return result;
+}
+
+export function circumstancesOf(
+  { key, session }: LiveAgent,
+  own: readonly InboxItem[],
+  shared: SharedCircumstances,
+  context: StepContext,
+): Circumstances {
+  const setAside = own.flatMap(({ id, kind, request, subject, timesSetAside = 1, grant }): SetAside[] =>
+    kind === "set_aside" && request
+      ? [{ itemId: id, actionKey: request.actionKey, subject, times: timesSetAside, grant }]
+      : [],
+  );
+  const started = startedAgents.read(key, context) !== undefined;
+  const retired = isRetired({ paneKey: key, session }, context);
+  return { ...shared, settings: context.config.supervise, started, retired, setAside };
+}
+
+/** An agent on a server that this process does not watch is out of sight too, so its process must be known to have ended. */
+function hasGone({ agent, process }: AgentRecord, { found, filter, watched }: Scene, wasSeen: boolean): boolean {
+  if (found.excluded.some((pane) => paneKey(pane) === agent.key)) return false;
+  if (filterPanes([{ sessions: agent.names }], filter).length === 0) return false;
+  const seen = watched.find(({ pane }) => paneKey(pane) === agent.key);
+  if (seen && seen.program.role !== "agent" && !seen.program.relays && !process) return true;
+  return process?.birth ? !isSameProcess(process) : wasSeen && !found.panes.some((pane) => paneKey(pane) === agent.key);
+}
+
+async function closeStale(items: readonly InboxItem[], looks: readonly Look[], context: StepContext): Promise<void> {
+  for (const { id, kind, kept, grant, openedAt, from } of items) {
+    if (!kept || kind === "question") continue;
+    const isResumed =
+      kind === "exited" && from?.session && looks.some(({ sight }) => sight.agent.session === from.session);
+    const limitMs = grant ? STALE_MS.grant : kind === "exited" ? STALE_MS.exited : STALE_MS.other;
+    if (isResumed || context.now() - (grant?.atMs ?? Date.parse(openedAt)) > limitMs)
+      await closeItem(id, "elsewhere", context);
+  }
+}
