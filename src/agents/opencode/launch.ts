@@ -25,7 +25,9 @@ export function launcherNamed(name: string, userFiles: Registration["files"]): L
     resumesWithoutPrompt: true,
     folderVariables: ["XDG_CONFIG_HOME", "XDG_DATA_HOME", `${prefix}_CONFIG`, `${prefix}_CONFIG_DIR`],
     async asking(site) {
-      if (SERVICE_RELEASE.test((await site.run(site.program, ["--version"])).stdout)) {
+      const version = name === "opencode" ? await site.run(site.program, ["--version"]) : undefined;
+      if (version?.timedOut) return { asks: false, because: "it did not tell its version in time" };
+      if (SERVICE_RELEASE.test(version?.stdout ?? "")) {
         return { asks: false, because: "this release takes no permissions from watchmate" };
       }
       const given: unknown = parseJsonc(site.env[`${prefix}_PERMISSION`] ?? "{}");

@@ -11,6 +11,8 @@ import { refusal } from "../../text/errors.js";
 import { parseConfig, readConfigText } from "../setup/config-file.js";
 import { commonFolderOf } from "./git.js";
 
+const PROBE_MS = 30_000;
+
 export interface Launch {
   agent: Agent;
   launcher: Launcher;
@@ -91,7 +93,7 @@ async function askingAt(
     repository: common && path.dirname(common),
     resumedLog: resumed?.path,
     sandbox: context.config.delegate.sandbox,
-    run: (name, args) => context.run(name, args, { env, cwd: context.home }),
+    run: (name, args) => context.run(name, args, { env, cwd: context.home, timeoutMs: PROBE_MS }),
     readSettings: (files) => Promise.all(files.map(async (file) => parseConfig(await readConfigText(file), file))),
   });
 }
