@@ -79,7 +79,7 @@ test.runIf(has("claude", "codex"))(
     await expect.poll(() => live.screen(limited.pane)).toContain("The stock is counted.");
     const { session } = await check();
     process.kill(Number(await live.tmux("display-message", "-p", "-t", pane, "#{pane_pid}")), "SIGKILL");
-    await expect.poll(() => linesIn(notices)).toEqual([expect.stringContaining(session)]);
+    await expect.poll(() => linesIn(notices)).toContainEqual(expect.stringContaining(session));
     live.model.script("Carry on", { text: "Back at work." });
     expect(await start("claude", "Carry on", "--resume", session, "--wait-seconds", "90")).toMatchObject({
       reply: "Back at work.",

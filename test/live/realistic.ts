@@ -101,6 +101,10 @@ export function createShop(live) {
   live.write(".gitconfig", "[user]\nname = dev\nemail = dev@example.com\n");
   live.write(".npmrc", "update-notifier=false\n");
   fs.symlinkSync(path.join(path.dirname(process.execPath), "npm"), path.join(live.bin, "npm"));
+  // OpenCode's recipe makes it ask. By default it does not, and `start` must see to that.
+  const settings = path.join(live.home, ".config/opencode/opencode.json");
+  if (fs.existsSync(settings))
+    live.write(settings, JSON.stringify({ ...JSON.parse(fs.readFileSync(settings, "utf8")), permission: undefined }));
   for (const [name, content] of Object.entries(SHOP)) live.write(path.join(live.project, name), content);
   git("add", ".");
   git("commit", "-m", "Add the cart");
