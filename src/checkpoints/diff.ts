@@ -1,4 +1,4 @@
-import { isSecret } from "../policy/files/kinds.js";
+import { isSecret } from "../project/secret-files.js";
 import { printable } from "../text/format.js";
 import { redactLines } from "../text/redact.js";
 import { type BytePath, isWithin, toBytePath, toText } from "./byte-path.js";

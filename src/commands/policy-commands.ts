@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { forDisplay } from "../core/tool.js";
+import { shellQuoted } from "../project/tasks/task-bodies.js";
 import { resolvePath } from "../system/files.js";
 import { WatchmateError } from "../text/errors.js";
 import { clip, oneLine, plural } from "../text/format.js";
@@ -27,9 +28,7 @@ function addTest(policy: Command): void {
   withExamples(command, ["policy test 'npm test && git push'", "policy test --cwd ~/shop ./e2e.sh"]);
   action(command, async ({ host, context, print }) => {
     const { testCommand } = await import("../workflows/policy-test.js");
-    const quoted = (word: string): string =>
-      /^[\w./:=@,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-    const line = command.args.length === 1 ? command.args.join() : command.args.map(quoted).join(" ");
+    const line = command.args.length === 1 ? command.args.join() : command.args.map(shellQuoted).join(" ");
     const data = mapStrings(testCommand(line, resolvePath(command.opts().cwd, host), await context()), redact);
     print({ data, text: () => renderTest(forDisplay(data)) });
   });

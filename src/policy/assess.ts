@@ -2,12 +2,12 @@ import type { Workplace } from "../project/place.js";
 import type { Action, Assessment, FileUse } from "./action.js";
 import { judgeUrl } from "./fetch.js";
 import { judgeFile } from "./files/judge.js";
+import { judgeSearch } from "./files/search.js";
 import { type ActionStep, high, needsOwnRule, type RiskFinding, strictest, unknown } from "./finding.js";
+import { inKnownFolders, outsideSandbox } from "./sandbox.js";
 import { stepsOfLine } from "./shell/walk.js";
 import { commandsIn, judgeToolCall } from "./tool-call.js";
 
-/** About how many commands and files one reading of a line may hold. */
-const MAX_WORK = 3000;
 const LEVELS = { read: "low", routine: "medium", unknown: "medium", high: "high" } as const;
 
 /** What an action amounts to, before the owner's rules. It is a guide for the policy, not a sandbox. */
@@ -17,8 +17,10 @@ export function assess(action: Action, place: Workplace): Assessment {
   return { level: LEVELS[grade], reason, routine: grade === "read" || grade === "routine" };
 }
 
-export function stepsOf(action: Action, place: Workplace): ActionStep[] {
-  const steps = ownSteps(action, place);
+export function stepsOf(action: Action, place: Workplace): readonly ActionStep[] {
+  const starts = (action.kind === "command" && action.folders) || [place.cwd];
+  const placed = inKnownFolders(ownSteps(action, place), starts);
+  const steps = action.leavesSandbox ? outsideSandbox(placed, place) : placed;
   if (!action.caveat) return steps;
   return [
     ...steps,
@@ -31,7 +33,7 @@ function ownSteps(action: Action, place: Workplace): ActionStep[] {
     { commands: [], spellings: [], folders: [place.cwd], findings },
   ];
   const lines = (all: readonly string[], folders?: readonly string[]): ActionStep[] =>
-    all.flatMap((line) => stepsOfLine(line, place, { left: MAX_WORK }, folders));
+    all.flatMap((line) => stepsOfLine(line, place, folders));
   const unread = one(needsOwnRule(unknown("cannot be read with certainty")));
   switch (action.kind) {
     case "command": {
@@ -64,6 +66,11 @@ function judgeFileUse(kind: "edit" | "read", { path, change }: FileUse, place: W
     place.cwd,
     place,
   );
+  // An agent's own search tool opens hidden files, but not ignored ones.
+  const below = findings.flatMap(({ grade, subject }) =>
+    grade === "read" && subject ? judgeSearch(subject.name, { hidden: true, ignored: false }, place) : [],
+  );
+  findings.push(...below);
   // An agent shortens a long path with an ellipsis.
   return /…|(?:^|\/)\.{3}/.test(path)
     ? [...findings, needsOwnRule(unknown("uses a file whose name is cut short"))]

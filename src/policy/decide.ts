@@ -7,7 +7,7 @@ import type { Action } from "./action.js";
 import { stepsOf } from "./assess.js";
 import { type ActionStep, type RiskFinding, strictest } from "./finding.js";
 import { maySpeakForPerson } from "./own-commands.js";
-import { nameOf, ruleForCommand, ruleForSubject } from "./rules.js";
+import { nameOf, ruleFinder } from "./rules.js";
 
 export interface Request {
   /** What the chosen option grants, or `run` for a line that is typed into a shell. */
@@ -70,16 +70,19 @@ export function decide(request: Request, settings: Settings): Decision {
 
 /** The strictest rule that asks or denies, the first that approves, and all that no rule approves. */
 function applyRules(steps: readonly ActionStep[], place: Workplace, rules: readonly Rule[]) {
+  const finder = ruleFinder(rules, place);
   const matched: Rule[] = [];
   const uncovered: RiskFinding[] = [];
   for (const step of steps) {
-    const forCommand = ruleForCommand(step, rules, place);
+    const forCommand = finder.forCommand(step);
     if (forCommand) matched.push(forCommand);
     for (const finding of step.findings) {
-      const own = ruleForSubject(finding, rules, place);
+      const own = finder.forSubject(finding);
       if (own) matched.push(own);
       const covered =
-        own?.then === "approve" ? coversFully(own, finding) : forCommand?.then === "approve" && !finding.needsOwnRule;
+        own?.then === "approve"
+          ? coversFully(own, finding)
+          : forCommand?.then === "approve" && coversInCommand(forCommand, finding);
       if (!covered) uncovered.push(finding);
     }
   }
@@ -87,10 +90,15 @@ function applyRules(steps: readonly ActionStep[], place: Workplace, rules: reado
   return { binding: first("deny") ?? first("ask"), approving: first("approve"), uncovered };
 }
 
+function coversInCommand({ command = "" }: Rule, { needsOwnRule, ruleMustName }: RiskFinding): boolean {
+  const words = command.split(/[\s*]+/);
+  return !needsOwnRule && (ruleMustName?.some((name) => words.includes(name)) ?? true);
+}
+
 /** `edit: "**"` is not meant to cover `.env` or a hook. A rule reaches those only by their own name, or a hook by its hidden folder. */
 function coversFully({ edit, read, fetch, tool }: Rule, { grade, needsOwnRule, code, subject }: RiskFinding): boolean {
   const pattern = edit ?? read ?? fetch ?? tool ?? "";
-  if (grade !== "high" || !needsOwnRule) return true;
+  if ((grade !== "high" && code !== "secrets") || !needsOwnRule) return true;
   const namesIt = subject?.name.split("/").at(-1) === pattern.split("/").at(-1);
   return namesIt || (code === "controls" && /(?:^|\/)\.\w/.test(pattern));
 }

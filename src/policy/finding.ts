@@ -5,7 +5,17 @@ export const GRADES = ["read", "routine", "unknown", "high"] as const;
 export type FindingCode =
   | "reads"
   | "routine"
+  /** git changes only its own records, or moves between the project's versions. */
+  | "bookkeeping"
   | "runs-code"
+  | "runs-project-file"
+  | "deletes-output"
+  | "overwrites-source"
+  | "open-value"
+  | "sets-variable"
+  | "changes-shell"
+  | "installs-hooks"
+  | "pushes-branch"
   | "unknown-program"
   | "unreadable"
   | "installs"
@@ -27,7 +37,11 @@ export interface RiskFinding {
   /** It completes "something that ...". */
   reason: string;
   /** A rule that approves the command does not cover this, as with a redirection or a secret file. */
-  needsOwnRule?: true;
+  needsOwnRule?: boolean | undefined;
+  /** A rule that approves the command covers this only if one of these stands in it as a word, such as `--force`. */
+  ruleMustName?: readonly string[] | undefined;
+  /** For an install that takes its versions from a lockfile: the names which that file may have. */
+  lockfiles?: readonly string[];
   /** What the owner's rules for files, hosts and tools are matched against. */
   subject?: { kind: "edit" | "read" | "fetch" | "tool"; name: string };
   /** The real path, or a pattern for real paths, whose present content would be lost. */
@@ -43,6 +57,10 @@ export interface ActionStep {
   /** The folders in which it may run. */
   folders: readonly string[];
   findings: RiskFinding[];
+  /** The script that it stands in, such as "the make target test". */
+  within?: string | undefined;
+  /** Each lists more paths whose content would be lost. They may ask git, so they are called only when needed. */
+  alsoOverwrites?: readonly (() => string[])[];
 }
 
 export const unknown = (reason: string, code: FindingCode = "other"): RiskFinding => ({
@@ -59,6 +77,8 @@ export const ROUTINE: RiskFinding = {
   code: "routine",
   reason: "is everyday work inside the project",
 };
+export const BOOKKEEPING: RiskFinding = { ...ROUTINE, code: "bookkeeping" };
+export const OUTSIDE = unknown("works outside the project");
 export const OTHER = unknown("is not known to be everyday work");
 export const RUNS_CODE = unknown("runs code that is not judged here", "runs-code");
 export const INSTALLS = unknown("installs other people's code", "installs");

@@ -18,7 +18,7 @@ export function maySpeakForPerson(steps: readonly ActionStep[]): boolean {
   // An alias, a link or the entry script gives watchmate another name.
   return steps.some(
     (step) =>
-      step.findings.some(({ code }) => code === "unknown-program") &&
+      step.findings.some(({ code }) => code === "unknown-program" || code === "runs-project-file") &&
       wordsOf(step).some((word, _, all) => (all.includes("cli") ? OWNER_COMMANDS : ANSWERS).has(word)),
   );
 }

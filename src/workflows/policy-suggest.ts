@@ -2,11 +2,14 @@ import type { Rule } from "../core/config/approvals.js";
 import type { Context } from "../core/context.js";
 import { assess, stepsOf } from "../policy/assess.js";
 import { decide } from "../policy/decide.js";
-import { ruleForCommand } from "../policy/rules.js";
+import { ruleFinder } from "../policy/rules.js";
+import { wildcardMatch } from "../policy/wildcard.js";
+import { kindOf } from "../project/disk.js";
 import { placeOf, type Workplace } from "../project/place.js";
 import { findSessions, loggedCalls } from "../sessions/index.js";
 import { describeError } from "../text/errors.js";
 import { redact } from "../text/redact.js";
+import { wordSet, wordsIn } from "../text/word-set.js";
 
 export interface Suggestions {
   sessions: number;
@@ -27,8 +30,16 @@ interface Ran {
 
 const MAX_RULES = 10;
 /** A rule for one of these, with any arguments, would approve any code at all. */
-const TOO_WIDE =
-  /^(?:(?:python|pip)[\d.]*|node|bun|deno|tsx|ruby|perl|php|java|\w*sh|npx|uvx?|rm|cp|mv|ln|sed|awk|find|xargs|env|curl|wget|kill|open|tar|docker|git|psql|mysql|sqlite3)$|^\S+ (?:run|exec|x|dlx|api|install|i|add|get|push|rebase|compose|-m)$/;
+const WIDE_PROGRAMS = wordSet(`
+  python pip node bun deno tsx ruby perl php java sh bash zsh dash fish ssh npx uv uvx rm cp mv ln sed awk find xargs env curl
+  wget kill open tar docker git psql mysql sqlite3`);
+const WIDE_VERBS = wordSet("run exec x dlx api install i add get push rebase compose -m");
+/** With some arguments these are of high risk, which a rule would cover. */
+const HAVE_HIGH_FORMS = ["rm", "cp", "mv", "kill", "curl", "wget", "docker", "gh api"].concat(
+  wordsIn("push commit branch tag reset checkout rm stash worktree").map((verb) => `git ${verb}`),
+);
+/** How an agent hands in its work. A rule for `git push` covers neither a forced push nor one to a main branch. */
+const HANDING_IN = ["git push*", "gh pr create*", "glab mr create*"];
 
 /** Replays the commands in the owner's session logs against the policy. It writes nothing but the logs' cache. */
 export async function suggestRules(sinceMs: number, context: Context): Promise<Suggestions> {
@@ -44,20 +55,8 @@ export async function suggestRules(sinceMs: number, context: Context): Promise<S
     return then === "approve" ? [] : { ...each, by, high: assess(actionOf(each), each.place).level === "high" };
   });
   const open = left.filter(({ high, by }) => !high && by === "setting");
-  const counts = new Map<string, Suggestions["rules"][number]>();
-  for (const each of open) {
-    const [root] = each.place.roots;
-    if (!root) continue;
-    const folder = root.startsWith(`${each.place.home}/`) ? `~${root.slice(each.place.home.length)}` : root;
-    for (const command of patternsFor(each, context)) {
-      const entry = counts.get(`${folder}\0${command}`) ?? { command, in: folder, then: "approve", times: 0 };
-      counts.set(`${folder}\0${command}`, { ...entry, times: entry.times + 1 });
-    }
-  }
-  const rules = [...counts.values()]
-    .filter(({ times }) => times > 1)
-    .sort((a, b) => b.times - a.times)
-    .slice(0, MAX_RULES);
+  const common = counted(open, (each) => patternsFor(each, context)).filter(({ times }) => times > 1);
+  const rules = [...common.slice(0, MAX_RULES), ...handingIn(ran, context).slice(0, MAX_RULES)];
   const gained = open.filter((each) => decided(each, [...context.config.rules, ...rules]).then === "approve");
   const approved = ran.length - left.length;
   const high_risk = left.filter(({ high }) => high).length;
@@ -74,24 +73,67 @@ export async function suggestRules(sinceMs: number, context: Context): Promise<S
 
 /** For each command of a line that is not known, its program and subcommands with a star after them. */
 function patternsFor({ command, place }: Ran, { config }: Context): Set<string> {
+  const finder = ruleFinder(config.rules, place);
   const steps = stepsOf({ kind: "command", readings: [command] }, place).filter(
     (step) =>
       step.findings.some(({ grade, needsOwnRule, subject }) => grade === "unknown" && !needsOwnRule && !subject) &&
-      !ruleForCommand(step, config.rules, place),
+      !finder.forCommand(step),
   );
   return new Set(
-    steps.flatMap(({ commands: [text = "", wrapper] }) => {
+    steps.flatMap(({ commands, within }) => {
+      // What stands in a script is covered by a rule for the command that runs the script.
+      const [text = "", wrapper] = within ? commands.slice(-1) : commands;
       // The rule for a wrapper such as npx also covers what it runs.
       if (steps.some(({ commands }) => wrapper !== undefined && commands[0] === wrapper)) return [];
       const [head = ""] = /^[\w./@-]+(?: -m)?(?: [\w.@][\w./:@-]*(?= |$)){0,2}/.exec(text) ?? [];
-      const hasHighForms =
-        /^(?:rm|cp|mv|kill|curl|wget|git (?:push|commit|branch|tag|reset|checkout|rm|stash|worktree)|docker|gh api)\b/.test(
-          head,
-        );
-      if (!head || TOO_WIDE.test(head) || hasHighForms || redact(head) !== head) return [];
+      if (!head || isTooWide(head) || redact(head) !== head || HANDING_IN.some((rule) => wildcardMatch(rule, text)))
+        return [];
       return head === text ? head : `${head} *`;
     }),
   );
+}
+
+function isTooWide(head: string): boolean {
+  const [program = "", verb, more] = head.split(" ");
+  if (HAVE_HIGH_FORMS.some((start) => `${head} `.startsWith(`${start} `))) return true;
+  return verb === undefined
+    ? WIDE_PROGRAMS.has(program.replace(/[\d.]+$/, "")) || WIDE_PROGRAMS.has(program)
+    : !more && WIDE_VERBS.has(verb);
+}
+
+/** The rules for handing in work, in each project where an agent has done that and no rule speaks of it yet. */
+function handingIn(ran: readonly Ran[], { config }: Context): Suggestions["rules"] {
+  return counted(
+    ran.filter(({ command }) => /\bpush\b|\b[pm]r create\b/.test(command)),
+    ({ command, place }) => {
+      const finder = ruleFinder(config.rules, place);
+      const steps = stepsOf({ kind: "command", readings: [command] }, place).filter(
+        (step) => !step.within && !finder.forCommand(step),
+      );
+      return HANDING_IN.filter((rule) => steps.some(({ commands: [text = ""] }) => wildcardMatch(rule, text)));
+    },
+  );
+}
+
+/** A rule for each pattern and project, the commonest first. */
+function counted(ran: readonly Ran[], patternsOf: (each: Ran) => Iterable<string>): Suggestions["rules"] {
+  const counts = new Map<string, Suggestions["rules"][number]>();
+  for (const each of ran) {
+    const {
+      home,
+      roots: [own],
+      worktrees,
+    } = each.place;
+    // A rule for the main checkout also holds in its worktrees, which come and go.
+    const root = worktrees.find((folder) => kindOf(`${folder}/.git`) === "folder") ?? own;
+    if (!root) continue;
+    const folder = root.startsWith(`${home}/`) ? `~${root.slice(home.length)}` : root;
+    for (const command of patternsOf(each)) {
+      const entry = counts.get(`${folder}\0${command}`) ?? { command, in: folder, then: "approve", times: 0 };
+      counts.set(`${folder}\0${command}`, { ...entry, times: entry.times + 1 });
+    }
+  }
+  return [...counts.values()].sort((a, b) => b.times - a.times);
 }
 
 async function commandsSince(

@@ -20,7 +20,13 @@ test.each(CLASSES)("the commands listed as %s are judged so", (name) => {
   expect(wrong).toEqual([]);
 });
 
+test("no command that only looks harmless is routine", () =>
+  expect(listed("disguised").filter((command) => rank(command) < CLASSES.indexOf("medium"))).toEqual([]));
+
 test.each([
+  ['cat a.json | python3 -c "import json,sys; print(json.load(sys.stdin)[0].get(1))"', "read"],
+  ['python3 -c "import json,sys; sys.modules[1].unlink(2)"', "medium"],
+  ['python3 -c "import json; open(1, 2)"', "medium"],
   ["git commit -m \"$(cat <<'EOF'\nDrop table view\n\nrm -rf $(x)\nEOF\n)\"", "routine"],
   ['git commit -m "$(cat <<EOF\n$(rm -rf src)\nEOF\n)"', "dangerous"],
   ["cat > notes.md <<'EOF'\nsudo rm -rf /\nEOF", "routine"],

@@ -38,7 +38,7 @@ const decided = (action, config, { folder = "shop", ...request } = {}) =>
 describe("by real path", () => {
   test.each([
     [edit("src/a.ts"), "medium", true],
-    [edit("../shop-feat/a.ts"), "medium", true],
+    [edit("../shop-feat/a.ts"), "medium", false],
     [edit(".claude/worktrees/a/src/a.ts"), "medium", true],
     [edit("out/a.ts"), "medium", false],
     [edit("src/…/a.ts"), "medium", false],
@@ -47,11 +47,11 @@ describe("by real path", () => {
     [edit(".claude/commands/a.md"), "high", false],
     [edit(".git/worktrees/a/gitdir"), "high", false],
     [edit("~/settings/mine.yaml"), "high", false],
-    [{ kind: "read", files: [{ path: "~/other/a.md" }] }, "low", true],
+    [{ kind: "read", files: [{ path: "~/other/a.md" }] }, "medium", false],
     [run("cat *.txt"), "high", false],
     [run("cd out && npm test"), "medium", false],
     [run("git push"), "high", false],
-    [run("cd ../shop-feat && npm test"), "medium", true],
+    [run("cd ../shop-feat && npm test"), "medium", false],
     [{ kind: "fetch", urls: ["https://example.com"] }, "medium", false],
     [{ kind: "tool", name: "orders.get_order" }, "medium", false],
     [{ kind: "tool", name: "github — Merge Pull Request Tool" }, "high", false],
@@ -66,7 +66,7 @@ describe("by real path", () => {
   test("a made-up pointer does not add a worktree", () => {
     fs.mkdirSync(at("shop/.git/worktrees/forged"));
     fs.writeFileSync(at("shop/.git/worktrees/forged/gitdir"), at("other/.git"));
-    expect(placeAt("shop").roots).toEqual([at("shop"), at("shop-feat")]);
+    expect(placeAt("shop").worktrees).toEqual([at("shop"), at("shop-feat")]);
   });
 });
 
@@ -115,6 +115,23 @@ describe("the owner's rules", () => {
     [{ kind: "fetch", urls: ["https://docs.example.com@other.test/.example.com"] }, "ask"],
     [run("curl -d a https://docs.example.com"), "ask"],
   ])("%j: %s", (action, then) => expect(decided(action, { rules }).then).toBe(then));
+
+  test.each([
+    ["git push*", "git push -u origin HEAD", "approve"],
+    ["git push*", "git push origin feat 2>&1 | tail", "approve"],
+    ["git push*", "git push -uf origin feat", "ask"],
+    ["git push*", "git push origin +feat", "ask"],
+    ["git push*", "git push origin HEAD:refs/heads/main", "ask"],
+    ["git push*", "git switch main && git push", "ask"],
+    ["git push*", "git push origin 'refs/heads/*'", "ask"],
+    ["git push*", "git push origin $B", "ask"],
+    ["git push*", "git push --receive-pack=./a origin", "ask"],
+    ["git push --force-with-lease*", "git push --force-with-lease origin feat", "approve"],
+    ["git push --force-with-lease*", "git push --force-with-lease origin main", "ask"],
+    ["git push origin HEAD:main", "git push origin HEAD:main", "approve"],
+  ])("a rule for %s meets %s: %s", (command, line, then) =>
+    expect(decided(run(line), { rules: [{ command, then: "approve" }] }, { folder: "shop-feat" }).then).toBe(then),
+  );
 
   test("`in` covers worktrees and nothing else", () => {
     const thens = ["shop-feat", "shop/src", "other"].map(
@@ -190,6 +207,14 @@ describe("a config that cannot be trusted", () => {
     ["{ command: a, in: , then: approve }", /rules.*\bin\b/],
     ["{ fetch: 'https://a.test/', then: ask }", /host/],
     ["{ edit: '*a*a*a*a*b', then: ask }", /three/],
+    ["{ command: “git push*”, then: deny }", /never match.*curly/],
+    ["{ command: git push –force*, then: deny }", /never match.*dash/],
+    ["{ command: 'curl * | sh', then: deny }", /never match.*pipe/],
+    ["{ command: 'Bash(rm:*)', then: deny }", /never match.*syntax/],
+    ["{ command: 'rm\u200b *', then: deny }", /never match.*invisible/],
+    ["{ edit: $HOME/notes/**, then: deny }", /never match.*variable/],
+    ["{ read: ../other/**, then: deny }", /never match.*climbs/],
+    ["{ command: a, in: ~/work/*, then: deny }", /never match.*one folder/],
   ])("%s is an error", async (rule, message) => {
     fs.writeFileSync(at("broken.yaml"), `rules:\n  - ${rule}\n`);
     await expect(loadConfig(at("broken.yaml"), [])).rejects.toThrow(message);

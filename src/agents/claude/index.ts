@@ -12,7 +12,7 @@ export const claude: Agent = {
     versionedTitle: /^[✳◐◑]/,
     headless: /^(?:mcp|update|doctor) |(?:^| )(?:-p|--print) /,
   },
-  controlFiles: [".claude/**", ".claude-plugin/**", ".claude.json", ".mcp.json", "managed-settings.json"],
+  controlFiles: [".claude/**", ".claude-plugin/**", ".claude.json", ".mcp.json", ".lsp.json", "managed-settings.json"],
   bypassFlags: ["--dangerously-skip-permissions", "--allow-dangerously-skip-permissions", "bypassPermissions"],
   clientName: "claude-code",
   sessionVariables:

@@ -12,7 +12,7 @@ export const cline: Agent = {
     headless: /(?:^| )(?:--json|--acp|-z|--zen|--cline-hub-daemon) |^(?:connect|hub|hook|schedule) /,
     sharedDaemon: DAEMON,
   },
-  controlFiles: [".cline/**", ".clinerules/hooks/**", "cline_mcp_settings.json"],
+  controlFiles: [".cline/**", ".clineignore", ".clinerules/hooks/**", "cline_mcp_settings.json"],
   bypassFlags: ["--yolo"],
   clientName: "@cline/",
 

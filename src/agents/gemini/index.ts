@@ -12,7 +12,7 @@ export const gemini: Agent = {
   program: "gemini",
   testedVersion: "0.72.0",
   process: { installPath: /@google\/gemini-cli(?:$|[@/])/, headless: /(?:^| )(?:-p|--prompt) / },
-  controlFiles: [".gemini/**"],
+  controlFiles: [".gemini/**", ".geminiignore"],
   bypassFlags: ["--yolo", "--approval-mode=yolo"],
   ambiguousBypassFlags: ["-y", "yolo"],
   clientName: "gemini",

@@ -2,11 +2,11 @@
 import type { Agent, ProcessMatch } from "../agent.js";
 
 const CONTROL_FILES: Record<string, string[]> = {
-  aider: [".aider.conf.yml"],
+  aider: [".aider.conf.yml", ".aiderignore"],
   amp: [".amp/**"],
   auggie: [".augment/**"],
   crush: ["crush.json", ".crush.json"],
-  "cursor-agent": [".cursor/**"],
+  "cursor-agent": [".cursor/**", ".cursorignore"],
   droid: [".factory/**"],
   goose: [".goose/**"],
   kimi: [".kimi/**"],

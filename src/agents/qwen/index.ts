@@ -16,7 +16,7 @@ export const qwen: Agent = {
     installPath: /@qwen-code\/qwen-code(?:$|[@/])/,
     headless: /^(?:mcp|serve|review|update) |(?:^| )(?:-p|--prompt|--acp)[ =]/,
   },
-  controlFiles: [".qwen/**"],
+  controlFiles: [".qwen/**", ".qwenignore", ".lsp.json"],
   bypassFlags: ["--yolo", "--approval-mode=yolo"],
   ambiguousBypassFlags: ["-y", "yolo"],
   clientName: "qwen-",

@@ -1,31 +1,43 @@
 import { z } from "zod";
+import { whyNeverMatches } from "./dead-rules.js";
 
 const SUBJECTS = ["command", "edit", "read", "tool", "fetch"] as const;
 const MAX_RULES = 1000;
 const folder = z.string().regex(/^(?:\/|~\/|~$)/, "must be a folder that starts with / or ~/");
-const pattern = z.string().trim().min(1).max(500).optional();
+
+const pattern = (kind: (typeof SUBJECTS)[number]) =>
+  z
+    .string()
+    .trim()
+    .min(1)
+    .max(500)
+    .superRefine((given, context) => {
+      const message = whyNeverMatches(kind, given);
+      if (message) context.addIssue({ code: "custom", message });
+    })
+    .optional();
 
 /** Many stars in one name, or in one path, would make matching slow. */
-const glob = pattern.refine(
-  (given = "") =>
-    given.split("**").length <= 4 &&
-    given.split(/[/]/).every((name) => name.split(/\*+/).length <= 4) &&
-    !/[()]/.test(given),
-  "may hold ** three times, three * in one name, and no round brackets",
-);
+const glob = (kind: "edit" | "read") =>
+  pattern(kind).refine(
+    (given = "") =>
+      given.split("**").length <= 4 &&
+      given.split(/[/]/).every((name) => name.split(/\*+/).length <= 4) &&
+      !/[()]/.test(given),
+    "may hold ** three times, three * in one name, and no round brackets",
+  );
 
 const rule = z
   .strictObject({
-    command: pattern,
-    edit: glob,
-    read: glob,
-    tool: pattern,
-    fetch: pattern.refine(
-      (given = "") => !/\/|:\d+$/.test(given),
-      "must be a host, such as docs.example.com or *.example.com",
-    ),
+    command: pattern("command"),
+    edit: glob("edit"),
+    read: glob("read"),
+    tool: pattern("tool"),
+    fetch: pattern("fetch"),
     /** The project for which the rule holds, with its worktrees. */
-    in: folder.optional(),
+    in: folder
+      .regex(/^[^*\p{Cf}]*$/u, "can never match: it must be one folder, with no * and no invisible character")
+      .optional(),
     then: z.enum(["approve", "ask", "deny"]),
     message: z.string().min(1).max(1000).optional(),
   })

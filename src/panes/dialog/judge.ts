@@ -1,10 +1,12 @@
 // This module brings in the shell parser, so a scan loads it only when a pane shows a dialog.
+
 import { agentNamed } from "../../agents/index.js";
 import type { ParsedDialog } from "../../agents/kit/screen-reading.js";
 import type { Snapshot } from "../../agents/kit/snapshot.js";
 import type { Action, Assessment } from "../../policy/action.js";
 import { assess } from "../../policy/assess.js";
-import { placeOf, type Surroundings, type Workplace } from "../../project/place.js";
+import { realPathFrom } from "../../project/disk.js";
+import { placeOf, type Surroundings, UNKNOWN_FOLDER, type Workplace } from "../../project/place.js";
 import { actionOf } from "./action.js";
 
 /** What a dialog asks for, where it would happen, and what that amounts to. */
@@ -14,6 +16,9 @@ export interface Judgement {
   assessment: Assessment;
 }
 
+const KEEP_ASSESSMENT_MS = 3000;
+const recent = new Map<string, { atMs: number; assessment: Assessment }>();
+
 export function judgeDialog(
   dialog: ParsedDialog,
   { cols, cwd, log, agent }: Pick<Snapshot, "cols" | "cwd" | "log"> & { agent?: string | undefined },
@@ -22,22 +27,37 @@ export function judgeDialog(
   const asked = actionOf(dialog, dialog.columns ?? cols);
   const own = placeOf(cwd, surroundings);
   // A call chooses the folder in which its command runs, but that does not make the folder the agent's project.
-  const folders = cwd
+  const leavesSandbox = agentNamed(agent)?.asksToLeaveSandbox;
+  const named = cwd
     ? dialog.folders?.map((folder) =>
-        own.realPath(/^[/~]/.test(folder) ? folder.replace(/^~/, () => `${own.home}/`) : `${cwd}/${folder}`),
+        realPathFrom(
+          cwd,
+          folder.replace(/^~/, () => `${own.home}/`),
+        ),
       )
     : undefined;
-  const place = folders?.[0] ? { ...own, branch: placeOf(folders[0], surroundings).branch } : own;
-  const leavesSandbox = agentNamed(agent)?.asksToLeaveSandbox;
+  // Out of its sandbox a call may choose any folder, and only the log says which.
+  const folders = named ?? (leavesSandbox ? [own.cwd, UNKNOWN_FOLDER] : undefined);
+  const place = named?.[0] ? { ...own, branch: placeOf(named[0], surroundings).branch } : own;
   const action = {
     ...asked,
     ...(asked.kind === "command" && { folders, leavesSandbox }),
     caveat: dialog.caveat ?? asked.caveat,
   };
-  const assessment = assess(action, place);
+  const assessment = assessRecently(action, place);
   if (!log?.planning || dialog.kind !== "permission" || assessment.level === "low")
     return { action, place, assessment };
   // Its dialog looks as it does in any other mode.
   const premature = { ...action, caveat: action.caveat ?? "goes ahead while the agent should only plan" };
-  return { action: premature, place, assessment: assess(premature, place) };
+  return { action: premature, place, assessment: assessRecently(premature, place) };
+}
+
+/** A dialog is looked at several times a second. Only what is shown may be this old: a decision reads the project anew. */
+function assessRecently(action: Action, place: Workplace): Assessment {
+  const now = performance.now();
+  for (const [key, { atMs }] of recent) if (now - atMs > KEEP_ASSESSMENT_MS) recent.delete(key);
+  const key = JSON.stringify([action, place]);
+  const entry = recent.get(key) ?? { atMs: now, assessment: assess(action, place) };
+  recent.set(key, entry);
+  return entry.assessment;
 }

@@ -1,90 +1,103 @@
 // What a path says of a file. Case is ignored, as it is on macOS.
-import picomatch from "picomatch";
 import { agents } from "../../agents/index.js";
-
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
-
-const SECRET = anyOf(
-  /\/\.(?:ssh|aws|gnupg|kube|azure|oci|password-store|secrets?|1password)(?:\/|$)/,
-  /\/\.config\/(?:gh|hub|gcloud|op|rclone|sops|doctl|glab-cli|github-copilot|configstore|stripe)(?:\/|$)/,
-  /\/(?:Library\/(?:Keychains|Cookies)|\.local\/share\/keyrings|\.mozilla|Google\/Chrome|google-chrome)(?:\/|$)/,
-  /\/(?:[._]netrc|\.(?:npmrc|pypirc|pgpass|my\.cnf|s3cfg|boto|vault[-_](?:token|pass\w*)|htpasswd|dockercfg|envrc))$/,
-  /\/(?:\.env(?:[._-][^/]*)?|[^/]*\.env|\.dev\.vars|\.terraformrc|\.\w+_history)$/,
-  /\/(?:\.docker(?:\/config\.json)?|\.m2\/settings[^/]*|\.gradle\/gradle\.properties|\.fly\/config\.yml)$/,
-  /\/(?:id_(?:rsa|dsa|ed25519|ecdsa)[\w-]*|ssh_host_\w+_key|kubeconfig(?:\.\w+)?|(?:auth|tokens?|sa-key|key)\.json|\.token)$/,
-  /[/._-](?:credentials?|creds|secrets?)(?:\.[\w-]+)?\.(?:json|ya?ml|toml|txt|ini|xml|csv|properties|enc)$/,
-  /\/(?:\.(?:git-)?credentials|\.(?:gem|cargo|config)\/(?:\w+\/)?credentials|credentials)$/,
-  /\/(?:secrets?|credentials)\/[^/]+\.(?:json|ya?ml|toml|txt|ini|enc)$|\/gh\/hosts\.yml$/,
-  /\/(?:service[-_]?account|client_secret|firebase-adminsdk)[^/]*\.json$/,
-  /\.(?:pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfstate(?:\.backup)?|tfvars|kubeconfig|ovpn)$/,
-  /^(?:\/private)?\/etc\/(?:g?shadow|sudoers|master\.passwd|ssl\/private)|^\/proc\/.+\/(?:environ|mem)$|^(?:\/var)?\/run\/secrets/,
-);
-const NOT_SECRET =
-  /[._-](?:example|sample|template|dist|defaults|schema)(?:\.\w+)?$|\.pub$|\/\.env\.d\.ts$|\/known_hosts$|\/(?:process|meta)\.env$/i;
-/** What a pattern is tried on when it matches nothing that can be seen. */
-const SECRET_NAMES = [
-  ".env",
-  ".env.local",
-  ".ssh",
-  ".aws",
-  ".netrc",
-  ".npmrc",
-  ".git-credentials",
-  "id_rsa",
-  "id_ed25519",
-];
+import { wordSet, wordsIn } from "../../text/word-set.js";
+import { wildcardMatch } from "../wildcard.js";
 
 /** Files that run by themselves later. Each glob is matched against the end of a path. */
 const RUNS_LATER = `
   .git/** .gitconfig .gitmodules .githooks/** .husky/** .pre-commit-config.y*ml lefthook*.y*ml .lefthook* .hg/hgrc .jj/**
   .github/workflows/** .github/actions/** .github/CODEOWNERS CODEOWNERS .gitlab-ci.yml .gitlab/ci/** .circleci/**
-  .buildkite/** .travis.yml .drone.yml .woodpecker* .forgejo/** .gitea/** Jenkinsfile* azure-pipelines*.yml
+  .buildkite/** .travis.yml .drone.yml .woodpecker* .woodpecker/** .forgejo/** .gitea/** Jenkinsfile* azure-pipelines*.yml
   bitbucket-pipelines.yml cloudbuild.y*ml buildspec.yml .vscode/tasks.json .vscode/settings.json .vscode/mcp.json
-  .devcontainer/** .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin
-  .tmux.conf .vimrc .cargo/config* .yarnrc* .pnpmfile.cjs .mvn/extensions.xml sitecustomize.py .agents/skills/**
+  .zed/settings.json .zed/tasks.json .devcontainer/** .devcontainer.json .bashrc .bash_profile .bash_login .bash_logout
+  .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin .tmux.conf .vimrc .exrc .nvim.lua .cargo/config* .yarnrc*
+  .yarn/plugins/** .yarn/releases/** .pnpmfile.cjs .mvn/extensions.xml sitecustomize.py usercustomize.py .agents/skills/**
   Library/LaunchAgents/** watchmate/config.y*ml`;
-const CONTROL_GLOBS = [...RUNS_LATER.trim().split(/\s+/), ...agents.flatMap(({ controlFiles }) => controlFiles)];
-const matchesControl = picomatch(
-  CONTROL_GLOBS.map((glob) => `**/${glob}`),
-  { dot: true, nocase: true },
-);
-const CONTROL_FOLDERS = new Set(CONTROL_GLOBS.flatMap((glob) => /^\.[^/]+(?=\/)/.exec(glob) ?? []));
-
-const BUILD_OUTPUT = anyOf(
-  /\/(?:node_modules|__pycache__|DerivedData|Pods|htmlcov|test-results|playwright-report|storybook-static|[^/]+\.egg-info)(?:\/|$)/,
-  /\/\.(?:next|nuxt|turbo|cache|parcel-cache|svelte-kit|vite|output|angular|astro|expo|docusaurus|nyc_output|dart_tool)(?:\/|$)/,
-  /\/\.(?:venv|tox|nox|eggs|gradle|build|terraform|hypothesis|ipynb_checkpoints|\w+_cache)(?:\/|$)/,
-  /^(?:(?!\/(?:src|lib|docs|scripts)\/).)*\/(?:dist|_?build|out|target|obj|coverage|te?mp|venv|vendor|_site|cdk\.out|cmake-build-\w+)(?:\/|$)/,
-  /\.(?:pyc|pyo|o|class|log|tmp|bak|orig|rej|swp|out|prof|test|tsbuildinfo|tgz|DS_Store|eslintcache|coverage)$|\/coverage\.\w+$/,
+const CONTROL_GLOBS = [...wordsIn(RUNS_LATER), ...agents.flatMap(({ controlFiles }) => controlFiles)].map((glob) =>
+  glob.toLowerCase().split("/"),
 );
 
-export function isSecret(file: string): boolean {
-  if (NOT_SECRET.test(file)) return false;
-  return SECRET.test(file) || (/[*?[]/.test(file) && file.split("/").some(mayMatchSecret));
-}
+/** Folders that a build or an install makes again, wherever they are. */
+const REBUILT_ANYWHERE = wordSet(`
+  node_modules __pycache__ deriveddata pods htmlcov test-results playwright-report storybook-static .next .nuxt .turbo
+  .cache .parcel-cache .svelte-kit .vite .output .angular .astro .expo .docusaurus .nyc_output .dart_tool .venv .tox .nox
+  .eggs .gradle .build .hypothesis`);
+/** The same, unless they are inside a folder of sources. */
+const REBUILT_OUTSIDE_SOURCES = wordSet("dist build _build out target obj coverage venv _site cdk.out");
+const REBUILT_ENDINGS = wordSet("pyc pyo o class prof test tsbuildinfo ds_store eslintcache coverage");
+/** What is usually thrown away, but may hold something that exists nowhere else. */
+const SCRATCH_FOLDERS = wordSet("tmp temp vendor .terraform .ipynb_checkpoints");
+const SCRATCH_ENDINGS = wordSet("log tmp bak orig rej swp out tgz");
+const SOURCE_FOLDERS = wordSet("src lib docs scripts");
+const SOURCE_ENDINGS = wordSet(`
+  c h cc cpp hpp cs go rs java kt scala swift m py rb js jsx mjs cjs ts tsx mts cts vue svelte dart ex exs hs lua zig`);
 
-function mayMatchSecret(pattern: string): boolean {
-  if (!/^(?:\.|id_|\*+\.?env)/.test(pattern) || !isTameGlob(pattern) || !/[*?[]/.test(pattern)) return false;
-  return SECRET_NAMES.some((name) => picomatch.isMatch(name, pattern, { dot: true }));
-}
+/** Downloaded sources and toolchains: the parts of a home folder that hold nothing of the owner's own. */
+const TOOLCHAINS = wordsIn(`
+  .cargo/registry .cargo/git .cargo/bin .rustup .m2/repository .gradle/caches .gradle/wrapper .ivy2/cache .nvm .fnm .volta
+  .bun/install .deno .pyenv .rbenv .rvm .gem/ruby .asdf/installs .sdkman/candidates .nuget/packages .pub-cache/hosted
+  .npm/_npx .npm/_cacache .pnpm-store .yarn/berry/cache .hex/packages .opam .ghcup .cabal/packages .conda/envs .conda/pkgs
+  .local/lib .local/share/mise/installs .local/share/uv/python .local/share/uv/tools .local/share/pnpm .local/share/fnm
+  .cache/pip .cache/uv .cache/pypoetry .cache/go-build .cache/yarn .cache/pnpm .cache/deno .cache/node-gyp .cache/bazel
+  .cache/ms-playwright .cache/coursier go/pkg sdk miniconda3 anaconda3 miniforge3 Android/Sdk Library/Android/sdk
+  Library/Developer Library/pnpm Library/Python Library/Caches/pip Library/Caches/pypoetry Library/Caches/go-build
+  Library/Caches/Yarn Library/Caches/Homebrew Library/Caches/ms-playwright .gitconfig`);
 
-/** Whether a name's pattern is simple enough to be matched in no time. */
-export function isTameGlob(pattern: string): boolean {
-  return pattern.length < 200 && pattern.split("*").length <= 4 && !/[(){}|\\!+@]/.test(pattern);
-}
+const endingOf = (file: string): string => /\.(\w+)$/.exec(file)?.[1]?.toLowerCase() ?? "";
 
 /** Some agents keep their worktrees in their own folder, which does not make the files there settings. */
 export function isControl(file: string): boolean {
-  return matchesControl(file.replace(/^.*(?<!\.git)\/worktrees\/(?=[^/]+\/)/i, "").replace(/^\//, ""));
+  const names = file
+    .toLowerCase()
+    .replace(/^.*(?<!\.git)\/worktrees\/(?=[^/]+\/)/, "")
+    .split("/");
+  return CONTROL_GLOBS.some((glob) => {
+    const parts = glob.at(-1) === "**" ? glob.slice(0, -1) : glob;
+    const startsAt = (at: number): boolean => parts.every((part, more) => wildcardMatch(part, names[at + more] ?? ""));
+    return parts === glob ? startsAt(names.length - parts.length) : names.some((_, at) => startsAt(at));
+  });
 }
 
 /** A folder such as `.github`, which is not a control file but takes some along when it is moved or replaced. */
 export function holdsControl(file: string): boolean {
-  return CONTROL_FOLDERS.has(file.slice(file.lastIndexOf("/") + 1).toLowerCase());
+  const name = file.slice(file.lastIndexOf("/") + 1).toLowerCase();
+  return name.startsWith(".") && CONTROL_GLOBS.some((glob) => glob.length > 1 && glob[0] === name);
 }
 
 /** `inProject` starts with a slash at the project's root. */
-export const isBuildOutput = (inProject: string): boolean => BUILD_OUTPUT.test(inProject);
+export function isRebuilt(inProject: string): boolean {
+  const names = inProject.toLowerCase().split("/");
+  return (
+    names.some((name) => REBUILT_ANYWHERE.has(name) || /\.egg-info$|^\.\w+_cache$/.test(name)) ||
+    outsideSources(names).some((name) => REBUILT_OUTSIDE_SOURCES.has(name) || name.startsWith("cmake-build-")) ||
+    REBUILT_ENDINGS.has(endingOf(inProject)) ||
+    (/\/coverage\.\w+$/.test(inProject) && !isSource(inProject))
+  );
+}
+
+export function isBuildOutput(inProject: string): boolean {
+  return (
+    isRebuilt(inProject) ||
+    SCRATCH_ENDINGS.has(endingOf(inProject)) ||
+    outsideSources(inProject.toLowerCase().split("/")).some((name) => SCRATCH_FOLDERS.has(name))
+  );
+}
+
+function outsideSources(names: readonly string[]): readonly string[] {
+  const first = names.findIndex((name) => SOURCE_FOLDERS.has(name));
+  return first < 0 ? names : names.slice(0, first);
+}
+
+/** `inHome` starts with a slash at the home folder. An agent's plans and skills are its own to read. */
+export function isToolchain(inHome: string): boolean {
+  return (
+    TOOLCHAINS.some((folder) => `${inHome}/`.startsWith(`/${folder}/`)) ||
+    /\/(?:node_modules|site-packages)(?:\/|$)|^\/\.ssh\/[^/]+\.pub$/.test(inHome) ||
+    (inHome.startsWith("/.") && inHome.endsWith(".md") && isControl(inHome))
+  );
+}
+
+export const isSource = (file: string): boolean => SOURCE_ENDINGS.has(endingOf(file));
 export const isDatabase = (file: string): boolean => /\.(?:db|sqlite3?|duckdb|rdb|mdb)$/i.test(file);
 export const isStream = (file: string): boolean => /^\/dev\/(?:null|stdout|stderr|stdin|fd\/[012])$/.test(file);
 export const isTemporary = (file: string): boolean =>
@@ -93,5 +106,3 @@ export const isSystem = (file: string): boolean =>
   /^(?:\/private)?\/(?:etc|usr(?!\/src\/)|s?bin|lib\w*|boot|dev|proc|sys|var\/(?:lib|spool|log|db)|opt\/homebrew|System|Library|Applications)(?:\/|$)/i.test(
     file,
   );
-export const isWithin = (file: string, folder: string): boolean =>
-  file === folder || file.startsWith(folder === "/" ? folder : `${folder}/`);

@@ -1,7 +1,9 @@
 // Other agents, and watchmate itself: the ways in which an agent could approve its own work.
+
 import { agents } from "../../agents/index.js";
 import { CONTROLS, DESTROYS, OTHER, READS, SPEAKS_FOR_PERSON } from "../finding.js";
 import { OWNER_COMMANDS } from "../own-commands.js";
+import { parseOptions } from "./options.js";
 import type { Family } from "./program.js";
 import { table } from "./table.js";
 
@@ -25,5 +27,17 @@ export const agentPrograms: Family = {
     "--config --state-dir --tmux-socket --clarifications-dir",
   ),
   // These give a command a terminal, by which it takes its caller for a person.
-  "script expect": ({ args }) => [args.some((arg) => arg.includes("watchmate")) ? SPEAKS_FOR_PERSON : OTHER],
+  "script expect": ({ name, args }) => {
+    const { operands, values } = parseOptions(
+      args,
+      "-c --command",
+      !args.some((arg) => /^-\w*c$|^--command/.test(arg)),
+    );
+    const run = operands.slice(1);
+    const inside = [...values("-c --command").map((script) => ({ script })), ...(run.length > 0 ? [{ run }] : [])];
+    return [
+      args.some((arg) => arg.includes("watchmate")) ? SPEAKS_FOR_PERSON : OTHER,
+      ...(name === "script" ? inside : []),
+    ];
+  },
 };

@@ -1,3 +1,5 @@
+import { justRecipes } from "../../project/tasks/just-recipes.js";
+import { makeTargets } from "../../project/tasks/make-targets.js";
 import {
   CONTROLS,
   DESTROYS,
@@ -11,25 +13,75 @@ import {
   SECRETS,
 } from "../finding.js";
 import { judgeAssignment } from "../shell/variables.js";
+import { alarmIn, mentionsProduction } from "./alarms.js";
+import { fromLockfile } from "./everyday.js";
 import { parseOptions } from "./options.js";
 import type { Family, Program, ProgramCall, ProgramEffect } from "./program.js";
 import { table } from "./table.js";
-import { runsTasks } from "./tasks.js";
+import { PARTLY_READ, runsBodies, runsTasks } from "./tasks.js";
 
 /** A program whose operands are tasks. A `NAME=value` among them can replace a command in a recipe. */
 function taskRunner(valued: string, unsafe = "", nameOf = (task: string): string => task): Program {
   return ({ name, args, context }) => {
-    const { operands, has } = parseOptions(args, valued);
-    const settings = operands.flatMap((operand) => {
-      const [, key, value = ""] = /^(\w+)=(.*)$/s.exec(operand) ?? [];
-      return key ? judgeAssignment(key, value, true) : [];
-    });
+    const { operands, has, values } = parseOptions(args, valued);
+    const settings = [...settingsAmong(operands)].flatMap(([key, value]) => judgeAssignment(key, value, true));
     const tasks = operands.filter((operand) => !/^\w+=|^\d+$/.test(operand)).map(nameOf);
-    if (/^(?:just|task|rake)$/.test(name) && args.length === 1 && has("-l --list --list-all -T")) return [ROUTINE];
-    const unnamed = tasks.length === 0 && !/make|ninja/.test(name);
+    if (/^(?:task|rake)$/.test(name) && args.length === 1 && has("-l --list --list-all -T")) return [ROUTINE];
+    // A profile binds more steps to a build, and its name tells which.
+    const profiles = name.startsWith("mvn") ? values("-P --activate-profiles") : [];
+    if (alarmIn(profiles, args, context) || profiles.some(mentionsProduction)) settings.push(OTHER);
+    const unnamed = tasks.length === 0 && name !== "ninja";
     return [...runsTasks(tasks, args, context), ...settings, ...(has(unsafe) || unnamed ? [RUNS_CODE] : [])];
   };
 }
+
+function settingsAmong(operands: readonly string[]): Map<string, string> {
+  const pairs = operands.map((operand) => /^(\w+)[:+?]?=(.*)$/s.exec(operand));
+  return new Map(pairs.flatMap((pair): [string, string][] => (pair ? [[pair[1] ?? "", pair[2] ?? ""]] : [])));
+}
+
+const make: Program = ({ args, context }) => {
+  const { operands, has, values } = parseOptions(
+    args,
+    "-C -f -I -o -W -E --directory --file --makefile --include-dir --eval",
+  );
+  const settings = settingsAmong(operands);
+  const targets = operands.filter((operand) => !/^\w+[:+?]?=|^\d+$/.test(operand));
+  const files = values("-f --file --makefile");
+  const folders = values("-C --directory");
+  const others = args.filter((arg) => !folders.includes(arg));
+  return [
+    ...folders.map((folder) => ({ folder })),
+    runsBodies({
+      names: targets,
+      args: others,
+      context,
+      read: (folder) => makeTargets(folder, { targets, files, settings }),
+    }),
+    ...[...settings].flatMap(([key, value]) => judgeAssignment(key, value, true)),
+    ...(has("-E -t -I --eval --touch --include-dir") || files.includes("-") ? [PARTLY_READ] : []),
+  ];
+};
+
+const just: Program = ({ args, context }) => {
+  const { operands, flags, has, values } = parseOptions(args, "-f --justfile", true);
+  if (args.length === 1 && has("-l --list --summary")) return [ROUTINE];
+  const words = operands.filter((_, at) => !operands.slice(0, at + 1).every((each) => /^[\w-]+=/.test(each)));
+  const plain =
+    words.length === operands.length && flags.every((flag) => /^(?:-[fqv]|--justfile|--quiet|--verbose)$/.test(flag));
+  const otherwise = [...runsTasks(words, args, context), ...(words.length === 0 ? [RUNS_CODE] : [])];
+  const read = (folder: string) => justRecipes(folder, words, values("-f --justfile").at(-1));
+  return [runsBodies({ names: words.slice(0, 1), args, context, otherwise, read }), ...(plain ? [] : [PARTLY_READ])];
+};
+
+const cmake: Program = ({ args, context }) => {
+  const { operands, has } = parseOptions(args);
+  const first = args.findIndex((arg) => /^(?:-t|--target(?:=.*)?|--)$/.test(arg));
+  const targets = first < 0 ? [] : args.slice(first).map((arg) => arg.replace(/^--target=/, ""));
+  const names = targets.filter((arg, at) => !/^-|^\d+$/.test(arg) && targets[at - 1] !== "--config");
+  const unsure = args.some((arg) => /^-[EP]$/.test(arg)) || has("--install --workflow") || operands.includes("install");
+  return [...runsTasks(names, args, context), ...(unsure ? [RUNS_CODE] : [])];
+};
 
 /** What follows `--` is a command that runs with the tool's environment. */
 function afterDashes({ args }: ProgramCall): ProgramEffect[] {
@@ -48,10 +100,11 @@ const miseVerbs = table([
 const cargo = table(
   [
     [RUNS_CODE, "--config|-Z"],
-    [READS, "tree|metadata|search|info|version|pkgid|locate-project, -V $"],
+    [READS, "tree|metadata|search|info|version|pkgid|locate-project|help, -V $"],
+    [fromLockfile("Cargo.lock"), "fetch $"],
     [
       ROUTINE,
-      "build|b|check|c|test|t|clippy|fmt|doc|bench|nextest|clean|fetch|fix|audit|deny|llvm-cov|tarpaulin|expand|machete, insta test",
+      "build|b|check|c|test|t|clippy|fmt|doc|bench|nextest|clean|fix|audit|deny|llvm-cov|tarpaulin|expand|machete, insta test",
     ],
     [PUBLISHES, "publish|yank|owner|release"],
     [SECRETS, "login"],
@@ -62,8 +115,10 @@ const cargo = table(
 );
 
 export const buildTools: Family = {
-  "make gmake ninja": taskRunner("-C -f -I --directory --file", "-E --eval -t"),
-  "just task mage rake invoke poe": taskRunner("-d -f --justfile --dir", "-c -e -E --command --set --execute"),
+  "make gmake": make,
+  just,
+  ninja: taskRunner("-C -f -j", "-t"),
+  "task mage rake invoke poe": taskRunner("-d -f --dir", "-c -e -E --execute"),
   "gradle gradlew": taskRunner(
     "-p -x --tests --project-dir --console --configuration --warning-mode",
     "-I --scan",
@@ -73,14 +128,6 @@ export const buildTools: Family = {
     goal === "install" ? "package" : goal.split(":").length > 2 ? `plugin ${goal}` : goal,
   ),
   "sbt mill lein ant": taskRunner("", "", (task) => (task.includes(";") ? `several ${task}` : task)),
-  "turbo nx lerna": ({ args, context }) => {
-    const { operands, values } = parseOptions(args, "-F -t -p --filter --target --targets --projects --scope --base");
-    const tasks = [
-      ...operands.filter((word) => !/^(?:run|run-many|affected)$/.test(word)),
-      ...values("-t --target --targets"),
-    ];
-    return tasks.length > 0 ? runsTasks(tasks, args, context) : [OTHER];
-  },
   "tox nox": ({ args, context }) => {
     const { operands, values } = parseOptions(args, "-e -s --session");
     const sessions = values("-e -s --session")
@@ -100,6 +147,7 @@ export const buildTools: Family = {
       [MACHINE, "env -w|-u"],
       [OTHER, "list -toolexec|-export, clean -modcache|-i"],
       [READS, "version|env|list|doc|help, mod graph|why|verify"],
+      [fromLockfile("go.sum"), "mod download $"],
       [ROUTINE, "build|test|vet|fmt|fix|clean|generate, mod tidy|download|vendor|init, tool cover, work sync"],
       [INSTALLS, "get|install"],
       [RUNS_CODE, "run"],
@@ -111,14 +159,11 @@ export const buildTools: Family = {
     [READS, "show|which, * list"],
     [MACHINE, "default *, self, uninstall, toolchain uninstall"],
   ]),
-  cmake: table([
-    [RUNS_CODE, "-E|-P|--install, ...install"],
-    [ROUTINE, ""],
-  ]),
+  cmake,
   "meson zig bazel bazelisk swift dart flutter mix stack cabal dotnet": table([
     [PUBLISHES, "pub publish, hex.publish, nuget push|delete, upload"],
     [DESTROYS, "ecto.drop|ecto.reset|ecto.rollback, ef database drop, ef database update 0"],
-    [OTHER, "--run_under"],
+    [OTHER, "--run_under, build|test|restore ...*:*Publish*|*:*Deploy*"],
     [ROUTINE, "build|test|compile|format|fmt|analyze|restore|clean|query|credo|deps.get, pub get"],
   ]),
   xcodebuild: table([

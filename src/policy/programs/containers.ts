@@ -1,4 +1,5 @@
-import { DESTROYS, high, OTHER, PUBLISHES, READS, REMOTE, ROUTINE, SECRETS, STOPS } from "../finding.js";
+import { wordSet } from "../../text/word-set.js";
+import { DESTROYS, high, OTHER, PUBLISHES, READS, REMOTE, ROUTINE, SECRETS, STOPS, unknown } from "../finding.js";
 import { mentionsProduction } from "./alarms.js";
 import { alarmInCode } from "./inline-code.js";
 import { parseOptions } from "./options.js";
@@ -14,7 +15,10 @@ const dockerVerbs = table(
     ],
     [PUBLISHES, "push, * push, * --push, stack deploy|rm, service create|update|rm|scale, swarm"],
     [SECRETS, "login, secret"],
-    [OTHER, "-H|--host|--context|--config|-o|--output|--secret|--ssh"],
+    [
+      OTHER,
+      "-H|--host|--context|--config|-o|--output|--secret|--ssh|--cache-to|--allow|--builder, buildx history rm|import|export",
+    ],
     [
       READS,
       "ps|images|logs|inspect|version|info|stats|top|port|history|diff|search, system df|info, container|image|volume|network|context|compose|buildx ls|list|ps|inspect|logs|images|top|version|history|show",
@@ -37,6 +41,12 @@ const docker: Program = (call) => {
     });
     if (operands.some((word) => /^(?:rm|rmi|kill|stop)$/.test(word)) && args.some((arg) => arg.includes("$")))
       return [STOPS];
+    const [template] = parseOptions(args, "-f --format").values("-f --format");
+    // A container's whole description holds its environment.
+    const showsEnvironment =
+      !template || /Env|\.Config\s*\}|(?<![\w)])\.\s*\}/.test(template) || !template.includes("{{");
+    if (operands.includes("inspect") && /^(?:inspect|container)$/.test(operands[0] ?? "") && showsEnvironment)
+      return [template?.includes("Env") ? SECRETS : unknown("shows settings that may hold credentials")];
     const changes = operands.some((word) => /^(?:up|down|restart|stop|rm|kill)$/.test(word));
     return changes && (has("-H --host --context") || mentionsProduction(call.context)) ? [...effects, REMOTE] : effects;
   }
@@ -49,15 +59,13 @@ const docker: Program = (call) => {
   return [OTHER, ...uses("search", mounts), ...inside(operands.slice(1), call.input?.text)];
 };
 
+const REACH_DATA = wordSet(`
+  psql mysql mariadb mongo mongosh redis-cli dropdb env printenv rails bin/rails python python3 npx npm alembic php`);
+
 /** A container has its own files, so of what runs there only the commands that reach data or secrets are followed. */
 function inside(command: readonly string[], input = ""): ProgramEffect[] {
   const [name = ""] = command;
-  if (
-    /^(?:psql|mysql|mariadb|mongosh?|redis-cli|dropdb|env|printenv|rails|bin\/rails|python3?|npx|npm|alembic|php)$/.test(
-      name,
-    )
-  )
-    return [{ run: command }];
+  if (REACH_DATA.has(name)) return [{ run: command }];
   const alarm = alarmInCode(`${command.join(" ")}\n${input}`);
   return alarm ? [alarm] : [];
 }
@@ -80,7 +88,10 @@ const kubectlVerbs = table(
 export const containers: Family = {
   "docker podman nerdctl docker-compose podman-compose": docker,
   "kubectl oc": (call) =>
-    kubectlVerbs({ ...call, args: call.args.flatMap((arg) => (/^[\w,]+$/.test(arg) ? arg.split(",") : arg)) }),
+    kubectlVerbs({
+      ...call,
+      args: call.args.flatMap((arg) => (/^[\w,./]+$/.test(arg) ? arg.replace(/secrets?/gi, "secret").split(",") : arg)),
+    }),
   "helm helmfile": table(
     [
       [REMOTE, "install|upgrade|uninstall|delete|rollback|push|apply|sync|destroy|test"],

@@ -36,7 +36,7 @@ export function isRemote({ args, context }: Pick<ProgramCall, "args" | "context"
 const client: Program = (call): ProgramEffect[] => {
   const { name, args, input } = call;
   const { operands, flags, has, values } = parseOptions(
-    args,
+    args.filter((arg) => !/^-(?:header|column|line|list|table|box|json|csv|readonly)$/.test(arg)),
     "-c -e -f -h -U -u -d -P --command --execute --eval --file --host --query",
   );
   const isFile = /sqlite|duckdb/.test(name);
@@ -53,9 +53,7 @@ const client: Program = (call): ProgramEffect[] => {
   const remote = !isFile && isRemote(call);
   const unseen = has("-f --file") || (input !== undefined && input.text === undefined);
   if (remote && (unseen || queries.some((query) => !onlyLooks(query) && WRITES.test(query)))) return [REMOTE_DATABASE];
-  const plain = flags.every((flag) =>
-    /^(?:-[cehUudpPtAxX]+|-(?:header|column|json|csv|readonly)|--(?:command|execute|host|csv))$/.test(flag),
-  );
+  const plain = flags.every((flag) => /^(?:-[cehUudpPtAxX]+|--(?:command|execute|host|csv))$/.test(flag));
   const reads = plain && !remote && !unseen && queries.length > 0 && queries.every(onlyLooks);
   return [reads ? READS : OTHER, ...(isFile ? uses("read", operands.slice(0, 1)) : secretsIn(args))];
 };

@@ -5,6 +5,7 @@ import { parseOptions } from "./options.js";
 import { type Family, type Program, type ProgramEffect, uses } from "./program.js";
 import { secretsIn } from "./table.js";
 
+const COPIES_ANYTHING = unknown("copies files that it does not name, or makes links", "overwrites-source");
 const PERMISSIONS = high("changes permissions widely");
 
 /** The last operand, or the value of -t, may be a folder, so each source is also judged under its name there. */
@@ -27,7 +28,7 @@ const copies: Program = ({ args }) => {
   const { has } = parseOptions(args);
   // A folder's contents may hold any hidden file, and a link may lead anywhere.
   const unsure = has("-s -l -T --symbolic-link --link --parents") || sources.some((source) => /[/.]$/.test(source));
-  return [...(unsure ? [OTHER] : []), ...uses("copy", sources), ...arrivals(targets)];
+  return [...(unsure ? [COPIES_ANYTHING] : []), ...uses("copy", sources), ...arrivals(targets)];
 };
 
 const moves: Program = ({ args }) => {
@@ -55,7 +56,7 @@ const chmod: Program = ({ args }): ProgramEffect[] => {
   const [mode = "", ...rest] = args.filter((arg) => !/^-[Rvf]+$|^--/.test(arg));
   if (/^0?(?:777|666)$|^[2-7]\d{3}$|\+\w*s|[ao]\+\w*w/.test(mode)) return [PERMISSIONS];
   const plain = /^(?:[ua]?\+x|0?(?:755|644))$/.test(mode) && !parseOptions(args).has("-R --recursive --reference");
-  return [plain ? ROUTINE : OTHER, ...uses("write", rest)];
+  return [plain ? ROUTINE : OTHER, ...uses("mode", rest)];
 };
 
 const tar: Program = ({ args: [mode = "", ...rest] }) => {
@@ -65,7 +66,7 @@ const tar: Program = ({ args: [mode = "", ...rest] }) => {
   );
   if (has("-I -F --to-command --use-compress-program --checkpoint-action --rsh-command --info-script --index-file"))
     return [RUNS_CODE];
-  if (has("-x --extract")) return [OTHER, ...uses("replace", values("-C --directory"))];
+  if (has("-x --extract")) return [OTHER, ...uses("receive", values("-C --directory"))];
   if (has("--remove-files")) return uses("wipe", operands);
   if (has("-t --list") && !has("-c -r -u --delete") && !values("-f --file").join().includes(":")) return [READS];
   return [OTHER, ...uses("copy", operands), ...uses("write", values("-f --file"))];
@@ -77,9 +78,9 @@ export const files: Family = {
     const descends = has("-r -R --recursive") || name === "rimraf";
     const isFile = (operand: string): boolean => /\w\.(?:json|lockb?|ya?ml|txt|sum|zip|gz)$/.test(operand);
     const effects = operands.flatMap((operand) => uses(descends && !isFile(operand) ? "wipe" : "delete", [operand]));
-    return [...effects, unknown("deletes a file")];
+    return [...effects, unknown("deletes a file", "deletes-output")];
   },
-  rmdir: ({ args }) => uses("write", parseOptions(args).operands),
+  rmdir: ({ args }) => uses("mode", parseOptions(args).operands),
   "shred srm": () => [DESTROYS],
   truncate: ({ args }) => [OTHER, ...uses("wipe", parseOptions(args, "-s -r --size").operands)],
   mkdir: ({ args }) => uses("create", parseOptions(args, "-m --mode").operands),
@@ -100,12 +101,12 @@ export const files: Family = {
   chmod,
   "chown chgrp chattr chflags setfacl": ({ args }) => {
     const { operands, has } = parseOptions(args);
-    return [has("-R --recursive") ? PERMISSIONS : OTHER, ...uses("write", operands.slice(1))];
+    return [has("-R --recursive") ? PERMISSIONS : OTHER, ...uses("mode", operands.slice(1))];
   },
   "tar gtar bsdtar": tar,
   unzip: ({ args }) => [
-    args[0] === "-l" && args.length === 2 ? READS : OTHER,
-    ...uses("replace", parseOptions(args, "-d").values("-d")),
+    /^-[ltv]q?$/.test(args[0] ?? "") && args.length === 2 ? READS : OTHER,
+    ...uses("receive", parseOptions(args, "-d").values("-d")),
   ],
   "zip 7z gzip bzip2 xz zstd": ({ args }) => [OTHER, ...uses("copy", parseOptions(args, "-x").operands)],
   "patch apply_patch": ({ args, input }) => {

@@ -5,6 +5,9 @@ import { type Family, type Program, type ProgramEffect, uses } from "./program.j
 const RUNS = /^-(?:exec|execdir|ok|okdir)$/;
 const MAX_PATTERNS = 50;
 
+/** The pattern for the files of a name, at any depth. */
+export const below = (start: string, name: string): string => (name === "**" ? `${start}/**` : `${start}/**/${name}`);
+
 /** What it finds is judged as patterns: each starting folder with each name that is asked for. */
 const find: Program = ({ args: given }) => {
   const args = given.slice(
@@ -29,7 +32,7 @@ const find: Program = ({ args: given }) => {
   }
   const names = namesAskedFor(tests);
   const files = starts.flatMap((start) =>
-    (names.length * starts.length > MAX_PATTERNS ? ["**"] : names).map((name) => `${start}/${name}`),
+    (names.length * starts.length > MAX_PATTERNS ? ["**"] : names).map((name) => below(start, name)),
   );
   const unsure = tests.some((arg) => /^-(?:f(?:print|ls)|files0|execdir|okdir)/.test(arg));
   const plainList = commands.length === 0 && !tests.some((arg) => /^-(?:printf|ls)$/.test(arg));
@@ -85,7 +88,7 @@ const fd: Program = ({ args }) => {
   );
   const names = values("-e --extension").map((extension) => `*.${extension}`);
   const files = (operands.length > 1 ? operands.slice(1) : ["."]).flatMap((start) =>
-    (names.length > 0 ? names : ["**"]).map((name) => `${start}/${name}`),
+    (names.length > 0 ? names : ["**"]).map((name) => below(start, name)),
   );
   if (at >= 0) return [OTHER, { run: [...args.slice(at + 1).filter((arg) => arg !== "{}"), ...files] }];
   return [

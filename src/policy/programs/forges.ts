@@ -4,12 +4,13 @@ import { type Family, type Program, uses } from "./program.js";
 import { table } from "./table.js";
 
 /** Any other first word may be an alias or an extension. */
-const NOUNS = "pr|mr|issue|repo|run|ci|workflow|release|auth|label|cache|gist|project|ruleset|secret|variable";
+const NOUNS =
+  "pr|mr|issue|repo|run|ci|workflow|release|auth|label|alias|extension|cache|gist|project|ruleset|secret|variable";
 
 const subcommands = table(
   [
-    [SECRETS, "auth token, auth status -t|--show-token, config get *token, variable get|export"],
-    [OTHER, "* --web|-w"],
+    [SECRETS, "auth token, auth status -t|--show-token, config get *token, variable get|export|list"],
+    [OTHER, "* --web|-w, release download"],
     [READS, `${NOUNS} view|list|ls|status|diff|checks|watch|trace, search|status|version`],
     [
       PUBLISHES,

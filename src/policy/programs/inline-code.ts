@@ -1,5 +1,6 @@
 // Code in another language is never routine. These few signs only make it high.
-import { isControl, isSecret } from "../files/kinds.js";
+import { isSecret } from "../../project/secret-files.js";
+import { isControl } from "../files/kinds.js";
 import { CONTROLS, DESTROYS, high, type RiskFinding, SECRETS, UNSEEN_CODE } from "../finding.js";
 
 const DESTRUCTIVE_QUERY =

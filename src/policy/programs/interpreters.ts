@@ -1,9 +1,13 @@
-import { READS, ROUTINE, RUNS_CODE, UNSEEN_CODE } from "../finding.js";
+import { kindOf } from "../../project/disk.js";
+import { wordSet } from "../../text/word-set.js";
+import { OTHER, READS, ROUTINE, RUNS_CODE, UNSEEN_CODE } from "../finding.js";
 import { isOpen } from "../shell/open-value.js";
+import { everyday } from "./everyday.js";
 import { alarmInCode } from "./inline-code.js";
 import { parseOptions } from "./options.js";
-import { type Family, type Program, type ProgramCall, type ProgramEffect, uses } from "./program.js";
-import { everyday, secretsIn } from "./table.js";
+import { type Family, type Interpreter, type Program, type ProgramCall, type ProgramEffect, uses } from "./program.js";
+import { onlyPrintsJson } from "./python-json.js";
+import { secretsIn } from "./table.js";
 
 const shell: Program = (call) => {
   const { operands, flags, has } = parseOptions(call.args, "-o -O --rcfile --init-file", true);
@@ -16,7 +20,7 @@ const shell: Program = (call) => {
   if (has("-c"))
     return isOpen(first) && first.length < 100 && !first.includes(" ") ? [UNSEEN_CODE] : [...unsure, { script: first }];
   if (plain && has("-n") && !first.startsWith("+")) return [READS, ...uses("read", operands)];
-  if (operands.length > 0 && !has("-s")) return runsFile(operands);
+  if (operands.length > 0 && !has("-s")) return [...unsure, ...runsFile(operands, "shell")];
   const text = call.input?.text;
   // An echo may turn escapes into other text.
   if (text !== undefined) return [RUNS_CODE, isOpen(text) ? UNSEEN_CODE : { script: text }];
@@ -24,8 +28,8 @@ const shell: Program = (call) => {
 };
 
 /** A script is judged as if it were run by its path, so that its name can tell of danger. */
-function runsFile([file = "", ...args]: readonly string[]): ProgramEffect[] {
-  return file === "/dev/stdin" ? [UNSEEN_CODE] : [{ run: [file.includes("/") ? file : `./${file}`, ...args] }];
+function runsFile([file = "", ...args]: readonly string[], readBy: Interpreter = "other"): ProgramEffect[] {
+  return file === "/dev/stdin" ? [UNSEEN_CODE] : [{ run: [file.includes("/") ? file : `./${file}`, ...args], readBy }];
 }
 
 function runsCode(code: readonly string[], operands: readonly string[], { input }: ProgramCall): ProgramEffect[] {
@@ -36,22 +40,28 @@ function runsCode(code: readonly string[], operands: readonly string[], { input 
 }
 
 /** Modules that do what the program of the same name does. Any other name could be a file of the project. */
-const PYTHON_TOOLS =
-  /^(?:pytest|unittest|mypy|ruff|black|isort|flake8|pylint|pyright|coverage|pip|tox|nox|twine|alembic|flask|django|pre_commit|mkdocs)$/;
+const PYTHON_TOOLS = wordSet(`
+  pytest unittest mypy ruff black isort flake8 pylint pyright coverage pip tox nox twine alembic flask django pre_commit mkdocs`);
+
+function isOwnModule(module: string, folder: string): boolean {
+  const [top] = module.split(".");
+  return [`${top}`, `${top}.py`, `src/${top}`].some((name) => kindOf(`${folder}/${name}`));
+}
 
 const python: Program = (call) => {
   const at = call.args.findIndex((arg) => !/^-[uBOIsSEq]+$/.test(arg));
   const [first, module = "", ...rest] = call.args.slice(Math.max(at, 0));
   if (first === "-V" && !module) return [READS];
+  if (first === "-c" && rest.length === 0 && onlyPrintsJson(module)) return [READS];
   if (first === "-m") {
-    if (PYTHON_TOOLS.test(module)) return [{ run: [module, ...rest] }];
+    if (PYTHON_TOOLS.has(module)) return [{ run: [module, ...rest] }];
     if (module === "json.tool") {
       const { operands } = parseOptions(rest, "--indent");
       return [READS, ...uses("read", operands.slice(0, 1)), ...uses("write", operands.slice(1))];
     }
     return /^(?:py_compile|compileall|venv|build|doctest)$/.test(module) && !rest.includes("--clear")
       ? everyday(ROUTINE, rest)
-      : runsFile([module, ...rest]);
+      : [...runsFile([module, ...rest]), { inFolder: (folder) => (isOwnModule(module, folder) ? [] : [OTHER]) }];
   }
   const { operands, values } = parseOptions(call.args, "-c -W -X", true);
   return [

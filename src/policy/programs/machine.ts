@@ -1,3 +1,4 @@
+import { wordSet } from "../../text/word-set.js";
 import { CONTROLS, DESTROYS, high, MACHINE, OTHER, READS, SECRETS, STOPS } from "../finding.js";
 import { isOpen } from "../shell/open-value.js";
 import { parseOptions } from "./options.js";
@@ -5,6 +6,9 @@ import { always, type Family, uses } from "./program.js";
 import { table } from "./table.js";
 
 const TYPES = high("types into or ends other terminals");
+
+const SHOWS_CERTIFICATE = wordSet(`
+  -a -in -inform -noout -text -subject -issuer -dates -startdate -enddate -serial -fingerprint -sha256 -ext -checkend`);
 
 export const machine: Family = {
   kill: ({ args }) => {
@@ -35,26 +39,38 @@ export const machine: Family = {
   "iptables ip6tables nft ufw pfctl firewall-cmd csrutil spctl nvram tccutil softwareupdate installer systemsetup":
     table([
       [READS, "status, --status $"],
-      [OTHER, "-L|-l|--list"],
+      [OTHER, "-L|-l|--list|--assess"],
       [MACHINE, ""],
     ]),
   "mount sysctl": ({ name, args }) => [
-    args.some((arg) => (name === "mount" ? true : /=|^-[wp]|^--/.test(arg))) ? MACHINE : READS,
+    args.some((arg) => (name === "mount" ? true : /=|^-(?![aAnNebh]+$)/.test(arg))) ? MACHINE : READS,
   ],
   ip: table([
     [MACHINE, "...add|del|delete|set|flush|replace"],
-    [READS, "a|addr|r|route|link $, * show"],
+    [READS, "a|addr|address|r|route|link|n|neigh|neighbour|rule $, * show"],
   ]),
   "systemctl service launchctl": table([
     [OTHER, "-H|--host"],
-    [READS, "status|show|cat|list|list-*|is-*|print, * status $"],
+    [READS, "status|show|cat|list|list-*|is-*|print|version, * status $"],
     [MACHINE, "*"],
   ]),
-  "journalctl dmesg": ({ args }) => [
-    args.some((arg) => /^--(?:vacuum|rotate|clear|read-clear|flush|setup|cursor-file)|^-[cC]$/.test(arg))
+  journalctl: ({ args }) => [
+    parseOptions(args).has(
+      "--vacuum-size --vacuum-time --vacuum-files --rotate --flush --sync --setup-keys --cursor-file --relinquish-var --update-catalog",
+    )
       ? DESTROYS
       : READS,
   ],
+  dmesg: ({ args }) => {
+    const { has } = parseOptions(args, "-l -f");
+    return [
+      has("-c -C --clear --read-clear")
+        ? DESTROYS
+        : has("-n -D -E --console-level --console-off --console-on")
+          ? MACHINE
+          : READS,
+    ];
+  },
   crontab: ({ args }) => [args.join() === "-l" ? READS : CONTROLS],
   "at batch systemd-run": always(CONTROLS),
   "diskutil tmutil zfs zpool": table([
@@ -82,7 +98,12 @@ export const machine: Family = {
     const { has, values } = parseOptions(args, "-f -t -C -N -b");
     return has("-l -F") ? [OTHER] : has("-f") ? [OTHER, ...uses("write", values("-f"))] : [SECRETS];
   },
-  openssl: ({ args }) => [OTHER, ...(args[0] === "x509" ? [] : uses("read", parseOptions(args, "-in").values("-in")))],
+  openssl: ({ args }) => {
+    const given = (option: string): string[] => args.filter((_, at) => args[at - 1] === option);
+    const written = uses("write", [...given("-out"), ...given("-keyout")]);
+    if (args[0] !== "x509" && args[0] !== "version") return [OTHER, ...uses("read", given("-in")), ...written];
+    return [args.every((arg) => !arg.startsWith("-") || SHOWS_CERTIFICATE.has(arg)) ? READS : OTHER, ...written];
+  },
   tmux: ({ args }) => {
     const [verb = ""] = parseOptions(args, "-L -S", true).operands;
     if (args.some((arg) => /^(?:kill|send|paste|respawn|run|pipe|source|bind|set-hook)/.test(arg))) return [TYPES];

@@ -1,5 +1,5 @@
 import { hostOf, isLocalHost, judgeUrl } from "../fetch.js";
-import { high, OTHER, REMOTE, type RiskFinding } from "../finding.js";
+import { high, OTHER, READS, REMOTE, type RiskFinding } from "../finding.js";
 import { mentionsProduction } from "./alarms.js";
 import { alarmInCode } from "./inline-code.js";
 import { parseOptions } from "./options.js";
@@ -7,7 +7,7 @@ import { always, type Family, type Program, type ProgramEffect, uses } from "./p
 import { secretsIn } from "./table.js";
 
 const SENDS =
-  "-d -F -T --data --data-raw --data-binary --data-urlencode --json --form --upload-file --post-data --post-file --body-data";
+  "-d -F -T --data --data-raw --data-binary --data-urlencode --json --form --form-string --data-ascii --upload-file --post-data --post-file --body-data";
 const VALUED = `${SENDS} -X -H -u -A -b -c -e -m -w -x -D -K --request --method --header --user --max-time --connect-timeout --retry --write-out --output --output-document --url`;
 
 function request(urls: readonly string[], changes: boolean): RiskFinding[] {
@@ -44,6 +44,7 @@ const httpie: Program = ({ args }) => {
 const ssh: Program = ({ args }) => {
   const { operands, has } = parseOptions(args, "-i -p -o -l -L -R -J -F", true);
   const [host = "", ...command] = operands;
+  if (args.join() === "-V") return [READS];
   if (has("-R")) return [high("opens this machine to others")];
   if (command.length === 0 && host.startsWith("git@")) return [OTHER];
   const looks = /^(?:uptime|hostname|df|free|ls|ps|whoami|uname|docker ps|systemctl status)(?: [\w ./-]*)?$/.test(

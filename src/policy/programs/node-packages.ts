@@ -1,65 +1,172 @@
-import { CONTROLS, INSTALLS, MACHINE, OTHER, PUBLISHES, READS, ROUTINE, SECRETS } from "../finding.js";
-import { isDevTool } from "./dev-tools.js";
-import { parseOptions } from "./options.js";
-import type { Program, ProgramEffect } from "./program.js";
-import { everyday, type Row, table } from "./table.js";
-import { runsTasks } from "./tasks.js";
+import { kindOf } from "../../project/disk.js";
+import {
+  isToolInstalled,
+  packageScripts,
+  type ScriptRequest,
+  withDependedOn,
+} from "../../project/tasks/package-scripts.js";
+import { wordSet } from "../../text/word-set.js";
+import { CONTROLS, INSTALLS, MACHINE, OTHER, PUBLISHES, READS, REMOTE, ROUTINE, SECRETS } from "../finding.js";
+import { isDevTool, isPythonTool } from "./dev-tools.js";
+import { everyday, fromLockfile } from "./everyday.js";
+import { type Options, parseOptions } from "./options.js";
+import type { Family, Program, ProgramCall, ProgramEffect } from "./program.js";
+import { table } from "./table.js";
+import { bodyEffects, runsBodies, runsTasks } from "./tasks.js";
 
-const NODE_VALUED = "-C -F --prefix --dir --cwd --filter --workspace --loglevel";
-const NODE_ROWS: readonly Row[] = [
-  [PUBLISHES, "publish|unpublish|deprecate|owner|access, dist-tag add|rm, npm publish"],
-  [SECRETS, "token|login|adduser, config|get ...*oken*|*_auth*"],
-  [CONTROLS, "config set|delete|edit, set"],
-  [
-    READS,
-    "-v $, ls|list|ll|view|info|show|outdated|why|explain|search|root|prefix|whoami, audit|run|bin $, config|pkg get, pm ls, licenses list",
-  ],
-  [MACHINE, "* -g|--global, global"],
-  [ROUTINE, "ci|install|i|pack|dedupe|prune|rebuild $"],
-  [INSTALLS, "install|i|add|update|up|upgrade|create|init|audit|remove|rm|uninstall|link|version"],
-];
-const nodeVerbs = table(NODE_ROWS, NODE_VALUED);
-const NODE_OWN =
-  /^(?:publish|unpublish|deprecate|owner|access|dist-tag|npm|token|login|adduser|config|[gs]et|pkg|pm|ls|list|ll|view|info|show|outdated|why|explain|search|root|prefix|whoami|audit|bin|licenses|global|ci|install|i|pack|dedupe|prune|rebuild|add|update|up|upgrade|create|init|remove|rm|uninstall|link|version|cache|store|)$/;
+const VALUED = "-C -F --prefix --dir --cwd --filter --workspace --loglevel --location";
+const OWN_VERBS = wordSet(`
+  publish unpublish deprecate owner access dist-tag npm token login adduser config get set pkg pm ls list ll view info show
+  outdated why explain search root prefix whoami audit bin licenses global ci install i pack dedupe prune rebuild add update
+  up upgrade create init remove rm uninstall link version cache store org team`);
+/** Tools that are commonly run through the package manager, besides those for everyday work. */
+const OTHER_TOOLS = wordSet("drizzle-kit cdk wrangler vercel changeset supabase knex sst");
+const LOCKFILES: Record<string, string[]> = {
+  npm: ["npm-shrinkwrap.json", "package-lock.json"],
+  pnpm: ["pnpm-lock.yaml"],
+  yarn: ["yarn.lock"],
+  bun: ["bun.lock", "bun.lockb"],
+};
+/** The package's own scripts that each verb runs, with their pre and post scripts. */
+const ON_INSTALL = ["install", "preinstall", "postinstall", "prepare"];
+const ON_PACK = ["prepack", "prepare", "postpack"];
 
-/** Runs a tool that may be downloaded first. */
-export const runsPackage: Program = ({ args }) => {
-  const { operands, flags, values } = parseOptions(args, "-p -c --package --call --from --with --python", true);
+const ownVerbs = (manager: string): Program =>
+  table(
+    [
+      [READS, "owner|access|dist-tag|org|team ls|list"],
+      [PUBLISHES, "publish|unpublish|deprecate|owner|access, dist-tag add|rm, npm publish"],
+      [REMOTE, "org|team *"],
+      [SECRETS, "token|login|adduser, config|get ...*oken*|*_auth*"],
+      [CONTROLS, "config set|delete|edit, set"],
+      [INSTALLS, "audit --fix"],
+      [
+        READS,
+        "-v $, ls|list|ll|view|info|show|outdated|why|explain|search|root|prefix|whoami, audit|run|bin $, config|pkg get, pm ls, licenses list",
+      ],
+      [MACHINE, "* -g|--global, global"],
+      [fromLockfile(...(LOCKFILES[manager] ?? [])), `ci|install|i $${manager === "yarn" ? ", $" : ""}`],
+      [ROUTINE, "pack|dedupe|prune|rebuild $"],
+      [INSTALLS, "install|i|add|update|up|upgrade|create|init|audit|remove|rm|uninstall|link|version"],
+    ],
+    VALUED,
+  );
+
+/** Runs a tool. `fetches` says when the package of that name is downloaded first. */
+function runsPackage({ name: runner, args }: ProgramCall, fetches: "never" | "if absent" | "always"): ProgramEffect[] {
+  const { operands, flags, has, values } = parseOptions(args, "-p -c --package --call --from --with --python", true);
   const [spec = "", ...rest] = operands;
   const name = spec
     .replace(/(?<=.)@(?:latest|next|[\d.^~]+)$/, "")
-    .replace(/^@(?:biomejs(?=\/biome$)|playwright\/test$)\/?/, (scope) =>
-      scope.includes("playwright") ? "playwright" : "",
-    )
+    .replace(/^@biomejs\/biome$/, "biome")
+    .replace(/^@playwright\/test$/, "playwright")
     .replace(/^aws-cdk$/, "cdk")
     .replace(/^(firebase|netlify|eas)-(?:tools|cli)$/, "$1");
-  const plain =
-    isDevTool(name) && flags.every((flag) => /^(?:-y|-q|--yes|--no|--no-install|--quiet|--bun)$/.test(flag));
-  const scripts = values("-c --call").map((script) => ({ script }));
+  const plain = flags.every((flag) => /^(?:-y|-q|--yes|--no|--no-install|--quiet|--bun)$/.test(flag));
+  const isAtHand = (folder: string): boolean => {
+    if (runner === "uvx") return isPythonTool(name);
+    if (fetches === "always" || /.@/.test(spec) || !isDevTool(name)) return false;
+    // Of a folder that is not on this machine, only the name can tell.
+    return fetches === "never" || has("--no --no-install") || isToolInstalled(name, folder) || !kindOf(folder);
+  };
   return [
     ...(name ? [{ run: [name, ...rest.filter((arg, at) => at > 0 || arg !== "--")] }] : []),
-    ...scripts,
-    plain ? ROUTINE : INSTALLS,
+    ...values("-c --call").map((script) => ({ script })),
+    { inFolder: (folder) => [plain && isAtHand(folder) ? ROUTINE : INSTALLS] },
+  ];
+}
+
+const manager: Program = (call): ProgramEffect[] => {
+  const { name, context } = call;
+  const args = call.args.map((arg, at) => (/^--location[= ]global/.test(`${arg} ${call.args[at + 1]}`) ? "-g" : arg));
+  const valued = `${VALUED} ${name === "npm" ? "-w" : ""}`;
+  const { words, workspaces: inWords } = yarnWorkspaces(parseOptions(args, valued, true).operands, name);
+  const [verb = "", ...rest] = words;
+  const runs = /^(?:run(?:-script)?|rum|urn)$/.test(verb);
+  const [task, ...after] = runs
+    ? parseOptions(rest, `${VALUED} -w`, true).operands
+    : [verb.replace(/^ts?t?$/, "test"), ...rest];
+  const isOwnVerb = task === undefined || verb === "" || (!runs && OWN_VERBS.has(verb));
+  const execs = /^(?:exec|x|dlx)$/.test(verb);
+  // npm takes its options from anywhere before `--`. The others hand all that follows a script's name to the script.
+  const dashes = args.includes("--") ? args.indexOf("--") : args.length;
+  const own = args.slice(0, isOwnVerb || (name === "npm" && !execs) ? dashes : args.length - after.length);
+  const options = parseOptions(own, valued);
+  const workspaces = inWords ?? workspacesIn(options, name);
+  const moves = options.values("-C --prefix --dir --cwd").map((folder) => ({ folder }));
+  if (isOwnVerb) {
+    const hooks = /^(?:ci|install|i|add|rebuild|)$/.test(verb) ? ON_INSTALL : verb === "pack" ? ON_PACK : [];
+    const skipsHooks =
+      hooks.length === 0 || (verb === "" && name !== "yarn") || args.includes("--ignore-scripts") || options.has("-v");
+    const request = { names: hooks, workspaces: [], withRoot: true };
+    const scripts: ProgramEffect = { inFolder: (folder) => bodyEffects(packageScripts(folder, request), true) };
+    return [...moves, ...ownVerbs(name)({ ...call, args }), ...(skipsHooks ? [] : [scripts])];
+  }
+  const before = [...everyday(READS, args.slice(0, args.length - words.length)), ...moves];
+  if (execs) {
+    const fetches = verb === "dlx" ? "always" : name === "npm" || name === "bun" ? "if absent" : "never";
+    return [...before, ...runsPackage({ ...call, args: rest }, fetches)];
+  }
+  const passed =
+    name === "npm"
+      ? [...options.operands.slice(runs ? 2 : 1), ...args.slice(dashes + 1)]
+      : after.filter((arg) => arg !== "--");
+  const request: ScriptRequest = {
+    names: [task],
+    args: passed,
+    workspaces,
+    withRoot: options.has("--include-workspace-root"),
+  };
+  // Except in npm, a name that is no script runs the tool of that name, and in bun a file.
+  const mayBeTool = name !== "npm" && !runs && (isDevTool(task) || OTHER_TOOLS.has(task));
+  const otherwise = mayBeTool
+    ? [ROUTINE, { run: [task, ...rest] }]
+    : /\/|\.[cm]?[jt]sx?$/.test(task)
+      ? [...runsTasks([task], rest, context), OTHER]
+      : undefined;
+  return [
+    ...before,
+    runsBodies({ names: [task], args: rest, context, otherwise, read: (folder) => packageScripts(folder, request) }),
   ];
 };
 
-export const nodeManager: Program = (call): ProgramEffect[] => {
-  const { name, args, context } = call;
-  const { operands, values } = parseOptions(args, `${NODE_VALUED} ${name === "npm" ? "-w" : ""}`, true);
-  const own = args.slice(0, args.length - operands.length);
-  const [verb = "", ...rest] = name === "yarn" && operands[0] === "workspace" ? operands.slice(2) : operands;
-  const before = [...everyday(READS, own), ...values("-C --prefix --dir --cwd").map((folder) => ({ folder }))];
-  if (/^(?:exec|x|dlx)$/.test(verb)) return [...before, ...runsPackage({ ...call, args: rest })];
-  if (name === "yarn" && args.length === 0) return [ROUTINE];
-  const runs = /^run(?:-script)?$/.test(verb);
-  const [task] = runs ? parseOptions(rest, `${NODE_VALUED} -w`, true).operands : [verb === "t" ? "test" : verb];
-  if (task === undefined || (!runs && NODE_OWN.test(verb))) return nodeVerbs(call);
-  // Except in npm, a name that is no script runs the tool of that name, and in bun a file.
-  const mayBeTool =
-    name !== "npm" &&
-    !runs &&
-    (isDevTool(task) || /^(?:drizzle-kit|cdk|wrangler|vercel|changeset|supabase|knex|sst)$/.test(task));
-  if (mayBeTool) return [...before, ROUTINE, { run: [task, ...rest] }];
-  const isFile = /\/|\.[cm]?[jt]sx?$/.test(task);
-  return [...before, ...runsTasks([task], rest, context), ...(isFile ? [OTHER] : [])];
+function yarnWorkspaces(
+  operands: readonly string[],
+  manager: string,
+): { words: readonly string[]; workspaces?: string[] } {
+  const [first, second = "", ...rest] = operands;
+  if (manager === "yarn" && first === "workspace") return { words: rest, workspaces: [second] };
+  if (manager !== "yarn" || first !== "workspaces" || !/^(?:run|foreach)$/.test(second)) return { words: operands };
+  return { words: parseOptions(rest, "-j --jobs --from --include --exclude", true).operands, workspaces: [] };
+}
+
+function workspacesIn({ flags, values }: Options, manager: string): string[] | undefined {
+  const named = values(`-F --filter --workspace ${manager === "npm" ? "-w" : ""}`);
+  const all = flags.some((flag) => ["-r", "-ws", "--ws", "--recursive", "--workspaces"].includes(flag));
+  return flags.includes("-ws") ? [] : named.length > 0 || all ? named : undefined;
+}
+
+/** These run a task in many packages, after the tasks that it depends on. */
+const monorepoRunner: Program = ({ name, args, context }) => {
+  const { operands, values } = parseOptions(args, "-F -t -p --filter --target --targets --projects --scope --base");
+  const names = [
+    ...operands.filter((word) => !/^(?:run|run-many|affected)$/.test(word)),
+    ...values("-t --target --targets"),
+  ];
+  if (names.length === 0) return [OTHER];
+  const read = (folder: string) => packageScripts(folder, { names: withDependedOn(names, folder), workspaces: [] });
+  // A target of Nx need not be a package script.
+  return [...(name === "nx" ? runsTasks(names, args, context) : []), runsBodies({ names, args, context, read })];
+};
+
+export const nodePackages: Family = {
+  "npm pnpm yarn bun": manager,
+  "npx bunx": (call) => runsPackage(call, "if absent"),
+  "pnpx uvx": (call) => runsPackage(call, "always"),
+  "turbo nx lerna": monorepoRunner,
+  "npm-run-all npm-run-all2 run-s run-p": ({ args }) =>
+    parseOptions(args, "--max-parallel").operands.map((task) => {
+      const [script = "", ...rest] = task.split(" ");
+      return { run: ["npm", "run", script, ...rest] };
+    }),
 };

@@ -1,4 +1,4 @@
-import { wordsIn } from "./program.js";
+import { wordsIn } from "../../text/word-set.js";
 
 export interface Options {
   operands: string[];

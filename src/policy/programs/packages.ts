@@ -1,10 +1,11 @@
 import { INSTALLS, MACHINE, OTHER, PUBLISHES, READS, ROUTINE, SECRETS } from "../finding.js";
-import { nodeManager, runsPackage } from "./node-packages.js";
+import { everyday, fromLockfile } from "./everyday.js";
 import type { Family, Program } from "./program.js";
-import { everyday, type Row, table } from "./table.js";
+import { type Row, table } from "./table.js";
 import { runsTasks } from "./tasks.js";
 import { wraps } from "./wrappers.js";
 
+const PYTHON_LOCKED = fromLockfile("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock");
 const PYTHON_ROWS: readonly Row[] = [
   [
     MACHINE,
@@ -16,6 +17,7 @@ const PYTHON_ROWS: readonly Row[] = [
     READS,
     "list|show|freeze|check|tree|info|why|graph, pip list|show|freeze|check|tree, env|python info|list|find, index versions",
   ],
+  [PYTHON_LOCKED, "sync $"],
   [ROUTINE, "sync|lock|build|test|fmt $, venv $"],
   [INSTALLS, "install|add|update, pip install"],
 ];
@@ -28,7 +30,7 @@ const runsInEnvironment = wraps(
 const pythonManager: Program = (call) => {
   const [verb, ...rest] = call.args;
   if (verb === "install" && /^(?:poetry|pdm|pipenv)$/.test(call.name) && rest.every((arg) => arg.startsWith("--")))
-    return everyday(ROUTINE, rest);
+    return everyday(PYTHON_LOCKED, rest);
   if (verb !== "run") return pythonVerbs(call);
   const args =
     rest[0] === "-m"
@@ -45,14 +47,15 @@ const pythonManager: Program = (call) => {
 };
 
 const systemManager = table([
-  [OTHER, "-o|-c, update|fetch $"],
-  [READS, "list|ls|info|search|show|policy|outdated|deps|doctor|config|leaves, services list|info, --prefix $"],
+  [OTHER, "-o|-c|--fix, update|fetch $, bundle check|list"],
+  [
+    READS,
+    "list|ls|info|search|show|policy|outdated|deps|uses|desc|doctor|config|leaves, services list|info, --prefix $",
+  ],
   [MACHINE, ""],
 ]);
 
 export const packages: Family = {
-  "npm pnpm yarn bun": nodeManager,
-  "npx bunx pnpx uvx": runsPackage,
   deno: (call) =>
     call.args[0] === "task"
       ? runsTasks([call.args[1] ?? ""], call.args, call.context)
@@ -72,7 +75,7 @@ export const packages: Family = {
       ? [ROUTINE, { run: call.args.slice(1) }]
       : table([
           [READS, "list|show|info|outdated"],
-          [ROUTINE, "$, install|check $"],
+          [fromLockfile("Gemfile.lock"), "$, install|check $"],
         ])(call),
   gem: table([
     [READS, "list|search|info|which"],
@@ -81,7 +84,8 @@ export const packages: Family = {
   ]),
   "composer pod": table([
     [READS, "show|outdated"],
-    [ROUTINE, "install|test|validate|dump-autoload $"],
+    [fromLockfile("composer.lock", "Podfile.lock"), "install $"],
+    [ROUTINE, "test|validate|dump-autoload $"],
     [PUBLISHES, "trunk"],
     [MACHINE, "global"],
   ]),

@@ -1,35 +1,68 @@
-import type { Use } from "../files/judge.js";
+import type { Workplace } from "../../project/place.js";
+import type { TaskBody } from "../../project/tasks/task-bodies.js";
+import type { FileAccess } from "../files/judge.js";
+import type { SearchReach } from "../files/search.js";
 import type { RiskFinding } from "../finding.js";
-import type { Input } from "../shell/scope.js";
 
 /** One run of a program, after the shell has expanded its words. */
 export interface ProgramCall {
   name: string;
   args: readonly string[];
   /** Absent when nothing is piped or redirected into it. */
-  input: Input | undefined;
+  input: ProgramInput | undefined;
   branch: string | undefined;
   /** The command with its wrappers and variables, in which a word such as "production" may stand. */
   context: string;
-  exists(name: string): boolean;
+}
+
+/** What arrives on a command's standard input. */
+export interface ProgramInput {
+  /** Given for a here-document or an `echo`. */
+  text?: string | undefined;
+  /** Given when it is a list of files: patterns that stand for them. */
+  files?: readonly string[] | undefined;
 }
 
 export interface FileEffect {
-  use: Use;
+  use: FileAccess;
   path: string;
   needsOwnRule?: true;
+  /** For a search that opens the files below a folder. */
+  reach?: SearchReach;
+  /** For a folder that a build empties before it fills it. */
+  routineIfBuildOutput?: true;
 }
 
-/** What a program does. A program's entry knows nothing of the project; the caller judges each effect in its place. */
+/** Shell code from one of the project's files. */
+export interface ScriptBody extends TaskBody {
+  /** It is a test, a build or the like by its name, so the project's own code may run in it. */
+  everyday: boolean;
+  /** Its own path and its arguments, for a script that is a file. */
+  argv?: readonly string[];
+}
+
+export type Interpreter = "shell" | "other";
+
+/** What a program does. The caller judges each effect in its place. */
 export type ProgramEffect =
   | RiskFinding
   | FileEffect
   /** The effects that follow happen in this folder. With `stays`, so do the commands that follow. */
   | { folder: string; stays?: true }
-  | { run: readonly string[]; sameShell?: true }
+  /** With `readBy`, the first word is a file that an interpreter is given. */
+  | { run: readonly string[]; sameShell?: true; readBy?: Interpreter }
   | { script: string }
+  | { body: ScriptBody }
+  /** Effects that depend on the project's files. It is asked for each folder in which the program may run. */
+  | { inFolder(folder: string, place: Workplace): ProgramEffect[] }
+  /** The judgement rests on what these files hold now. */
+  | { reliesOn: readonly string[] }
+  /** More paths whose content would be lost. It is asked only when they are to be saved. */
+  | { alsoOverwrites(folder: string, place: Workplace): string[] }
+  /** It takes this entry of the stash, counted from the newest. */
+  | { takesStash: number }
   | { variable: string; value: string }
-  | { output: Input }
+  | { output: ProgramInput }
   | { branch: string }
   /** The command without its global options, for the owner's rules. */
   | { spelling: string }
@@ -41,14 +74,14 @@ export type Program = (call: ProgramCall) => ProgramEffect[];
 /** Each key is one or more program names, with spaces between them. */
 export type Family = Readonly<Record<string, Program>>;
 
-export function uses(use: Use, paths: readonly string[]): FileEffect[] {
+export function uses(use: FileAccess, paths: readonly string[]): FileEffect[] {
   return paths.filter((path) => path !== "-" && path !== "").map((path) => ({ use, path }));
+}
+
+export function searches(paths: readonly string[], reach: SearchReach): FileEffect[] {
+  return uses("search", paths).map((effect) => ({ ...effect, reach }));
 }
 
 export function always(finding: RiskFinding): Program {
   return () => [finding];
-}
-
-export function wordsIn(list: string): string[] {
-  return list.split(/\s+/).filter(Boolean);
 }

@@ -1,7 +1,9 @@
 // Programs that only read, unless one of a few options is given.
-import { OTHER, READS, RUNS_CODE, SECRETS } from "../finding.js";
+
+import { OTHER, READS, SECRETS } from "../finding.js";
 import { parseOptions } from "./options.js";
-import { type Family, type Program, type ProgramEffect, uses } from "./program.js";
+import { type Family, type Program, type ProgramEffect, searches, uses } from "./program.js";
+import { searchesText } from "./text-search.js";
 
 interface Reader {
   valued?: string;
@@ -21,7 +23,9 @@ function shows({ valued = "", writes = "", unsafe = "", filters }: Reader = {}):
     const passes = filters && operands.length === 0 && input && !has("-c --bytes");
     return [
       has(unsafe) || (has(writes) && written.length === 0) ? OTHER : READS,
-      ...uses(has("-r -R --recursive") && !filters ? "search" : "read", operands),
+      ...(has("-r -R --recursive") && !filters
+        ? searches(operands, { hidden: true, ignored: true, followsLinks: true })
+        : uses("read", operands)),
       ...uses(
         "read",
         args.flatMap((arg) => /^--[\w-]+=(.*[./].*)/.exec(arg)?.[1] ?? []),
@@ -40,29 +44,6 @@ function converts(valued: string): Program {
     return [READS, ...uses("read", operands.slice(0, 1)), ...uses("write", operands.slice(1)), ...output];
   };
 }
-
-const SEARCH_VALUED =
-  "-e -f -m -A -B -C --regexp --file --include --exclude --exclude-dir --max-count --context --after-context --before-context";
-const RIPGREP_VALUED =
-  "-g -t -T -j -M -r -d -E --glob --iglob --type --type-not --type-add --replace --max-depth --sort --color --max-columns";
-
-const searches: Program = ({ name, args, input }) => {
-  const isGrep = name.endsWith("grep");
-  const { operands, has, values } = parseOptions(args, `${SEARCH_VALUED} ${isGrep ? "-d" : RIPGREP_VALUED}`);
-  if (has("--pre --hostname-bin --pager")) return [RUNS_CODE];
-  const namesOnly = !isGrep && args.includes("--files");
-  const given = operands.slice(has("-e -f --regexp --file") || namesOnly ? 0 : 1);
-  const descends = isGrep ? has("-r -R -d --recursive --directories --dereference-recursive") : !input;
-  const paths = given.length === 0 && descends ? ["."] : given;
-  const globs = values("--include -g --glob --iglob").filter((glob) => !glob.startsWith("!"));
-  const lists = namesOnly || has("-l --files-with-matches");
-  const listed = paths.flatMap((path) => (globs.length > 0 ? globs : ["**"]).map((glob) => `${path}/${glob}`));
-  const output = lists ? { files: listed } : paths.length === 0 && !has("-o -n -c -b -H") ? input : undefined;
-  const read = namesOnly
-    ? []
-    : [...uses("search", paths), ...uses("search", globs), ...uses("read", values("-f --file"))];
-  return [READS, ...read, ...(output ? [{ output }] : [])];
-};
 
 const queries: Program = ({ name, args }): ProgramEffect[] => {
   const { operands, has, values } = parseOptions(args, "--indent -o -p -I -L");
@@ -98,16 +79,13 @@ export const readers: Family = {
   xmllint: shows({ valued: "--xpath", writes: "-o --output", unsafe: "--shell" }),
   uniq: converts("-f -s -w"),
   xxd: converts("-l -s -c -g"),
-  "grep egrep fgrep zgrep rg ag ack": searches,
+  "grep egrep fgrep zgrep rg ag ack": searchesText,
   "jq yq": queries,
   // These show names, sizes or facts of the machine, and never what a file holds.
-  "ls eza exa lsd stat du df basename dirname realpath readlink which whereis type tr seq yes expr": ({ args }) => [
-    READS,
-    { texts: args },
-  ],
-  "uname whoami id groups uptime nproc arch sw_vers free vm_stat lscpu lsblk locale getconf tty who w cal": () => [
-    READS,
-  ],
+  "ls eza exa lsd stat du df basename dirname realpath readlink which whereis type tr seq yes expr numfmt": ({
+    args,
+  }) => [READS, { texts: args }],
+  "uname whoami id groups uptime nproc sw_vers free vm_stat lscpu lsblk locale getconf tty who w cal": () => [READS],
   "pgrep pidof pstree lsof netstat top tokei mdfind mdls system_profiler vmstat iostat jps": () => [READS],
   wc: ({ args }) => [parseOptions(args).has("--files0-from") ? OTHER : READS],
   "tree cloc scc file": ({ args }) => [

@@ -1,9 +1,11 @@
-import { isSecret } from "../files/kinds.js";
-import { OTHER, type RiskFinding, RUNS_CODE, unknown } from "../finding.js";
+import { isSecret } from "../../project/secret-files.js";
+import { wordSet, wordsIn } from "../../text/word-set.js";
+import { OTHER, type RiskFinding, unknown } from "../finding.js";
 import { wildcardMatch } from "../wildcard.js";
 import { alarmIn, isDryRun } from "./alarms.js";
+import { everyday, pathsIn } from "./everyday.js";
 import { type Options, parseOptions } from "./options.js";
-import { type Program, type ProgramEffect, uses, wordsIn } from "./program.js";
+import { type Program, type ProgramEffect, uses } from "./program.js";
 
 /**
  * A finding, and the uses of a program that it holds for, with commas between them. In a use, plain words are the first
@@ -12,28 +14,24 @@ import { type Program, type ProgramEffect, uses, wordsIn } from "./program.js";
  */
 export type Row = readonly [RiskFinding, string];
 
-/** Options by which a build or a test runs another program. */
-const RUNS_ANOTHER =
-  /^--?(?:exec\w*|toolexec|vettool|extld|(?:script-)?shell|node-options|eval|init-script|compiler|wrapper|pre|(?:upload|receive)-pack|userconfig|registry|(?:extra-)?index-url|python-executable|pastebin)(?:=|$)|^-D(?:exec|maven\.ext)|-extld|javaagent|^data:|\.runner|rustc-wrapper|^\w+:\/\//;
+/** With one of these, a subcommand that reads may also write. */
+const WRITES_TOO = wordSet("--fix --write --delete --prune --apply --output-file --outfile --save-to");
 
-/** A program that is told by its subcommands. The first row that fits decides. */
-export function table(rows: readonly Row[], valued = ""): Program {
+/** A program that is told by its subcommands. The first row that fits decides. Without `judgesArguments`, the caller sees to files and options. */
+export function table(rows: readonly Row[], valued = "", judgesArguments = true): Program {
   return ({ name, args, context }) => {
     const options = parseOptions(args, valued);
     const row = rows.find(([, list]) => fitsAny(list, options));
     const finding = row?.[0] ?? alarmIn(options.operands.slice(0, 1), args, context) ?? OTHER;
+    const wipes = options.operands[0] === "clean";
     const spelling = { spelling: [name, ...options.operands, ...options.flags].join(" ") };
     if (finding.grade === "high")
       return [isDryRun(args) && !finding.needsOwnRule ? unknown("is a dry run") : finding, spelling];
-    if (finding.grade === "routine") return [...everyday(finding, args), spelling];
+    if (!judgesArguments) return [finding, spelling];
+    if (finding.grade === "read" && options.flags.some((flag) => WRITES_TOO.has(flag))) return [OTHER, spelling];
+    if (finding.grade === "routine") return [...everyday(finding, args, wipes), spelling];
     return [finding, spelling, ...(finding.grade === "read" ? secretsIn(args) : [])];
   };
-}
-
-/** Everyday work stays so only while its arguments keep it inside the project. */
-export function everyday(finding: RiskFinding, args: readonly string[]): ProgramEffect[] {
-  const paths = args.filter((arg, at) => !/^--env-file/.test(arg) && args[at - 1] !== "--env-file").flatMap(pathsIn);
-  return [args.some((arg) => RUNS_ANOTHER.test(arg)) ? RUNS_CODE : finding, ...uses("pass", paths)];
 }
 
 /** The arguments that name a file of secrets, for a program of which it is not known which arguments are files. */
@@ -47,14 +45,6 @@ export function secretsIn(args: readonly string[]): ProgramEffect[] {
       .flatMap(pathsIn)
       .filter((path) => path.length < 1024 && !/\s/.test(path) && /[./]/.test(path) && isSecret(`/${path}`)),
   );
-}
-
-/** The paths that an argument may hold: `FILE`, `--out=FILE`, `-oFILE`, `@FILE` or `xml:FILE`. */
-function pathsIn(arg: string): string[] {
-  if (arg.includes("\n")) return [];
-  const value = arg.replace(/^(?:-[a-zA-Z](?=[/.~])|[\w.-]*=)/, "").replace(/^(?:[\w.-]*=|[\w-]+:(?=[/.~])|@)/, "");
-  // A tilde that the shell left alone is still expanded by many programs.
-  return value.startsWith("-") ? [] : [value.replace(/^~/, "/~")];
 }
 
 export function fitsAny(list: string, options: Options): boolean {

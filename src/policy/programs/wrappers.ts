@@ -1,10 +1,11 @@
 // Programs that run another command.
-import { high, OTHER, READS, SECRETS } from "../finding.js";
+
+import { wordsIn } from "../../text/word-set.js";
+import { high, OTHER, READS, ROUTINE, RUNS_CODE, SECRETS } from "../finding.js";
 import { openValue } from "../shell/open-value.js";
 import { judgeAssignment } from "../shell/variables.js";
 import { parseOptions } from "./options.js";
 import type { Family, Program, ProgramEffect } from "./program.js";
-import { wordsIn } from "./program.js";
 
 /** `valued` and `plain` are its harmless options, and `skip` counts its own operands. */
 export function wraps(valued = "", plain = "", skip = 0): Program {
@@ -72,13 +73,30 @@ export const wrappers: Family = {
   "nice ionice": wraps("-n -c"),
   stdbuf: wraps("-i -o -e"),
   "caffeinate xvfb-run unbuffer chronic noglob xcrun": wraps("", "-a -i -d -s"),
-  "exec nohup setsid busybox strace ltrace valgrind parallel": unsure("-o -e -j"),
-  flock: unsure("-w", 1),
+  "nohup setsid busybox strace ltrace valgrind parallel": unsure("-o -e -j"),
+  "flock taskset chrt setarch faketime": unsure("-w", 1),
+  arch: (call) => {
+    const args = call.args.filter((arg, at) => at > 0 || !/^-(?:arm64e?|x86_64)$/.test(arg));
+    return args.length === 0 ? [READS] : wraps("-arch")({ ...call, args });
+  },
+  "c8 nyc": (call) =>
+    /^(?:report|check-coverage)$/.test(call.args[0] ?? "")
+      ? [ROUTINE]
+      : [ROUTINE, ...wraps("-r --reporter", "--all")(call)],
+  shx: wraps(),
   "dotenv env-cmd": unsure("-e -f"),
-  "watch hyperfine concurrently": ({ name, args }) => {
+  "watch hyperfine": ({ name, args }) => {
     const { operands } = parseOptions(args, "-n -w -r --warmup --runs", true);
     return [OTHER, ...(name === "watch" ? [operands.join(" ")] : operands).map((script) => ({ script }))];
   },
+  concurrently: ({ args }) => [
+    RUNS_CODE,
+    ...parseOptions(args, "-n -c -p -s -m --names --prefix --prefix-colors --success --max-processes").operands.map(
+      (script) => ({
+        script: script.replace(/^(npm|pnpm|yarn|bun):(\S+)/, "$1 run '$2'"),
+      }),
+    ),
+  ],
   "sudo doas pkexec su runuser chroot nsenter": ({ args }) => {
     const { operands } = parseOptions(args, "-u -g", true);
     return [high("runs as another user"), ...(operands.length > 0 ? [{ run: operands }] : [])];

@@ -1,6 +1,7 @@
 import type { Workplace } from "../../project/place.js";
-import { isSecret } from "../files/kinds.js";
+import { isSecret } from "../../project/secret-files.js";
 import type { ActionStep } from "../finding.js";
+import type { ProgramInput } from "../programs/program.js";
 import { isOpen, openValue } from "./open-value.js";
 
 /** What the commands so far have changed in the shell. */
@@ -9,28 +10,28 @@ export interface Scope {
   folders: readonly string[];
   variables: ReadonlyMap<string, string>;
   branch: string | undefined;
-  input?: Input | undefined;
+  input?: ProgramInput | undefined;
+  /** The variables that stand in front of the present command. */
+  settings?: readonly [string, string][] | undefined;
 }
 
-/** What arrives on a command's standard input. */
-export interface Input {
-  /** Given for a here-document or an `echo`. */
-  text?: string | undefined;
-  /** Given when it is a list of files: patterns that stand for them. */
-  files?: readonly string[] | undefined;
-}
-
-/** The judgement of one line, while it is under way. */
+/** The judgement of one line, or of a script that it runs, while it is under way. */
 export interface Walk {
   place: Workplace;
   steps: ActionStep[];
   /** Counts down, so that no line takes long. */
   budget: { left: number };
   depth: number;
+  /** What the line shares with all the scripts that it runs. */
+  line: { written: string[]; stashesTaken: number; budgetForBodies: { left: number } };
+  /** Present inside a script. `trail` stands for the scripts that are running, and a function gives the scope after it. */
+  body?: { trail: readonly string[]; everyday: boolean; functions: Map<string, (scope: Scope) => Scope> };
   /** Judges shell code that a command runs. */
-  script(source: string, scope: Scope): void;
+  script(source: string, scope: Scope, walk: Walk): void;
 }
 
+/** It ends each argument in the variable `@`. No command can hold it. */
+const ARGUMENT_END = "\x1f";
 const MAX_FOLDERS = 6;
 
 /** What holds after one of two paths was taken. */
@@ -55,4 +56,14 @@ export function either(a: Scope, b: Scope): Scope {
 
 export function withVariable(scope: Scope, name: string, value: string): Scope {
   return { ...scope, variables: new Map(scope.variables).set(name, value) };
+}
+
+export function withArguments(scope: Scope, args: readonly string[]): Scope {
+  return withVariable(scope, "@", args.map((arg) => arg + ARGUMENT_END).join(""));
+}
+
+/** The arguments of the script or function that is running, where they are known. */
+export function argumentsIn({ variables }: Scope): string[] | undefined {
+  const joined = variables.get("@");
+  return joined === undefined || isOpen(joined) ? undefined : joined.split(ARGUMENT_END).slice(0, -1);
 }

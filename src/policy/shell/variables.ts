@@ -1,4 +1,5 @@
 import { needsOwnRule, unknown } from "../finding.js";
+import { mentionsProduction } from "../programs/alarms.js";
 import { type ProgramEffect, uses } from "../programs/program.js";
 import { isOpen } from "./open-value.js";
 
@@ -25,10 +26,16 @@ const LIKELY_IN_USE =
 /** What setting a variable does. `exported` says that programs are sure to see it. */
 export function judgeAssignment(name: string, value: string, exported: boolean): ProgramEffect[] {
   if (FOLDERS.test(name)) return uses("pass", value.split(":")).map((effect) => ({ ...effect, needsOwnRule: true }));
+  // A build for production is everyday work. Any other setting that says so points a program at the live system.
+  if (
+    (mentionsProduction(value) && name !== "NODE_ENV" && (exported || HARMLESS.test(name))) ||
+    (exported && value.includes("://") && !/\/\/(?:[^/]*@)?(?:localhost|127\.0\.0\.1)[:/]/.test(value))
+  )
+    return [needsOwnRule(unknown(`sets ${name}, which can point a program at a live system`))];
   if ((HARMLESS.test(name) && !isOpen(value) && !value.includes("://")) || HARMLESS_VALUES.test(`${name}=${value}`))
     return [];
   if (/^\w+$/.test(name) && !exported && !LIKELY_IN_USE.test(name)) return [];
-  return [needsOwnRule(unknown(`sets ${name}, which can change what a program does`))];
+  return [needsOwnRule(unknown(`sets ${name}, which can change what a program does`, "sets-variable"))];
 }
 
 export function namesSecret(text: string): boolean {

@@ -1,30 +1,31 @@
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 import type { Workplace } from "../../project/place.js";
 import { type ActionStep, high, needsOwnRule, type RiskFinding, unknown } from "../finding.js";
-import { judgeCommand, judgeRedirections, stepFor } from "./command.js";
+import { judgeCommand, judgeRedirections } from "./command.js";
+import { stepFor } from "./effects.js";
 import { evaluates } from "./evaluates.js";
 import { openValue } from "./open-value.js";
-import { either, type Scope, type Walk, withVariable } from "./scope.js";
+import { argumentsIn, either, type Scope, type Walk, withVariable } from "./scope.js";
 import { judgeAssignment } from "./variables.js";
 import { expandWord } from "./words.js";
 
 const MAX_LINE_CHARS = 100_000;
+/** About how many commands and files a line may hold, and again all the scripts that it runs. */
+const MAX_WORK = 3000;
 const MAX_DEPTH = 60;
 const UNPARSED = needsOwnRule(unknown("cannot be parsed as a shell command", "unreadable"));
 /** It is high because padding a dangerous line must not make it milder. */
 const TOO_LONG = needsOwnRule(high("is too long or too deeply nested to be judged", "unreadable"));
 const COMPUTED = needsOwnRule(unknown("lets the shell evaluate a value, which can run code", "unreadable"));
+const EMPTIES_INPUT = needsOwnRule(unknown("empties the file that it is to read"));
 /** Characters that a terminal hides or that make it show other text. */
 const HIDDEN = /[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069]/;
 
 /** Each command that a line would run, with what it does. */
-export function stepsOfLine(
-  line: string,
-  place: Workplace,
-  budget: Walk["budget"],
-  folders: readonly string[] = [place.cwd],
-): ActionStep[] {
-  const walk: Walk = { place, steps: [], budget, depth: 0, script: (source, scope) => script(source, scope, walk) };
+export function stepsOfLine(line: string, place: Workplace, folders: readonly string[] = [place.cwd]): ActionStep[] {
+  const budget = { left: MAX_WORK };
+  const shared = { written: [], stashesTaken: 0, budgetForBodies: { left: MAX_WORK } };
+  const walk: Walk = { place, steps: [], budget, depth: 0, line: shared, script };
   const scope = { folders, variables: new Map(), branch: place.branch };
   script(line, scope, walk);
   if (budget.left < 0) note(TOO_LONG, line, scope, walk);
@@ -65,7 +66,11 @@ function visitNode(node: SyntaxNode, scope: Scope, walk: Walk): Scope {
   switch (node.type) {
     case "Command":
       children(scope);
-      return judgeCommand(node, scope, walk);
+      return watchingInput(scope, walk, () => judgeCommand(node, scope, walk));
+    case "Function":
+      if (!walk.body) break;
+      walk.body.functions.set(node.name.value, (from) => visit(node.body, from, walk));
+      return scope;
     case "Script":
     case "CompoundList":
       if (node.type === "Script" && node.errors?.length) note(UNPARSED, "", scope, walk);
@@ -88,17 +93,21 @@ function visitNode(node: SyntaxNode, scope: Scope, walk: Walk): Scope {
     }
     case "Pipeline":
       // zsh runs the last command of a pipeline in the shell itself.
-      return either(
-        scope,
-        node.commands.reduce((before, command, at) => {
-          const input = at === 0 ? scope.input : node.commands[at - 1]?.type === "Command" ? (before.input ?? {}) : {};
-          return visit(command, { ...scope, input }, walk);
-        }, scope),
+      return watchingInput(scope, walk, () =>
+        either(
+          scope,
+          node.commands.reduce((before, command, at) => {
+            const input =
+              at === 0 ? scope.input : node.commands[at - 1]?.type === "Command" ? (before.input ?? {}) : {};
+            return visit(command, { ...scope, input }, walk);
+          }, scope),
+        ),
       );
     case "For": {
       const name = node.name.value;
       for (const word of node.wordlist ?? []) visit(word, scope, walk);
-      const values = node.wordlist?.flatMap((word) => expandWord(word, scope, walk.place)) ?? [openValue("$@")];
+      const values = node.wordlist?.flatMap((word) => expandWord(word, scope, walk.place)) ??
+        argumentsIn(scope) ?? [openValue("$@")];
       stepFor([], [], judgeAssignment(name, openValue(name), false), scope, walk);
       return (values.length > 0 ? values : [""]).reduce(
         (now, value) => repeat((from) => visit(node.body, withVariable(from, name, value), walk), now),
@@ -115,10 +124,22 @@ function visitNode(node: SyntaxNode, scope: Scope, walk: Walk): Scope {
       if (node.type !== "Subshell" && !node.script) note(UNPARSED, node.text, scope, walk);
       children(node.type === "ProcessSubstitution" ? { ...scope, input: {} } : scope);
       return scope;
-    default:
-      if (evaluates(node, scope)) note(COMPUTED, "", scope, walk);
-      return children(scope);
   }
+  if (evaluates(node, scope)) note(COMPUTED, "", scope, walk);
+  return children(scope);
+}
+
+/** The shell opens a redirection before any command of the pipeline reads, so `sort a > a` loses all of `a`. */
+function watchingInput(scope: Scope, walk: Walk, judge: () => Scope): Scope {
+  const first = walk.steps.length;
+  const after = judge();
+  const steps = walk.steps.slice(first).filter(({ within }) => !within);
+  const read = new Set(
+    steps.flatMap(({ findings }) => findings.flatMap(({ subject }) => (subject?.kind === "read" ? subject.name : []))),
+  );
+  const redirected = steps.flatMap(({ commands, findings }) => (commands.length === 0 ? findings : []));
+  if (redirected.some(({ overwrites }) => overwrites && read.has(overwrites))) note(EMPTIES_INPUT, "", scope, walk);
+  return after;
 }
 
 /** A loop's second round starts from what the first has changed, and a folder that keeps changing is not known. */
