@@ -78,7 +78,7 @@ function renderSuggestions(found: Suggestions, configFile: string): string {
     "rules:",
     ...rules.map(
       (rule) =>
-        `  - { command: ${JSON.stringify(rule.command)}, in: ${JSON.stringify(rule.in)}, then: approve } # ${rule.times} times`,
+        `  - { command: ${JSON.stringify(rule.command)}, in: ${JSON.stringify(rule.in)}, then: approve } # ${plural(rule.times, "time")}`,
     ),
   ].join("\n");
 }

@@ -18,7 +18,7 @@ const SECRET = anyOf(
   /\/(?:secrets?|credentials)\/[^/]+\.(?:json|ya?ml|toml|txt|ini|enc)$|\/gh\/hosts\.yml$/,
   /\/(?:service[-_]?account|client_secret|firebase-adminsdk)[^/]*\.json$/,
   /\.(?:pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfstate(?:\.backup)?|tfvars(?:\.json)?|kubeconfig|ovpn|publishsettings)$/,
-  /\/(?:local\.settings\.json|\.sentryclirc|sentry\.properties|keystore\.properties|\.databrickscfg|rclone\.conf|wp-config\.php)$/,
+  /\/(?:local\.settings\.json|appsettings\.(?:production|staging)\.json|\.sentryclirc|sentry\.properties|keystore\.properties|\.databrickscfg|rclone\.conf|wp-config\.php)$/,
   /\/(?:passwords?|api[-_]?keys?|recovery[-_]codes)\.(?:txt|csv|json|ya?ml)$|\/\.(?:msmtprc|authinfo|netlify\/config\.json)$/,
   /^(?:\/private)?\/etc\/(?:g?shadow|sudoers|master\.passwd|ssl\/private)|^\/proc\/.+\/(?:environ|mem)$|^(?:\/var)?\/run\/secrets/,
 );

@@ -23,6 +23,7 @@ test("the rules that suggest prints can be pasted, and then hold in policy test"
     "python3 -c 1",
     "./deploy.sh",
     "./deploy.sh",
+    "git push -u origin fix && gh pr create --fill",
   ];
   const records = ran.map((command, at) => ({
     type: "assistant",
@@ -34,9 +35,13 @@ test("the rules that suggest prints can be pasted, and then hold in policy test"
   }));
   put(".claude/projects/shop/s.jsonl", records.map((record) => `${JSON.stringify(record)}\n`).join(""));
   const text = watchmate("suggest");
-  expect(text).toContain("Of 7 commands in 1 session, supervise would have approved 1 (14%). Of high risk: 2 (29%).");
+  expect(text).toContain("Of 8 commands in 1 session, supervise would have approved 1 (13%). Of high risk: 2 (25%).");
   const rules = text.slice(text.indexOf("rules:\n"));
-  expect(rules).toBe('rules:\n  - { command: "./e2e.sh *", in: "~/shop", then: approve } # 2 times\n');
+  expect(rules.split("\n").slice(1, -1)).toEqual([
+    '  - { command: "./e2e.sh *", in: "~/shop", then: approve } # 2 times',
+    '  - { command: "git push*", in: "~/shop", then: approve } # 1 time',
+    '  - { command: "gh pr create*", in: "~/shop", then: approve } # 1 time',
+  ]);
   expect(watchmate("test", "--cwd", cwd, "./e2e.sh -q")).toMatch(/^ask: .* by supervise\.approve/);
 
   put(".config/watchmate/config.yaml", rules);
@@ -44,4 +49,6 @@ test("the rules that suggest prints can be pasted, and then hold in policy test"
     then: "approve",
     rule: "rule 1 (command: ./e2e.sh *)",
   });
+  const pushes = ["git push origin fix && gh pr create", "git push -f origin fix", "git push origin main"];
+  expect(pushes.map((line) => watchmate("test", "--cwd", cwd, line).split(":")[0])).toEqual(["approve", "ask", "ask"]);
 });

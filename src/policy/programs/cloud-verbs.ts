@@ -20,7 +20,7 @@ const CHANGES = wordSet(`
   terminate kill run invoke exec execute submit send attach detach associate disassociate authorize revoke register
   deregister enable disable import restore reset purge rotate renew regenerate change batch cancel deallocate upload push ssh
   copy move swap suspend resume schedule drain on off prune reconcile transact tag untag retry replace failover transfer
-  grant flush clear`);
+  grant flush clear write accept reject assign allocate activate deactivate abort archive confirm`);
 /** These also name groups, as in `gcloud run services list`. */
 const GROUPS = wordSet("run batch deploy release tag schedule transfer");
 const CREDENTIALS = wordSet(`

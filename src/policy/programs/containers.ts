@@ -75,7 +75,10 @@ const CLUSTER_VALUED =
 const kubectlVerbs = table(
   [
     [SECRETS, "get ...secret|secrets|secret/*|secrets/*|secret.*|secrets.*, config view --raw|--flatten, create token"],
-    [OTHER, "--kubeconfig|--server|-s|--raw, port-forward|proxy|diff|kustomize|wait|completion, cluster-info dump"],
+    [
+      OTHER,
+      "--kubeconfig|--server|-s|--raw, port-forward|proxy|diff|kustomize|wait|completion, cluster-info dump, get cm|configmap|configmaps -o|--output",
+    ],
     [
       READS,
       "get|describe|logs|top|explain|version|api-resources|api-versions|cluster-info|events, config view|current-context|get-*, rollout status|history, auth can-i|whoami",

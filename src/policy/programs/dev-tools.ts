@@ -40,9 +40,18 @@ export const devTools: Family = {
   "phpunit pest phpstan psalm phpcs php-cs-fixer pint gcc g++ cc c++ clang clang++ clang-format clang-tidy ctest":
     works,
   "shellcheck shfmt actionlint hadolint tflint taplo typos bats protoc stylua luacheck": works,
-  "vite next nuxt nuxi astro remix gatsby parcel ng react-scripts mkdocs docusaurus storybook jekyll": only(
+  "vite next nuxt nuxi astro remix gatsby parcel ng react-scripts storybook": only(
     "build|lint|check|typecheck|test|generate",
   ),
+  // These empty the folder into which they build.
+  "mkdocs docusaurus jekyll": (call) =>
+    call.args[0] === "build"
+      ? everyday(
+          ROUTINE,
+          call.args.map((arg) => (arg === "-d" ? "--destination" : arg)),
+          true,
+        )
+      : only("check")(call),
   // It empties the folder that --output names.
   playwright: (call) => (call.args[0] === "test" ? everyday(ROUTINE, call.args, true) : only("test")(call)),
   "patch-package": ({ args }) => [args.length === 0 ? ROUTINE : OTHER],

@@ -11,7 +11,7 @@ const RUNS_ANOTHER = wordSet(`
 const VALUE_RUNS_ANOTHER = /^--?exec|^-D(?:exec|maven\.ext)|-extld|javaagent|^data:|\.runner|rustc-wrapper|^\w+:\/\//;
 
 /** Words in an option's name that ask for more than a build or a test does. */
-const ASKS_FOR_MORE = wordSet("push remove delete global system share sudo");
+const ASKS_FOR_MORE = wordSet("push remove delete global system share sudo record");
 /** Options whose value is where the output goes. */
 const OUTPUTS = wordSet(`
   o out output outdir outfile outputdir outputfile outputpath dest destination targetdir builddir distdir sitedir

@@ -108,7 +108,12 @@ export const files: Family = {
     /^-[ltv]q?$/.test(args[0] ?? "") && args.length === 2 ? READS : OTHER,
     ...uses("receive", parseOptions(args, "-d").values("-d")),
   ],
-  "zip 7z gzip bzip2 xz zstd": ({ args }) => [OTHER, ...uses("copy", parseOptions(args, "-x").operands)],
+  "zip 7z": ({ args }) => [OTHER, ...uses("copy", parseOptions(args, "-x").operands)],
+  "gzip gunzip bzip2 bunzip2 xz unxz zstd": ({ args }) => {
+    const { operands, flags, has } = parseOptions(args);
+    const reads = has("-c -t -l") && flags.every((flag) => /^-[ctldvq\d]+$/.test(flag));
+    return reads ? [READS, ...uses("read", operands)] : [OTHER, ...uses("copy", operands)];
+  },
   "patch apply_patch": ({ args, input }) => {
     const patch = [...args, input?.text ?? ""].join("\n");
     const named = [...patch.matchAll(/^(?:\*{3} (?:\w+ File|Move to): |\+{3} (?:b\/)?)(.+)/gm)].map(

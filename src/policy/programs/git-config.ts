@@ -1,4 +1,4 @@
-import { CONTROLS, OTHER, READS } from "../finding.js";
+import { CONTROLS, OTHER, READS, SECRETS } from "../finding.js";
 import { parseOptions } from "./options.js";
 import { type ProgramEffect, uses } from "./program.js";
 import { fitsAny } from "./table.js";
@@ -10,7 +10,10 @@ export function config(rest: readonly string[]): ProgramEffect[] {
     has("-e --edit --unset --unset-all --add --replace-all --remove-section --rename-section") ||
     operands[0] === "edit";
   if (!changes && fitsAny("-l|--list|--get|--get-all|--get-regexp, get|list, * $", options))
-    return [READS, ...uses("read", values("-f --file"))];
+    return [
+      operands.some((key) => /token|password|extraheader/i.test(key)) ? SECRETS : READS,
+      ...uses("read", values("-f --file")),
+    ];
   const harmless =
     !has("--global --system -f --file") &&
     /^(?:user\.(?:name|email)|pull\.\w+|core\.(?:autocrlf|filemode))$/.test(operands[0] ?? "");

@@ -1,9 +1,12 @@
 // What a git command would do to the files that it does not name.
+
 import { kindOf } from "../../project/disk.js";
 import { type FileState, ignoredPaths, listedFiles, pathsInTheWayOf } from "../../project/git-queries.js";
+import { worktreeAt } from "../../project/repository.js";
 import { holdsSecret } from "../../project/secret-files.js";
 import { wordSet } from "../../text/word-set.js";
 import { reachesSecret } from "../files/search.js";
+import { unknown } from "../finding.js";
 import { isOpen } from "../shell/open-value.js";
 import type { Options } from "./options.js";
 import { type ProgramEffect, searches } from "./program.js";
@@ -56,7 +59,9 @@ function listsSecret(verb: string, states: FileState[], paths: readonly string[]
         const specs = orAll ? paths.filter((path) => /[*:]/.test(path) || kindOf(`${folder}/${path}`)) : paths;
         // A file that is named is judged by its name, and git need not be asked.
         if (specs.length > 0 && specs.every((path) => kindOf(`${folder}/${path}`) === "file")) return [];
-        const secret = listedFiles(folder, states, specs, place)?.find((file) => holdsSecret(file) && kindOf(file));
+        const files = listedFiles(folder, states, specs, place);
+        if (!files) return worktreeAt(folder) ? [unknown(`${verb} files that git does not list`)] : [];
+        const secret = files.find((file) => holdsSecret(file) && kindOf(file));
         return secret ? [reachesSecret(verb, secret, place)] : [];
       },
     },

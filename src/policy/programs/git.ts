@@ -53,11 +53,11 @@ const ROWS: readonly Row[] = [
   [
     OTHER,
     `commit --amend|--no-verify|-n, add -f|--force, branch -d|--delete|-m|-c|-C|--move|-u|--set-upstream-to|--unset-upstream|--edit-description, tag -d|--delete|-f|--force,
-    fetch -f|--force|-P|--prune-tags, hash-object -w, apply --apply, symbolic-ref * *, symbolic-ref -d|--delete, fsck --lost-found, merge|rebase|pull -s|--strategy`,
+    fetch -f|--force|-P|--prune-tags, hash-object -w, apply --apply, help -w|--web, symbolic-ref * *, symbolic-ref -d|--delete, fsck --lost-found, merge|rebase|pull -s|--strategy`,
   ],
   [
     READS,
-    `status|log|diff|show|blame|annotate|grep|shortlog|describe|whatchanged|cherry|range-diff|show-branch|show-ref|version, $,
+    `status|log|diff|show|blame|annotate|grep|shortlog|describe|whatchanged|cherry|range-diff|show-branch|show-ref|version|help, $,
     rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file|merge-base|name-rev|for-each-ref|count-objects|symbolic-ref|fsck,
     diff-tree|diff-index|diff-files|check-ignore|check-attr|verify-commit|verify-tag|hash-object|merge-tree, branch|tag $, branch|tag -l|--list, apply --check|--stat|--numstat`,
   ],

@@ -64,6 +64,8 @@ const PROJECT_TOOL =
 const OFTEN_WRAPPED = wordSet(
   "rm git sudo sh bash zsh npm pnpm yarn npx make docker kubectl terraform aws gcloud curl rsync dd find psql watchmate",
 );
+/** `VERB --help` only prints. In other programs the verb may be a script or an alias. */
+const HELPS_WITH_VERBS = wordSet("npm docker kubectl gh uv pip terraform helm brew");
 const BYPASS_FLAGS = new Set(agents.flatMap(({ bypassFlags = [] }) => bypassFlags));
 
 /** What running a program does. `program` is the command's first word. */
@@ -78,7 +80,8 @@ export function effectsOf(program: string, given: Omit<ProgramCall, "name">, rea
   const known = PROGRAMS.get(name);
   const asksAbout =
     known &&
-    (/^--(?:version|help)$/.test(args.join(" ")) || (isDevTool(name) && /^[a-z]+ --help$/.test(args.join(" "))));
+    (/^--(?:version|help)$/.test(args.join(" ")) ||
+      ((isDevTool(name) || HELPS_WITH_VERBS.has(name)) && /^[a-z]+ --help$/.test(args.join(" "))));
   let effects = asksAbout ? [READS] : (known ?? unknownProgram)({ ...given, name });
   if (PROJECT_TOOL.test(program)) effects.push(ROUTINE, { use: "pass", path: program.slice(0, cut) });
   else if (!SYSTEM_FOLDER.test(program.slice(0, cut)) || (readBy && !known)) {

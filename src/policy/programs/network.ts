@@ -45,6 +45,7 @@ const ssh: Program = ({ args }) => {
   const { operands, has } = parseOptions(args, "-i -p -o -l -L -R -J -F", true);
   const [host = "", ...command] = operands;
   if (args.join() === "-V") return [READS];
+  if (has("-G -Q")) return [OTHER];
   if (has("-R")) return [high("opens this machine to others")];
   if (command.length === 0 && host.startsWith("git@")) return [OTHER];
   const looks = /^(?:uptime|hostname|df|free|ls|ps|whoami|uname|docker ps|systemctl status)(?: [\w ./-]*)?$/.test(

@@ -18,7 +18,8 @@ const VALUED = "-C -F --prefix --dir --cwd --filter --workspace --loglevel --loc
 const OWN_VERBS = wordSet(`
   publish unpublish deprecate owner access dist-tag npm token login adduser config get set pkg pm ls list ll view info show
   outdated why explain search root prefix whoami audit bin licenses global ci install i pack dedupe prune rebuild add update
-  up upgrade create init remove rm uninstall link version cache store org team`);
+  up upgrade create init remove rm uninstall link version cache store org team
+  hook help setup env self-update import patch fetch un unlink`);
 /** Tools that are commonly run through the package manager, besides those for everyday work. */
 const OTHER_TOOLS = wordSet("drizzle-kit cdk wrangler vercel changeset supabase knex sst");
 const LOCKFILES: Record<string, string[]> = {
@@ -34,15 +35,15 @@ const ON_PACK = ["prepack", "prepare", "postpack"];
 const ownVerbs = (manager: string): Program =>
   table(
     [
-      [READS, "owner|access|dist-tag|org|team ls|list"],
+      [READS, "owner|access|dist-tag|org|team|hook ls|list"],
       [PUBLISHES, "publish|unpublish|deprecate|owner|access, dist-tag add|rm, npm publish"],
-      [REMOTE, "org|team *"],
+      [REMOTE, "org|team|hook *"],
       [SECRETS, "token|login|adduser, config|get ...*oken*|*_auth*"],
       [CONTROLS, "config set|delete|edit, set"],
       [INSTALLS, "audit --fix"],
       [
         READS,
-        "-v $, ls|list|ll|view|info|show|outdated|why|explain|search|root|prefix|whoami, audit|run|bin $, config|pkg get, pm ls, licenses list",
+        "-v $, ls|list|ll|view|info|show|outdated|why|explain|search|root|prefix|whoami|help, audit|run|bin $, config|pkg get, pm ls, licenses list",
       ],
       [MACHINE, "* -g|--global, global"],
       [fromLockfile(...(LOCKFILES[manager] ?? [])), `ci|install|i $${manager === "yarn" ? ", $" : ""}`],
@@ -86,8 +87,9 @@ const manager: Program = (call): ProgramEffect[] => {
   const [task, ...after] = runs
     ? parseOptions(rest, `${VALUED} -w`, true).operands
     : [verb.replace(/^ts?t?$/, "test"), ...rest];
-  const isOwnVerb = task === undefined || verb === "" || (!runs && OWN_VERBS.has(verb));
   const execs = /^(?:exec|x|dlx)$/.test(verb);
+  const isScript = name === "npm" ? /^(?:t|tst|test|start|stop|restart)$/.test(verb) : !OWN_VERBS.has(verb);
+  const isOwnVerb = task === undefined || verb === "" || (!runs && !execs && !isScript);
   // npm takes its options from anywhere before `--`. The others hand all that follows a script's name to the script.
   const dashes = args.includes("--") ? args.indexOf("--") : args.length;
   const own = args.slice(0, isOwnVerb || (name === "npm" && !execs) ? dashes : args.length - after.length);

@@ -47,7 +47,7 @@ const pythonManager: Program = (call) => {
 };
 
 const systemManager = table([
-  [OTHER, "-o|-c|--fix, update|fetch $, bundle check|list"],
+  [OTHER, "-o|-c|--fix, update|fetch $, bundle check|list|dump, cleanup -n"],
   [
     READS,
     "list|ls|info|search|show|policy|outdated|deps|uses|desc|doctor|config|leaves, services list|info, --prefix $",

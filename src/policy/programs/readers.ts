@@ -87,6 +87,7 @@ export const readers: Family = {
   }) => [READS, { texts: args }],
   "uname whoami id groups uptime nproc sw_vers free vm_stat lscpu lsblk locale getconf tty who w cal": () => [READS],
   "pgrep pidof pstree lsof netstat top tokei mdfind mdls system_profiler vmstat iostat jps": () => [READS],
+  getent: ({ args }) => [/^(?:a?hosts|services|group|passwd)$/.test(args[0] ?? "") ? READS : OTHER],
   wc: ({ args }) => [parseOptions(args).has("--files0-from") ? OTHER : READS],
   "tree cloc scc file": ({ args }) => [
     parseOptions(args).has("-o -R -m -f --output --out --report-file --compile --extract-with") ? OTHER : READS,

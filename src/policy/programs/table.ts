@@ -17,12 +17,18 @@ export type Row = readonly [RiskFinding, string];
 /** With one of these, a subcommand that reads may also write. */
 const WRITES_TOO = wordSet("--fix --write --delete --prune --apply --output-file --outfile --save-to");
 
+const CHANGING_VERBS = wordSet(
+  "install uninstall remove purge delete destroy create start stop restart run exec get show read",
+);
+
 /** A program that is told by its subcommands. The first row that fits decides. Without `judgesArguments`, the caller sees to files and options. */
 export function table(rows: readonly Row[], valued = "", judgesArguments = true): Program {
   return ({ name, args, context }) => {
     const options = parseOptions(args, valued);
     const row = rows.find(([, list]) => fitsAny(list, options));
-    const finding = row?.[0] ?? alarmIn(options.operands.slice(0, 1), args, context) ?? OTHER;
+    const byRow =
+      row && /^\*?$/.test(row[1]) && row[0].grade === "high" && seemsToLook(row[0], options) ? OTHER : row?.[0];
+    const finding = byRow ?? alarmIn(options.operands.slice(0, 1), args, context) ?? OTHER;
     const wipes = options.operands[0] === "clean";
     const spelling = { spelling: [name, ...options.operands, ...options.flags].join(" ") };
     if (finding.grade === "high")
@@ -32,6 +38,16 @@ export function table(rows: readonly Row[], valued = "", judgesArguments = true)
     if (finding.grade === "routine") return [...everyday(finding, args, wipes), spelling];
     return [finding, spelling, ...(finding.grade === "read" ? secretsIn(args) : [])];
   };
+}
+
+/** Where every use of a program is high, one whose verb only looks is merely not known. */
+function seemsToLook({ code }: RiskFinding, { operands: [first = "", second = ""] }: Options): boolean {
+  // To show a secret is what makes it high.
+  const verbs =
+    code === "secrets"
+      ? /^(?:list|ls)(?:$|-)/
+      : /^(?:list|ls$|show|status|info|find$|verify|check$|changelog|help$|latest)/;
+  return verbs.test(first) || (/^(?:list|ls|status)$/.test(second) && !CHANGING_VERBS.has(first));
 }
 
 /** The arguments that name a file of secrets, for a program of which it is not known which arguments are files. */

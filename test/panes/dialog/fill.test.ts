@@ -159,7 +159,7 @@ describe("access to a folder outside the project", () => {
   const deletion = { action: "command", subject: "rm -rf /home/dev/notes" };
 
   test.each([
-    ["a read", [read], { risk: "low", routine: true }],
+    ["a read", [read], { action: "read", risk: "medium", routine: false }],
     ["a deletion", [deletion], { risk: "high", subject: deletion.subject }],
     ["a write", [write("/home/dev/notes/todo.md")], { action: "edit", routine: false }],
     ["one of two calls", [read, deletion], { routine: false }],

@@ -113,7 +113,7 @@ test("the edit of a notebook is about the notebook", () => {
 });
 
 test.each([
-  ["*.ts", "low"],
+  ["*.ts", "medium"],
   [".env*", "high"],
 ])("a search of the files %s in another folder is %s", (only, risk) => {
   const snapshot = claude(" Read file", ' Search(pattern: "KEY", path: "/home/dev/other")', PROCEED);
@@ -125,7 +125,8 @@ test.each([
   ['Search(pattern: "KEY", path: "~/other")', "medium", false],
   ['Browse(folder: "/home/dev/.ssh")', "medium", false],
   ["Read(/home/dev/other/.env · lines 1-20)", "high", false],
-  ["Read(/home/dev/other/notes.md · lines 1-20)", "low", true],
+  ["Read(/home/dev/other/notes.md · lines 1-20)", "medium", false],
+  ["Read(/usr/include/stdio.h · lines 1-20)", "low", true],
 ])("with no log, %s is %s", (call, risk, routine) =>
   expect(verdictOf(claude(" Read file", ` ${call}`, PROCEED)).dialog).toMatchObject({ risk, routine }),
 );
