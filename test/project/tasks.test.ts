@@ -59,6 +59,11 @@ test("any makefile is read to its end, and to bounded size", () => {
   );
 });
 
+test("a makefile whose values keep doubling is given up", () => {
+  put("Makefile", `a := x y\n${"a := $(a)$(a)\n".repeat(12)}b = $(foreach c,$(a),$(foreach d,$(a),$(a)))\n$(a): $(b)\ninclude Makefile\n`);
+  expect(make([]).complete).toBe(false);
+});
+
 test.skipIf(spawnSync("make", ["--version"]).error)("the recipes found are those that make itself would run", () => {
   const line = fc.constantFrom(
     "echo $@ $(A)",

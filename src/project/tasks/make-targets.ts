@@ -77,12 +77,13 @@ function defaultTargets({ rules, variables }: Makefile, context: MakeExpansion):
 
 function recipesFor(goals: readonly string[], { rules }: Makefile, context: MakeExpansion) {
   const oneShell = rules.some(({ targets }) => targets.includes(".ONESHELL"));
+  const names = rules.reduce((sum, { targets, prerequisites }) => sum + targets.length + prerequisites.length / 10, 0);
   const bodies: { label: string; script: string }[] = [];
   const wanted = new Set(goals.map((goal) => goal.replace(/^\.\//, "")));
   // A pattern rule is tried on what another one needs only once more, or `%: %.in` would never end.
   const guesses = new Map<string, number>();
   for (const target of wanted) {
-    context.budget.left -= 1 + rules.length / 20;
+    context.budget.left -= 1 + names / 20;
     if (target.includes("$") || context.budget.left < 0) {
       context.givesUp();
       continue;
@@ -90,6 +91,7 @@ function recipesFor(goals: readonly string[], { rules }: Makefile, context: Make
     const guessed = guesses.get(target) ?? 0;
     for (const { rule, stem } of rulesFor(target, rules, guessed < 2)) {
       const needs = rule.prerequisites.map((name) => name.replace("%", () => stem ?? "*"));
+      context.budget.left -= needs.length / 5;
       for (const name of needs) {
         if (stem !== undefined && !wanted.has(name)) guesses.set(name, guessed + 1);
         wanted.add(name);

@@ -12,12 +12,17 @@ export interface MakeExpansion {
   runs(command: string): void;
   /** Called when something is met whose effect cannot be worked out. */
   givesUp(): void;
-  /** Counts down with each reference, so that no file takes long. */
+  /** Counts down with each reference and each piece of text, so that no file takes long. */
   budget: { left: number };
 }
 
 export function expandMake(text: string, context: MakeExpansion, depth = 0): string {
   let result = "";
+  context.budget.left -= 1 + text.length / 50;
+  if (context.budget.left < 0) {
+ context.givesUp();
+ return UNKNOWN_VALUE;
+}
   for (let at = 0; at < text.length; ) {
     const dollar = text.indexOf("$", at);
     if (dollar < 0) return result + text.slice(at);
@@ -29,6 +34,7 @@ export function expandMake(text: string, context: MakeExpansion, depth = 0): str
       return UNKNOWN_VALUE;
     }
     result += next === "$" ? "$" : reference(end > dollar + 1 ? text.slice(dollar + 2, end) : next, context, depth + 1);
+    context.budget.left -= result.length / 500;
     at = end + 1;
   }
   return result;
@@ -86,6 +92,10 @@ function call(name: string, rest: string, context: MakeExpansion, depth: number)
   const given = argumentsIn(rest);
   if (name === "foreach") {
     const words = wordsIn(expand(given[1]));
+    if (words.length * rest.length > MAX_VALUE_CHARS * 10) {
+context.givesUp();
+return UNKNOWN_VALUE;
+}
     return words.map((word) => expand(given.slice(2).join(), { [expand(given[0]).trim()]: word })).join(" ");
   }
   const args = given.map((arg) => expand(arg));
@@ -104,6 +114,7 @@ function call(name: string, rest: string, context: MakeExpansion, depth: number)
     case "realpath":
       return first.trim();
     case "filter-out":
+      if (first.length * second.length > MAX_VALUE_CHARS * 100) return UNKNOWN_VALUE;
       return eachWord(second, (word) => (wordsIn(first).some((each) => stemOf(each, word) !== undefined) ? "" : word));
     case "patsubst":
       return replaced(first.trim(), second.trim(), third);
