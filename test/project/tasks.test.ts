@@ -60,7 +60,10 @@ test("any makefile is read to its end, and to bounded size", () => {
 });
 
 test("a makefile whose values keep doubling is given up", () => {
-  put("Makefile", `a := x y\n${"a := $(a)$(a)\n".repeat(12)}b = $(foreach c,$(a),$(foreach d,$(a),$(a)))\n$(a): $(b)\ninclude Makefile\n`);
+  put(
+    "Makefile",
+    `a := x y\n${"a := $(a)$(a)\n".repeat(12)}b = $(foreach c,$(a),$(foreach d,$(a),$(a)))\n$(a): $(b)\ninclude Makefile\n`,
+  );
   expect(make([]).complete).toBe(false);
 });
 

@@ -20,9 +20,9 @@ export function expandMake(text: string, context: MakeExpansion, depth = 0): str
   let result = "";
   context.budget.left -= 1 + text.length / 50;
   if (context.budget.left < 0) {
- context.givesUp();
- return UNKNOWN_VALUE;
-}
+    context.givesUp();
+    return UNKNOWN_VALUE;
+  }
   for (let at = 0; at < text.length; ) {
     const dollar = text.indexOf("$", at);
     if (dollar < 0) return result + text.slice(at);
@@ -93,9 +93,9 @@ function call(name: string, rest: string, context: MakeExpansion, depth: number)
   if (name === "foreach") {
     const words = wordsIn(expand(given[1]));
     if (words.length * rest.length > MAX_VALUE_CHARS * 10) {
-context.givesUp();
-return UNKNOWN_VALUE;
-}
+      context.givesUp();
+      return UNKNOWN_VALUE;
+    }
     return words.map((word) => expand(given.slice(2).join(), { [expand(given[0]).trim()]: word })).join(" ");
   }
   const args = given.map((arg) => expand(arg));

@@ -13,7 +13,7 @@ import {
   type WindowSeat,
 } from "../../panes/multiplexers/tmux/open.js";
 import { markLaunch } from "../../panes/watch/turn-mark.js";
-import { isWithin } from "../../policy/files/kinds.js";
+import { isWithin } from "../../project/disk.js";
 import { appendAudit, callerFieldsOf } from "../../store/audit.js";
 import { startedAgents, takeovers, type Worktree } from "../../store/started-agents.js";
 import { withLock } from "../../system/lock.js";

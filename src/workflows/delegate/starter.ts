@@ -3,7 +3,7 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import type { Context } from "../../core/context.js";
 import { identify } from "../../panes/processes/identify.js";
-import { isWithin } from "../../policy/files/kinds.js";
+import { isWithin, realPath } from "../../project/disk.js";
 import { placeOf } from "../../project/place.js";
 import { callerSession, type Session } from "../../sessions/index.js";
 import { resolvePath, unlessMissing } from "../../system/files.js";
@@ -38,7 +38,6 @@ export async function requireAllowedFolder(folder: string, { agentFolder }: Star
   const {
     cwd,
     roots: [root],
-    realPath,
   } = placeOf(agentFolder, context);
   const listed = context.config.delegate.folders.map((each) => realPath(resolvePath(each, context)));
   const real = realPath(folder);

@@ -3,7 +3,7 @@ import type { PaneContext } from "../../panes/context.js";
 import { resolvePane, type Survey, survey } from "../../panes/find.js";
 import { type Pane, paneKey } from "../../panes/multiplexers/multiplexer.js";
 import { closePane } from "../../panes/multiplexers/tmux/open.js";
-import { isWithin } from "../../policy/files/kinds.js";
+import { isWithin } from "../../project/disk.js";
 import { appendAudit, callerFieldsOf } from "../../store/audit.js";
 import { type StartedAgent, startedAgents, type Worktree } from "../../store/started-agents.js";
 import { killGroup } from "../../system/kill.js";
