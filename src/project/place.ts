@@ -3,7 +3,7 @@ import type { Context } from "../core/context.js";
 import { isWithin, realPath } from "./disk.js";
 import { branchOf, worktreeAt, worktreesOf } from "./repository.js";
 
-/** Where an action would happen. It remembers what it has read of the project, so make a new one for each request. */
+/** Where an action would happen. */
 export interface Workplace {
   cwd: string;
   home: string;
@@ -15,7 +15,7 @@ export interface Workplace {
   branch?: string | undefined;
   /** watchmate's own config and state. */
   ownPaths: readonly string[];
-  /** The fact with this key, which is read when it is first asked for. */
+  /** The fact with this key. It is read once, and again after the caller has waited for anything. */
   once<T>(key: string, read: () => T): T;
 }
 
@@ -38,6 +38,7 @@ export function placeOf(cwd: string | undefined, { home, configFile, stateDir }:
     branch: root && branchOf(root),
     ownPaths: [configFile, stateDir ?? path.join(home, ".local", "state", "watchmate")].map((own) => realPath(own)),
     once<T>(key: string, read: () => T): T {
+      if (facts.size === 0) queueMicrotask(() => facts.clear());
       if (!facts.has(key)) facts.set(key, read());
       return facts.get(key) as T;
     },

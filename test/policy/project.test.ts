@@ -117,6 +117,14 @@ describe("package scripts", () => {
     });
   });
 
+  test("a script that is edited during a wait is read again", async () => {
+    const folder = project({ "package.json": scripts({ test: "jest" }) });
+    const place = placeAt(folder);
+    expect(assess(run("npm test"), place).routine).toBe(true);
+    await fs.promises.writeFile(path.join(folder, "package.json"), scripts({ test: "dropdb a" }));
+    expect(assess(run("npm test"), place).level).toBe("high");
+  });
+
   test("npx is routine only for what is installed", () =>
     expectClasses(project({ "node_modules/.bin/vitest": "" }), {
       "cd src && npx vitest run": "routine",
