@@ -10,6 +10,12 @@ import { median, quantile, timed } from "./support/measure.js";
 const FILES = 20_000;
 const EDITS = Number(process.env.EDITS ?? 1000);
 
+/** This process's CPU time with that of its finished children. It depends less on the machine's load than the clock does. */
+function cpuMs() {
+  const ticks = fs.readFileSync("/proc/self/stat", "utf8").split(") ")[1].split(" ").slice(11, 15);
+  return ticks.reduce((sum, each) => sum + Number(each) * 10, 0);
+}
+
 const box = createSandbox();
 try {
   const root = `${box.home}/shop`;
@@ -33,11 +39,13 @@ try {
     first = await save();
   });
   const firstMb = diskMb();
-  const [saveMs, statusMs] = [[], []];
+  const [saveMs, saveCpuMs, statusMs] = [[], [], []];
   let peakMb = 0;
   for (let edit = 0; edit < EDITS; edit++) {
     fs.appendFileSync(fileAt((edit * 7919) % FILES), `// edit ${edit}\n`);
+    const cpuBeforeMs = cpuMs();
     saveMs.push(await timed(save));
+    saveCpuMs.push(cpuMs() - cpuBeforeMs);
     if (edit % 10 !== 8) continue;
     statusMs.push(await timed(async () => git("status", "--porcelain")));
     peakMb = Math.max(peakMb, diskMb());
@@ -51,6 +59,7 @@ try {
   console.log(
     `that is ${(median(saveMs) / median(statusMs)).toFixed(1)}x git status (${median(statusMs).toFixed(0)} ms)`,
   );
+  console.log(`its CPU time, with git's: median ${median(saveCpuMs)} ms`);
   console.log(`${EDITS} checkpoints add at most ${(peakMb - firstMb).toFixed(1)} MB (target 50)`);
   console.log(`undoing all of them: ${undoMs.toFixed(0)} ms`);
 } finally {

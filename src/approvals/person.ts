@@ -22,12 +22,16 @@ export async function requirePerson(what: string, command: string, context: Cont
 
 /** Whether this process runs below an agent, whose terminal it could have borrowed, or in a pane that one has typed into. */
 export async function runsUnderAgent(context: Context): Promise<boolean> {
-  if (runsInTypedShell(context)) return true;
+  return runsInTypedShell(context) || (await agentAbove(context)) !== undefined;
+}
+
+/** The nearest agent among this process's ancestors. A multiplexer's server is the parent of all its panes, whoever started it. */
+export async function agentAbove(context: Context): Promise<number | undefined> {
   const processes = await readProcessTable(context);
-  // A multiplexer's server is the parent of all its panes, whoever started it.
-  const chain = ancestry(processes, process.ppid).map((pid) => processes.argvOf(pid));
-  const server = chain.findIndex(([program = ""]) => /(?:^|\/)(?:tmux|zellij)\b/.test(program));
-  return (server < 0 ? chain : chain.slice(0, server)).some(
-    (argv) => identify([argv], "", "", context.config.other_agents).role === "agent",
-  );
+  for (const pid of ancestry(processes, process.ppid)) {
+    const argv = processes.argvOf(pid);
+    if (/(?:^|\/)(?:tmux|zellij)\b/.test(argv[0] ?? "")) return undefined;
+    if (identify([argv], "", "", context.config.other_agents).role === "agent") return pid;
+  }
+  return undefined;
 }
