@@ -1,14 +1,12 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import path from "node:path";
-import { unlessMissing } from "../system/files.js";
 import { errorCode } from "../text/errors.js";
-import { isObject, parseJson } from "../text/json.js";
 import { type BytePath, onDisk, toText } from "./byte-path.js";
-import { type Entries, type Entry, hasContent, isSame, isSameStamp, SKIPPED, type Stamp } from "./entries.js";
-import { addRecord, type Checkpoint, type CheckpointRecord, readRecord } from "./records.js";
+import { type Cache, readCache, writeCache } from "./cache.js";
+import { type Entries, type Entry, hasContent, isSame, isSameStamp, SKIPPED } from "./entries.js";
+import { addRecord, type Checkpoint, type CheckpointRecord } from "./records.js";
 import { type Scan, type Scope, scan } from "./scan.js";
-import { type Store, writeInStore } from "./store.js";
+import type { Store } from "./store.js";
 import { storedName, type TreeEdit, writeTree } from "./tree.js";
 
 /** The files as they are now, stored in git. Until `keepSnapshot` makes a checkpoint of it, it may be pruned. */
@@ -22,16 +20,6 @@ export interface Snapshot {
   newest: CheckpointRecord | undefined;
 }
 
-/** The entries of the newest checkpoint, which spare the next one from reading files that have not changed. */
-interface Cache {
-  record: CheckpointRecord;
-  scannedAtMs: number;
-  entries: Entries;
-}
-
-type CacheRow = [BytePath, Entry["kind"], number, string | null, Stamp | null];
-
-const CACHE_FILE = "newest-1.json";
 const MAX_TOO_LARGE_NAMED = 20;
 
 /** The caller holds the store's lock. */
@@ -58,31 +46,17 @@ export async function keepSnapshot(
 ): Promise<CheckpointRecord> {
   const too_large = tooLarge.length > 0 ? [...new Set(tooLarge)].slice(0, MAX_TOO_LARGE_NAMED).map(toText) : undefined;
   const record = await addRecord(store, { ...about, too_large, tree }, newest);
-  const rows: CacheRow[] = [];
-  for (const [file, { kind, mode, blob, stamp }] of entries) rows.push([file, kind, mode, blob ?? null, stamp ?? null]);
-  await writeInStore(store, CACHE_FILE, JSON.stringify({ id: record.id, scannedAtMs, rows }));
+  await writeCache(record.id, scannedAtMs, entries, store);
   return record;
-}
-
-/** A cache whose checkpoint has been pruned is void, since its content may have gone too. */
-async function readCache(store: Store): Promise<Cache | undefined> {
-  const data = parseJson(
-    (await unlessMissing(fs.promises.readFile(path.join(store.gitDir, CACHE_FILE), "utf8"))) ?? "",
-  );
-  if (!isObject(data) || !Array.isArray(data.rows)) return undefined;
-  const record = await readRecord(store, String(data.id));
-  const entries: Entries = new Map();
-  for (const [file, kind, mode, blob, stamp] of data.rows as CacheRow[]) {
-    entries.set(file, { kind, mode, size: 0, blob: blob ?? undefined, stamp: stamp ?? undefined });
-  }
-  return record && { record, scannedAtMs: Number(data.scannedAtMs), entries };
 }
 
 /** Reads the files that may have changed, one at a time, and fills in each entry's blob. */
 function* editsSince(cache: Cache | undefined, scanned: Scan, added: { bytes: number }): Generator<TreeEdit> {
   const { entries, required } = scanned;
+  let stillThere = 0;
   for (const [file, found] of entries) {
-    const old = cache?.entries.get(file);
+    const old = cache?.entryOf(file);
+    if (old) stillThere++;
     let [entry, data]: [Entry, Buffer | undefined] = [found, undefined];
     if (hasContent(entry)) {
       if (cache && old && isUntouched(old, entry, cache.scannedAtMs)) entry.blob = old.blob;
@@ -98,8 +72,10 @@ function* editsSince(cache: Cache | undefined, scanned: Scan, added: { bytes: nu
     added.bytes += data?.length ?? 0;
     yield { name: storedName(file, entry), data: data ?? Buffer.alloc(0) };
   }
-  for (const [file, old] of cache?.entries ?? []) {
-    if (!entries.has(file)) yield { name: storedName(file, old), remove: true };
+  if (!cache || stillThere === cache.files.length) return;
+  for (const file of cache.files) {
+    const gone = entries.has(file) ? undefined : cache.entryOf(file);
+    if (gone) yield { name: storedName(file, gone), remove: true };
   }
 }
 

@@ -53,9 +53,14 @@ async function makeRepository(gitDir: string): Promise<void> {
 }
 
 /** Replaces a file of the store atomically. The caller holds the lock, so one draft name serves, and a kill leaves no litter. */
-export async function writeInStore({ gitDir }: Store, name: string, text: string, flush = false): Promise<void> {
+export async function writeInStore(
+  { gitDir }: Store,
+  name: string,
+  data: string | Buffer,
+  flush = false,
+): Promise<void> {
   const [draft, file] = [path.join(gitDir, "draft"), path.join(gitDir, name)];
   await makePrivateFolder(path.dirname(file));
-  await fs.writeFile(draft, text, { mode: 0o600, flush });
+  await fs.writeFile(draft, data, { mode: 0o600, flush });
   await fs.rename(draft, file);
 }

@@ -47,6 +47,18 @@ test("an edit that keeps the size and the time of a file is seen, and no change 
   expect(sh("cat a")).toBe("2\n");
 });
 
+test("a cache that a crash has cut short does no harm", async () => {
+  const { root, sh, save, undo, files, context } = project("echo 1 > a; echo 2 > b");
+  await save();
+  const cache = `${storeOf(root, context).gitDir}/newest-1.cache`;
+  fs.truncateSync(cache, fs.statSync(cache).size - 1);
+  sh("rm b");
+  const [before, id] = [files(), await save()];
+  sh("rm a");
+  await undo(id);
+  expect(files()).toEqual(before);
+});
+
 test("a huge file is left out and named, but as a target it is refused", async () => {
   const { root, save, context } = project("mkdir data; touch data/huge; mkfifo pipe");
   fs.truncateSync(`${root}/data/huge`, 2 ** 33);
