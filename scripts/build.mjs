@@ -1,6 +1,7 @@
 // Bundles the command line and the API into dist/, split so that each command loads only what it uses.
 import { chmodSync, copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { buildHook } from "./build-hook.mjs";
 import { bundleOptions, importSource } from "./bundle-options.mjs";
 import { noticesFor } from "./notices.mjs";
 import { stub } from "./stub.mjs";
@@ -26,6 +27,7 @@ const { metafile } = await build({
   metafile: true,
   external: ["libsql"],
 });
+await buildHook(metafile);
 chmodSync("dist/cli.js", 0o755);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(Object.keys(metafile.inputs)));
 copyFileSync("src/api/public.d.ts", "dist/api.d.ts");

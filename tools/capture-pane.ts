@@ -27,6 +27,12 @@ export const capturePane = defineTool({
   async run({ pane: target, scrollback: lines }, context) {
     const seen = await inspectPane(target, paneContext(context), lines + ROWS_FOR_MASKING);
     const { pane, snapshot, verdict } = seen;
+    if (pane.direct)
+      throw new WatchmateError(
+        "no_pane",
+        `${pane.id} has no pane, so there is no screen to read.`,
+        "Use check_pane or read_session.",
+      );
     if (pane.unreadable) throw new WatchmateError("unreadable_pane", `${pane.id} cannot be read.`, pane.unreadable);
     const text = plainText(maskedScreen(seen, lines)).trimEnd();
     const note =

@@ -1,5 +1,7 @@
 import type { Host } from "../core/context.js";
 import type { AgentBackend } from "./kit/backend.js";
+import type { DirectSource } from "./kit/direct.js";
+import type { AgentHook, HookSettings } from "./kit/hook.js";
 import type { Launcher } from "./kit/launcher.js";
 import type { LogSource } from "./kit/log-source.js";
 import type { RecordingLook } from "./kit/recording-look.js";
@@ -34,6 +36,10 @@ export interface Agent {
   approvals?(): Promise<ToolApprovals>;
   launch?(): Promise<Launcher>;
 
+  /** How its running sessions are reached without a pane. */
+  direct?: DirectSource;
+  hook?: { load(): Promise<AgentHook>; settings(): Promise<HookSettings> };
+
   recording?(): Promise<RecordingLook>;
   /** Its CLI as a language model. */
   backend?(): Promise<AgentBackend>;
@@ -57,6 +63,8 @@ export interface ProcessMatch {
   folderFlags?: readonly string[];
   /** The command line of a daemon that serves all its panes, and so has the parent and environment of only one. */
   sharedDaemon?: RegExp;
+  /** An argument with which it does not use that daemon. */
+  leavesDaemon?: RegExp;
 }
 
 /** How an agent keeps its MCP servers. `name` is the server's name, and `command` its program and arguments. */

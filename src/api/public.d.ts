@@ -38,7 +38,7 @@ export interface Verdict {
   kind?: "permission" | "question" | "plan" | "trust" | "login" | "menu" | "rate_limit" | "api_error" | undefined;
   /** When the agent came into this state, as an ISO time. */
   since?: string | undefined;
-  evidence?: ("screen" | "layout" | "title" | "status_file" | "log")[] | undefined;
+  evidence?: ("screen" | "layout" | "title" | "status_file" | "log" | "channel")[] | undefined;
   ended?: "finished" | "asked" | "interrupted" | "denied" | "failed" | "background" | undefined;
   context_percent?: number | undefined;
   /** The error is the server's or the network's, and worth another try. */

@@ -19,6 +19,8 @@ export interface Answer {
   by: Actor;
   /** The owner has said yes to exactly this action, so only a rule that denies it still holds. */
   granted?: boolean | undefined;
+  /** It closes the menu that a limit has opened. */
+  waitsForReset?: boolean | undefined;
 }
 
 export interface GateContext extends SaveContext {
@@ -64,7 +66,8 @@ export function judge(
     trail.note({ effect, rule: "the owner" });
     return;
   }
-  const decision = decisionOn(request, effect, by, config);
+  // Choosing to wait for a limit's reset grants nothing, so it is the one answer that a supervisor may give.
+  const decision = decisionOn(request, effect, answer.waitsForReset && effect === "other" ? "caller" : by, config);
   // A supervisor's denial follows from what was decided of the action, so the log names that.
   const cause = effect === "deny" && by === "supervisor" ? decisionOn(request, "allow_once", by, config) : decision;
   const isGranted = granted && effect === "allow_once" && decision.then !== "deny" && request.certainty !== "partial";

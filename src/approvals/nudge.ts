@@ -18,6 +18,7 @@ import type { AuditEntry } from "../store/audit-entry.js";
 import { noteOwnerAnswer } from "../store/presence.js";
 import { withLock } from "../system/lock.js";
 import { errorCode, errorMessage, refusal, WatchmateError } from "../text/errors.js";
+import { goesDirect, sendDirect } from "./direct-answer.js";
 import { PaneGuard } from "./pane-guard.js";
 import { AuditTrail } from "./trail.js";
 
@@ -55,14 +56,18 @@ export async function nudge(
     const pane = resolvePane(target, await survey(context));
     const lock = path.join(context.stateDir, "locks", `pane-${paneKey(pane)}`);
     return await withLock(lock, { signal: context.signal, what: `pane ${pane.id}` }, async () => {
-      const guard = new PaneGuard({ ...authority, by, allow_shell: request.allow_shell }, trail, context);
+      const sender = { ...authority, by, allow_shell: request.allow_shell };
+      const guard = new PaneGuard(sender, trail, context);
       const control = await PaneControl.on(pane, guard, context);
       const { first } = control;
       trail.note(paneFieldsOf(first));
       trail.secret = await takesPassword(first, context);
       if (authority.requestId !== undefined && requestOf(first)?.id !== authority.requestId)
         throw refusal("stale_dialog", `${pane.id} no longer waits for that.`, "Look at it again.");
-      const result = await sendToPane(control, request).catch((error: unknown) => {
+      const sending = goesDirect(first, request, sender)
+        ? sendDirect(control, request, sender, trail)
+        : sendToPane(control, request);
+      const result = await sending.catch((error: unknown) => {
         if (trail.sent.every((key) => key === first.driver?.keys.expand) || !(error instanceof WatchmateError)) {
           guard.finish(first, false);
           throw error;

@@ -47,7 +47,7 @@ export class PaneGuard implements KeyGuard {
   }
 
   permitAnswer(effect: Effect, label: string, dialog: SeenDialog, seen: Inspection): void {
-    this.#permit(requestIn(dialog, seen), effect, label);
+    this.#permit(requestIn(dialog, seen), effect, label, dialog.parsed.limitMenu !== undefined);
   }
 
   permitShell({ line, keys }: { line: string; keys?: readonly string[] }, seen: Inspection): void {
@@ -109,8 +109,8 @@ export class PaneGuard implements KeyGuard {
     else if (reacted && last && !last.reacted) lastAnswers.write(key, { ...last, reacted }, this.context);
   }
 
-  #permit(request: ApprovalRequest, effect: Answer["effect"], label: string): void {
-    this.#permitted = { request, effect, label, by: this.sender.by, granted: this.sender.granted };
+  #permit(request: ApprovalRequest, effect: Answer["effect"], label: string, waitsForReset = false): void {
+    this.#permitted = { request, effect, label, waitsForReset, by: this.sender.by, granted: this.sender.granted };
     judge(this.#permitted, this.context.config, this.trail, this.context);
   }
 }

@@ -11,13 +11,14 @@ import { programsIn } from "../panes/processes/foreground.js";
 import { callerSession, type RunningAgent, sessionOfAgent, turnOf } from "../sessions/index.js";
 import { ancestry, type ProcessTable } from "../system/process-table.js";
 import { errorCode, WatchmateError } from "../text/errors.js";
+import { directSessions } from "./direct.js";
 
 /** A title that is set to show the session's id may show only this much of it. */
 const TITLE_ID_CHARS = 29;
 
 /** Lets the work on panes draw on what sessions know. */
 export function paneContext(context: Context): PaneContext {
-  return { ...context, sessions: { ownPaneAmong, turnIn } };
+  return { ...context, sessions: { directSessions, ownPaneAmong, turnIn } };
 }
 
 /** A log that cannot be read is one witness less, and does not spoil the look at a pane. */
@@ -44,12 +45,14 @@ async function ownPaneAmong(
     const daemonOf = agents.find((agent) => agent.process.sharedDaemon?.test(commandLine));
     served = daemonOf ?? served;
     if (daemonOf) break;
-    const pane = panes.find((each) => each.pid === pid);
+    const pane = panes.find((each) => each.pid === pid && !each.direct?.inDaemon);
     if (pane) return pane;
   }
   const session =
     panes.length > 0 ? await callerSession(context, served?.process.sharedDaemon && "watchmate") : undefined;
   served ??= agents.find(({ id }) => id === session?.agent);
+  const paneless = session && panes.find(({ direct }) => direct?.session === session.id);
+  if (paneless) return paneless;
   // A shared daemon has the environment of the pane that started it, which need not be the caller's.
   if (!served?.process.sharedDaemon) return panes.find((pane) => pane.inEnvironment);
   return session && paneShowing(session.id, served.id, panes, processes, context);
@@ -66,7 +69,9 @@ async function paneShowing(
   const titled = panes.filter(
     ({ title }) => session.length > TITLE_ID_CHARS && title.includes(session.slice(0, TITLE_ID_CHARS)),
   );
-  const candidates = panes.filter((pane) => programsIn(pane, processes, context).program.name === agent);
+  const candidates = panes.filter(
+    (pane) => !pane.direct && programsIn(pane, processes, context).program.name === agent,
+  );
   const having = async (screenOf?: (pane: Pane) => Promise<string | undefined>): Promise<Pane[]> => {
     const found = await Promise.all(
       candidates.map(async (pane) => {

@@ -63,6 +63,7 @@ function runningIn({ verdict, agentPid, pane, snapshot, program }: Inspection): 
   return {
     agent: program.relays ? "" : verdict.agent,
     pid: agentPid,
+    session: pane.direct?.session,
     cwd: pane.cwd,
     title: pane.title,
     screen: printable(snapshot.screen),

@@ -4,9 +4,9 @@ import { paneKey } from "../panes/multiplexers/multiplexer.js";
 import type { SeenDialog } from "../panes/nudge/guard.js";
 import { type ApprovalRequest, type LiveAgent, shortId } from "./request.js";
 
-export function liveAgentOf({ pane, verdict, snapshot }: Inspection): LiveAgent {
+export function liveAgentOf({ pane, verdict, snapshot, direct }: Inspection): LiveAgent {
   const { id, location, sessions, cwd } = pane;
-  const session = snapshot.log?.session;
+  const session = snapshot.log?.session ?? direct?.session.session;
   return { key: paneKey(pane), pane: id, agent: verdict.agent, location, names: sessions, cwd, session };
 }
 

@@ -14,7 +14,7 @@ export function paneFieldsOf({
     pane_key: paneKey(pane),
     location: pane.location,
     agent,
-    session: snapshot.log?.session,
+    session: snapshot.log?.session ?? pane.direct?.session,
     cwd: pane.cwd,
     state,
     dialog: dialog && { id: dialog.id, subject: dialog.subject, risk: dialog.risk, action: dialog.action },

@@ -1,4 +1,5 @@
 import vm from "node:vm";
+import type { DirectSession } from "../agents/kit/direct.js";
 import { isExcludedName, plainName } from "../core/config/exclusions.js";
 import { type ProcessTable, readProcessTable } from "../system/process-table.js";
 import { errorCode, errorMessage, WatchmateError } from "../text/errors.js";
@@ -12,6 +13,8 @@ export interface Survey {
   panes: Pane[];
   excluded: Pane[];
   own: Pane | undefined;
+  /** What agents tell through their own channels, whether or not they have a pane. */
+  direct: DirectSession[];
   processes: ProcessTable;
   note: PaneContext["note"];
 }
@@ -19,19 +22,26 @@ export interface Survey {
 const FILTER_TIMEOUT_MS = 500;
 const MAX_CANDIDATES = 12;
 
-export async function survey(context: PaneContext): Promise<Survey> {
+/** It fails when no multiplexer is installed and no agent is found otherwise, unless that is expected. */
+export async function survey(context: PaneContext, { withoutMultiplexer = false } = {}): Promise<Survey> {
   const processes = await readProcessTable(context);
-  const results = await Promise.allSettled(multiplexers.map((multiplexer) => multiplexer.list(context, processes)));
+  const [results, direct] = await Promise.all([
+    Promise.allSettled(multiplexers.map((multiplexer) => multiplexer.list(context, processes))),
+    context.sessions.directSessions(context),
+  ]);
   const failures = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
-  const failure =
-    failures.length === results.length ? failures[0] : failures.find((error) => errorCode(error) !== "not_installed");
+  const isBlind = failures.length === results.length && direct.length === 0 && !withoutMultiplexer;
+  const failure = isBlind ? failures[0] : failures.find((error) => errorCode(error) !== "not_installed");
   if (failure) throw failure;
   const all = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+  if (direct.length > 0)
+    all.push(...(await (await import("./direct/panes.js")).panesWithoutScreen(direct, all, processes, context)));
   const isExcluded = ({ sessions }: Pane): boolean => sessions.some((session) => isExcludedName(session, context));
   return {
     panes: all.filter((pane) => !isExcluded(pane)),
     excluded: all.filter(isExcluded),
     own: await context.sessions.ownPaneAmong(all, processes, context),
+    direct,
     processes,
     note: context.note,
   };
@@ -42,8 +52,10 @@ export function resolvePane(target: string, { panes, excluded, note }: Survey): 
   const ways = [
     ({ id }: Pane) => id === target,
     ({ aliases }: Pane) => aliases.includes(target),
+    ({ id }: Pane) => /^@.{8}/.test(target) && id.startsWith(target),
     // With a colon, the target names a window.
-    ({ sessions }: Pane) => !target.includes(":") && sessions.map(plainName).includes(plainName(target)),
+    ({ sessions, direct }: Pane) =>
+      !direct && !target.includes(":") && sessions.map(plainName).includes(plainName(target)),
   ];
   const matches = ways.map((fits) => [...panes, ...excluded].filter(fits)).find(({ length }) => length > 0) ?? [];
   const [pane] = matches;

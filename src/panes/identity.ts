@@ -10,8 +10,8 @@ const digest = (...parts: unknown[]): string => sha256(JSON.stringify(parts)).sl
 const letters = (text: string): string => text.replace(DURATION, "").replace(/\P{L}+/gu, "");
 
 /** The end of the conversation, which a change of width leaves alone. */
-export const tailOf = onceForEachReading(({ transcript = [] }) =>
-  digest(unspaced(prose(lastRows(transcript))).slice(-120)),
+export const tailOf = onceForEachReading(
+  ({ transcript = [], turnId }) => turnId ?? digest(unspaced(prose(lastRows(transcript))).slice(-120)),
 );
 
 /** A dialog as the screen shows it, with the conversation above it, which grows before the same thing is asked again. */

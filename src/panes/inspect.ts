@@ -1,4 +1,5 @@
 import { setTimeout as sleep, setImmediate as yieldToLoop } from "node:timers/promises";
+import type { DirectSession } from "../agents/kit/direct.js";
 import { type ScreenReading, STATES, unrecognised } from "../agents/kit/screen-reading.js";
 import type { Snapshot } from "../agents/kit/snapshot.js";
 import { WatchmateError } from "../text/errors.js";
@@ -8,7 +9,7 @@ import { filterPanes, resolvePane, type Survey, survey } from "./find.js";
 import type { Inspection } from "./inspection.js";
 import { dependsOnMotion, isChanging, SECOND_LOOK_MS } from "./motion.js";
 import type { Capture, Pane } from "./multiplexers/multiplexer.js";
-import { commandOf, type Foreground, programsIn, workFolder } from "./processes/foreground.js";
+import { commandOf, type Foreground, programsIn, runsIn, workFolder } from "./processes/foreground.js";
 import { driversFor } from "./reading/index.js";
 import { placeInTime } from "./timeline.js";
 import { evaluate, type Verdict } from "./verdict.js";
@@ -118,6 +119,7 @@ async function inspectionOf(
   const running = {
     agent: program.name,
     pid: agentPid,
+    session: pane.direct?.session,
     cwd: pane.cwd,
     title: pane.title,
     waits: driver?.titleSays?.(pane.title) === "blocked",
@@ -134,20 +136,30 @@ async function inspectionOf(
     agent_status: agentPid === undefined ? undefined : driver?.status?.(agentPid, context),
     log: program.role === "agent" ? await context.sessions.turnIn(running, context) : undefined,
   };
-  const evaluation = await evaluate(pane.id, snapshot, context, withoutParsing(pane));
+  const session = pane.direct ?? (program.role === "agent" ? sessionOf(snapshot, agentPid, found) : undefined);
+  const evaluation = await evaluate(pane.id, snapshot, context, withoutParsing(pane), session);
   const verdict = { ...evaluation.verdict, location: pane.location, own: pane.id === found.own?.id || undefined };
   return { ...evaluation, pane, snapshot, scrollback, processes, agentPid, verdict };
+}
+
+function sessionOf(
+  { log }: Snapshot,
+  agentPid: number | undefined,
+  { direct, processes }: Survey,
+): DirectSession | undefined {
+  return direct.find((each) => (each.pid ? runsIn(each.pid, agentPid, processes) : each.session === log?.session));
 }
 
 /** The same look, judged again with more in its snapshot. */
 async function withMore(seen: Inspection, more: Partial<Snapshot>, context: PaneContext): Promise<Inspection> {
   const snapshot = { ...seen.snapshot, ...more };
-  const evaluation = await evaluate(seen.pane.id, snapshot, context);
+  const evaluation = await evaluate(seen.pane.id, snapshot, context, withoutParsing(seen.pane), seen.direct?.session);
   const { location, own } = seen.verdict;
   return { ...seen, ...evaluation, snapshot, verdict: { ...evaluation.verdict, location, own } };
 }
 
-function withoutParsing({ unreadable, obstacle }: Pane): ScreenReading | undefined {
+function withoutParsing({ unreadable, obstacle, direct }: Pane): ScreenReading | undefined {
+  if (direct) return unrecognised("It has no screen.");
   if (obstacle === "dead") return { state: "not_agent", reasoning: "The pane is dead: its program has exited." };
   return unreadable ? unrecognised(unreadable) : undefined;
 }

@@ -1,3 +1,4 @@
+import type { DirectSession } from "../agents/kit/direct.js";
 import type { Ending } from "../agents/kit/logged-turn.js";
 import type { DialogKind, ErrorKind, ScreenReading, State } from "../agents/kit/screen-reading.js";
 import type { Snapshot } from "../agents/kit/snapshot.js";
@@ -6,6 +7,7 @@ import type { Surroundings } from "../project/place.js";
 import { redact, redactedLine } from "../text/redact.js";
 import { type Dialog, describeDialog } from "./dialog/describe.js";
 import type { Judgement } from "./dialog/judge.js";
+import type { DirectLink } from "./direct/reading.js";
 import { type PaneReading, programOf } from "./reading/index.js";
 import { readRemembered } from "./reading/remembered.js";
 import type { Evidence } from "./reading/witnesses.js";
@@ -58,6 +60,7 @@ export interface Verdict {
 export interface Evaluation extends PaneReading {
   /** Given when there is a dialog. */
   judgement: Judgement | undefined;
+  direct?: DirectLink | undefined;
   verdict: Verdict;
 }
 
@@ -78,10 +81,14 @@ export async function evaluate(
   snapshot: Snapshot,
   surroundings: Surroundings,
   known?: ScreenReading,
+  session?: DirectSession,
 ): Promise<Evaluation> {
-  const read = known
+  const shown: PaneReading = known
     ? { program: programOf(snapshot), driver: undefined, reading: { ...known, evidence: [] } }
     : await readRemembered(pane, snapshot);
+  const screen = known || shown.program.headless ? undefined : shown.reading;
+  const joined = session && (await import("./direct/reading.js")).joinChannel(screen, session, snapshot);
+  const read = { ...shown, ...joined };
   const { dialog } = read.reading;
   // The folder of an agent on another machine is not known.
   const where = { cols: snapshot.cols, cwd: read.program.relays ? undefined : snapshot.cwd, log: snapshot.log };

@@ -1,7 +1,6 @@
 // State that processes share. A record is one small JSON file, replaced atomically under its own lock.
 import fs from "node:fs";
 import path from "node:path";
-import { withLock } from "../system/lock.js";
 import { cannotWrite, errorCode, WatchmateError } from "../text/errors.js";
 import { isObject, parseJson } from "../text/json.js";
 
@@ -64,6 +63,8 @@ export class Records<Value extends object> {
     const file = this.#fileOf(key, context);
     const { unsaved, signal } = context;
     if (!(unsaved && context.readOnly)) {
+      // A hook that only reads should not pay for loading this.
+      const { withLock } = await import("../system/lock.js");
       try {
         return await withLock(`${file}.lock`, { signal, what: `the record ${file}` }, async () => {
           const before = this.read(key, context);

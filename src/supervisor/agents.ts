@@ -11,7 +11,7 @@ import { isRetired, startedAgents } from "../store/started-agents.js";
 import { isSameProcess } from "../system/process-facts.js";
 import type { AgentEvent, AgentRecord, Circumstances, SetAside, SupervisorEffect } from "./model.js";
 import { post } from "./posting.js";
-import { type Look, lookAt } from "./sight.js";
+import { hadFinished, type Look, lookAt } from "./sight.js";
 import { newRecord, type StepResult, step } from "./step.js";
 
 export type StepContext = PaneContext & InboxContext;
@@ -76,10 +76,15 @@ export class AgentSteps {
     const { key } = record.agent;
     const own = items.filter(({ from }) => from?.key === key);
     const unseenMs = context.now() - record.seenMs;
-    const isNews = this.#looks.has(key) || unseenMs < (record.state === "idle" ? WATCHED_MS : STALE_MS.exited);
+    const hasEnded = record.process ? !isSameProcess(record.process) : !record.agent.pane.startsWith("@");
+    const isNews =
+      hasEnded && (this.#looks.has(key) || unseenMs < (record.state === "idle" ? WATCHED_MS : STALE_MS.exited));
     const circumstances = circumstancesOf(record.agent, own, shared, context);
-    const { waiting } = step(record, { type: "gone", circumstances }, context.now()).record;
+    const finished = isNews && ((await hadFinished(record.agent, context)) ?? record.finished);
+    const { waiting } = step({ ...record, finished }, { type: "gone", circumstances }, context.now()).record;
     await post({ ...record, waiting: isNews ? waiting : undefined }, undefined, own, context);
+    // A session that is known only through its hook is out of sight between two calls, and must not be urged anew.
+    if (!hasEnded && record.urged && unseenMs < STALE_MS.exited) return;
     await agentRecords.update(key, context, () => undefined);
   }
 }
@@ -106,7 +111,7 @@ export function circumstancesOf(
   { key, session }: LiveAgent,
   own: readonly InboxItem[],
   shared: SharedCircumstances,
-  context: StepContext,
+  context: InboxContext & Pick<StepContext, "config">,
 ): Circumstances {
   const setAside = own.flatMap(({ id, kind, request, subject, timesSetAside = 1, grant }): SetAside[] =>
     kind === "set_aside" && request
@@ -122,6 +127,8 @@ export function circumstancesOf(
 function hasGone({ agent, process }: AgentRecord, { found, filter, watched }: Scene, wasSeen: boolean): boolean {
   if (found.excluded.some((pane) => paneKey(pane) === agent.key)) return false;
   if (filterPanes([{ sessions: agent.names }], filter).length === 0) return false;
+  // A session without a pane also goes when its agent starts another.
+  if (agent.pane.startsWith("@")) return !found.panes.some((pane) => paneKey(pane) === agent.key);
   const seen = watched.find(({ pane }) => paneKey(pane) === agent.key);
   if (seen && seen.program.role !== "agent" && !seen.program.relays && !process) return true;
   return process?.birth ? !isSameProcess(process) : wasSeen && !found.panes.some((pane) => paneKey(pane) === agent.key);

@@ -28,7 +28,7 @@ export async function currentInbox(given: PaneContext, filter?: string): Promise
   let inspections: Inspection[] = [];
   let warning: string | undefined;
   try {
-    const found = await survey(context);
+    const found = await survey(context, { withoutMultiplexer: true });
     inspections = await inspect(filterPanes(found.panes, filter), found, context);
     const running = runningSupervisors(context);
     const covered = [...running.values()]

@@ -1,6 +1,7 @@
 // The loop: it looks at the agents, takes a step for each, and carries out the effects in the background.
 import PQueue from "p-queue";
 import { paneContext } from "../channels/context.js";
+import { hookRequests } from "../channels/hook.js";
 import { shortId } from "../channels/request.js";
 import { awaitRequests, cursorOf, listRequests, unlessRefusedFolder } from "../clarifications/list.js";
 import { type Context, perHost, withCurrentConfig, withSignal } from "../core/context.js";
@@ -11,6 +12,7 @@ import { itemsInScope } from "../inbox/scope.js";
 import { whoIs } from "../inbox/summary.js";
 import type { Inspection } from "../panes/inspect.js";
 import { watch } from "../panes/watch/index.js";
+import { changeOf } from "../panes/watch/pace.js";
 import { describeError } from "../text/errors.js";
 import { localTime } from "../text/format.js";
 import { AgentSteps, advance, agentRecords, type StepContext } from "./agents.js";
@@ -79,12 +81,16 @@ export class Supervisor {
     const { filter, wakeAtMs } = this.options;
     let questions = "";
     const wakeOn = (signal: AbortSignal): Promise<unknown> =>
-      awaitRequests(withSignal(this.#context, signal), "pending", MAX_PAUSE_MS, questions).catch(unlessRefusedFolder);
+      Promise.race([
+        awaitRequests(withSignal(this.#context, signal), "pending", MAX_PAUSE_MS, questions).catch(unlessRefusedFolder),
+        changeOf(hookRequests.folder(this.#context), signal),
+      ]);
     const watching = {
       filter,
       until: [],
       known: new Map(),
       llm: false,
+      withoutMultiplexer: true,
       wakeAtMs,
       wakeOn,
       hurried: () => this.#working,

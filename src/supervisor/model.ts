@@ -33,6 +33,8 @@ export interface AgentRecord {
   /** It was denied something, and has not been told why. */
   untold?: { message: string | undefined } | undefined;
   resumes?: Resumes | undefined;
+  /** The reset that a limit's menu named, which may leave the screen with the menu. */
+  menuResetMs?: number | undefined;
   /** How often it was told to go on while the owner is away, and how far it had got by the last time. */
   urged?: { times: number; progress: string } | undefined;
 }
@@ -91,13 +93,15 @@ export interface SeenRequest {
   /** Why no supervisor may answer it at all. It completes "it ...". */
   unanswerable?: string | undefined;
   offersOnce: boolean;
+  /** Why only the owner's yes can be given. It completes "it ...". */
+  ownerOnly?: string | undefined;
   /** It will answer itself after a while. */
   resolvesItself: boolean;
   actionKey: string;
   whole: boolean;
   command?: SeenCommand | undefined;
   /** For the menu that a limit opens, the option that closes it and buys nothing. */
-  limitWait?: string | undefined;
+  limitMenu?: { option: string; resetMs: number | undefined } | undefined;
 }
 
 export interface SeenCommand {
@@ -157,7 +161,7 @@ export type Task = { name: string } & (
   | { do: "approve"; rule: string | undefined; commandKey?: string | undefined; grantId?: string | undefined }
   | { do: "deny"; rule: string; message: string | undefined }
   | { do: "set_aside"; why: string; message: string }
-  | { do: "close_menu"; option: string }
+  | { do: "close_menu"; option: string; resetMs: number | undefined }
   | { do: "resume"; after: "limit" | "server_error"; message: string; resetWords?: string | undefined }
   | { do: "urge"; message: string; progress: string }
   | { do: "explain"; message: string }

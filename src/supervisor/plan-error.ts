@@ -23,7 +23,8 @@ export function planForError(
   { settings }: Circumstances,
   nowMs: number,
 ): Plan {
-  const { kind, resetMs, resetWords } = error;
+  const { kind, resetWords } = error;
+  const resetMs = error.resetMs ?? (kind === "limit" ? record.menuResetMs : undefined);
   const stopped: Waiting = {
     id: shortId(record.agent.key, record.situation),
     kind: kind === "limit" ? "limit" : "error",

@@ -1,6 +1,6 @@
 import { shortId } from "../channels/request.js";
 import { DENIED_BY_RULE, grantMessage, KEEP_GOING } from "./messages.js";
-import type { AgentRecord, Circumstances, Plan, Sight, Task, Waiting } from "./model.js";
+import type { AgentRecord, Circumstances, Plan, SeenTurn, Sight, Task, Waiting } from "./model.js";
 
 /** Tells an idle agent what it is owed, keeps it going while the owner is away, and says how its turn ended. */
 export function planForIdle(record: AgentRecord, sight: Sight, circumstances: Circumstances): Plan {
@@ -33,13 +33,22 @@ function isStoppedByDenial({ untold }: AgentRecord, ended: string | undefined): 
 }
 
 function taskFor(record: AgentRecord, { turn }: Sight, circumstances: Circumstances): Task | undefined {
-  const { ownerAway, settings, setAside } = circumstances;
-  const { untold, urged } = record;
+  const { ownerAway, setAside } = circumstances;
+  const { untold } = record;
   const message = untold?.message ?? (ownerAway ? DENIED_BY_RULE : undefined);
   if (message && isStoppedByDenial(record, turn?.ended)) return { do: "explain", name: "explain", message };
   const granted = setAside.find(({ grant }) => grant && !grant.told);
   if (granted)
     return { do: "tell_grant", name: granted.itemId, grantId: granted.itemId, message: grantMessage(granted.subject) };
+  return urgeFor(record, turn, circumstances);
+}
+
+/** An agent that stopped with open todos is told to go on so often, and again only after progress. */
+export function urgeFor(
+  { urged }: AgentRecord,
+  turn: SeenTurn | undefined,
+  { ownerAway, settings }: Circumstances,
+): Extract<Task, { do: "urge" }> | undefined {
   const stoppedEarly = turn && turn.openTodos > 0 && (turn.ended === "finished" || turn.ended === "asked");
   if (!ownerAway || !stoppedEarly || (urged?.times ?? 0) >= settings.keep_going || urged?.progress === turn.progress)
     return undefined;

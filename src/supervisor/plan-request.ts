@@ -1,8 +1,8 @@
+import { failureLoop, MAX_FAILURES } from "./failures.js";
 import { DENIED_BY_RULE, SET_ASIDE } from "./messages.js";
 import type { AgentRecord, Circumstances, Plan, SeenCommand, SeenRequest, Sight, Task, Waiting } from "./model.js";
 
 export const RECENT_APPROVALS = 12;
-export const MAX_FAILURES = 3;
 /** With no log and no failure in sight, this many approvals in a row are taken for a loop all the same. */
 const MAX_REPEATS = 8;
 /** An agent that asks for the same thing more often, or for more things, is left waiting. */
@@ -15,13 +15,13 @@ export function planForRequest(
   request: SeenRequest,
   circumstances: Circumstances,
 ): Plan {
-  const { id, decision, limitWait } = request;
+  const { id, decision, limitMenu } = request;
   const left = (why?: string, kind: Waiting["kind"] = "dialog"): Waiting | undefined =>
     request.resolvesItself ? undefined : { id, kind, why };
   const attempt = (task: Task): Plan => ({ task, otherwise: left() });
   if (sight.draft) return { waiting: left("holds text that someone is typing") };
-  if (limitWait && circumstances.settings.resume_after_limit)
-    return attempt({ do: "close_menu", name: "menu", option: limitWait });
+  if (limitMenu && circumstances.settings.resume_after_limit)
+    return attempt({ do: "close_menu", name: "menu", ...limitMenu });
   if (request.kind !== "permission" || request.unanswerable) return { waiting: left(request.unanswerable) };
 
   const byRule = decision.by === "rule" ? decision.rule : undefined;
@@ -38,7 +38,9 @@ export function planForRequest(
   const why =
     decision.then === "ask"
       ? `${decision.why}${byRule ? `, by ${byRule}` : ""}`
-      : loop || (request.offersOnce ? refusalOf(record, name) : "offers no approval for this once");
+      : loop ||
+        request.ownerOnly ||
+        (request.offersOnce ? refusalOf(record, name) : "offers no approval for this once");
   if (!why) return attempt({ do: "approve", name, rule: byRule, commandKey: request.command?.key });
 
   const waiting = left(why, loop ? "loop" : "dialog");
@@ -60,8 +62,7 @@ export function loopIn(
   { key, failures, failureOnScreen }: SeenCommand,
 ): string | undefined {
   if (approved.filter((each) => each === key).length < MAX_FAILURES) return undefined;
-  if (failures !== undefined)
-    return failures >= MAX_FAILURES ? `has failed ${failures} times with nothing changed in between` : undefined;
+  if (failures !== undefined) return failureLoop(failures);
   const repeats = approved.length - 1 - approved.findLastIndex((each) => each !== key);
   if (repeats < (failureOnScreen ? MAX_FAILURES : MAX_REPEATS)) return undefined;
   return `was approved ${repeats} times in a row${failureOnScreen ? ", and keeps failing" : ""}`;

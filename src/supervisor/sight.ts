@@ -1,20 +1,21 @@
 // Turns a look at an agent into the plain data that `step` judges.
+
+import type { RecentCall } from "../agents/kit/hook.js";
 import { plainText } from "../agents/kit/rows.js";
 import { decisionOn } from "../approvals/gate.js";
 import { liveAgentOf, requestOf } from "../channels/pane.js";
 import { sessionIn } from "../channels/pane-session.js";
-import { type ApprovalRequest, actionKeyOf, shortId } from "../channels/request.js";
+import { type ApprovalRequest, actionKeyOf, type LiveAgent, shortId } from "../channels/request.js";
 import type { Context } from "../core/context.js";
 import { tailOf } from "../panes/identity.js";
 import type { Inspection } from "../panes/inspect.js";
 import { lastProgressMs } from "../panes/timeline.js";
-import { type Session, type TurnEnd, turnEndOf } from "../sessions/index.js";
+import { loggedCalls, type Session, sessionOfAgent, type TurnEnd, turnEndOf, turnOf } from "../sessions/index.js";
 import { birthMarkOf, type ProcessIdentity } from "../system/process-facts.js";
 import { errorCode } from "../text/errors.js";
 import { commandKey } from "./command-key.js";
-import { failuresInLog } from "./failures.js";
+import { failuresAmong, MAX_FAILURES } from "./failures.js";
 import type { SeenError, SeenRequest, Sight } from "./model.js";
-import { MAX_FAILURES } from "./plan-request.js";
 
 const FAILURE = /\b(?:fail(?:ed|ing|ures?|s)?|error|exit(?:ed)?(?: with)?(?: code| status)? [1-9])\b/i;
 
@@ -51,9 +52,17 @@ export async function lookAt(seen: Inspection, options: LookOptions, context: Co
         : verdict.state;
   const hasEnded = (state === "idle" || state === "error") && !verdict.resolves_itself;
   const situation = shortId(state, seen.agentPid, request?.id, hasEnded && tailOf(seen), verdict.resolves_itself);
-  const basis = shortId(situation, configKey, snapshot.log?.updated_ms, request?.certainty, request?.action.caveat);
+  const basis = shortId(
+    situation,
+    configKey,
+    snapshot.log?.updated_ms,
+    request?.certainty,
+    request?.action.caveat,
+    seen.direct?.request?.approver,
+  );
   const known = last?.basis === basis ? last : undefined;
   const turnEnd = state === "idle" ? (known?.turnEnd ?? (await turnEndIn(seen, context))) : undefined;
+  const send = seen.direct?.onScreen ? undefined : seen.direct?.session.send;
   const sight: Sight = {
     agent: liveAgentOf(seen),
     process: processOf(seen, last?.sight.process),
@@ -62,7 +71,7 @@ export async function lookAt(seen: Inspection, options: LookOptions, context: Co
     situation,
     sinceMs: Date.parse(verdict.since ?? "") || context.now(),
     draft: verdict.draft !== undefined && verdict.draft !== "",
-    noMessages: reading.inputHidden ? "shows no input box" : undefined,
+    noMessages: typeof send === "object" ? send.refused : reading.inputHidden ? "shows no input box" : undefined,
     progressMs: lastProgressMs(seen),
     request: request && (known?.sight.request ?? (await seenRequest(request, seen, options.approved, context))),
     error: state === "error" ? seenError(seen) : undefined,
@@ -82,14 +91,14 @@ async function seenRequest(
   approved: readonly string[],
   context: Context,
 ): Promise<SeenRequest> {
-  const { reading, driver, verdict, snapshot } = seen;
+  const { reading, driver, verdict, snapshot, direct } = seen;
   const { id, kind, action, subject, place, certainty, choices } = request;
   // A dialog that is cut off is first expanded, where the agent has a key for that, and is then judged anew.
   const expands = reading.dialog?.truncated && driver?.keys.expand;
   const key = action.kind === "command" ? commandKey(subject) : undefined;
   const repeats = key && approved.filter((each) => each === key).length >= MAX_FAILURES && snapshot.log;
   const failures = repeats
-    ? await fromLog(seen, (session) => failuresInLog(session, key, place, context), context)
+    ? await fromLog(seen, async (session) => failuresAmong(await callsIn(session, context), key, place), context)
     : undefined;
   const isGuess = reading.evidence.includes("layout") && !reading.dialog?.call;
   return {
@@ -102,6 +111,10 @@ async function seenRequest(
       context.config,
     ),
     unanswerable: isGuess ? "is read only by its layout" : undefined,
+    ownerOnly:
+      direct?.request?.approver === "owner" && !direct.onScreen
+        ? "was not approved before it was asked, and now takes only a person's yes"
+        : undefined,
     offersOnce: choices.includes("allow_once"),
     resolvesItself: verdict.resolves_itself === true,
     actionKey: actionKeyOf(request),
@@ -109,8 +122,15 @@ async function seenRequest(
     command: key
       ? { key, failures, failureOnScreen: FAILURE.test(plainText(snapshot.screen).replaceAll(subject, "")) }
       : undefined,
-    limitWait: reading.dialog?.limitMenu?.wait,
+    limitMenu: reading.dialog?.limitMenu && { option: reading.dialog.limitMenu.wait, resetMs: seenError(seen).resetMs },
   };
+}
+
+async function callsIn(session: Session, context: Context): Promise<RecentCall[]> {
+  const calls: RecentCall[] = [];
+  for await (const { id, action, subject, outcome } of loggedCalls(session, context))
+    calls.push({ id, action, subject, outcome });
+  return calls;
 }
 
 function seenError({ verdict }: Inspection): SeenError {
@@ -126,15 +146,33 @@ function turnEndIn(seen: Inspection, context: Context): Promise<TurnEnd | undefi
   return fromLog(seen, (session) => turnEndOf(session, context), context);
 }
 
-/** A log that cannot be read is one witness less. */
-async function fromLog<T>(
+/** Whether the log of an agent that has gone ends in a finished turn, with nothing left open. Undefined without a log. */
+export async function hadFinished({ agent, session: id }: LiveAgent, context: Context): Promise<boolean | undefined> {
+  return unlessUnreadable(context, async () => {
+    const session = id ? await sessionOfAgent({ agent, session: id }, context) : undefined;
+    if (!session) return undefined;
+    return (
+      (await turnOf(session, context))?.ended === "finished" &&
+      (await turnEndOf(session, context)).openTodos.length === 0
+    );
+  });
+}
+
+function fromLog<T>(
   seen: Inspection,
   read: (session: Session) => Promise<T>,
   context: Context,
 ): Promise<T | undefined> {
-  try {
+  return unlessUnreadable(context, async () => {
     const session = seen.snapshot.log && (await sessionIn(seen, context));
-    return session && (await read(session));
+    return session && read(session);
+  });
+}
+
+/** A log that cannot be read is one witness less. */
+async function unlessUnreadable<T>(context: Context, read: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await read();
   } catch (error) {
     context.signal.throwIfAborted();
     if (errorCode(error)) return undefined;

@@ -51,7 +51,13 @@ function onSight(before: AgentRecord, sight: Sight, circumstances: Circumstances
     return { record, effects: [], settling };
   const isOver = sight.state === "idle" && !record.untold && plan.waiting?.kind !== "unfinished";
   const settled = isOver
-    ? { ...record, approved: [], resumes: undefined, finished: sight.turn?.ended === "finished" }
+    ? {
+        ...record,
+        approved: [],
+        resumes: undefined,
+        menuResetMs: undefined,
+        finished: sight.turn?.ended === "finished",
+      }
     : record;
   return carryOut(plan, settled, circumstances, nowMs);
 }
@@ -181,8 +187,14 @@ function afterTask(before: AgentRecord, event: Extract<AgentEvent, { type: "done
     case "resume": {
       const { tries = 0, firstMs: began = nowMs } =
         triesSoFar(before, task.after === "limit" ? "limit" : "server") ?? {};
-      return { ...record, resumes: { tries: tries + 1, firstMs: began, lastMs: nowMs, resetWords: task.resetWords } };
+      return {
+        ...record,
+        menuResetMs: undefined,
+        resumes: { tries: tries + 1, firstMs: began, lastMs: nowMs, resetWords: task.resetWords },
+      };
     }
+    case "close_menu":
+      return { ...record, menuResetMs: task.resetMs };
     case "urge":
       return { ...record, urged: { times: (record.urged?.times ?? 0) + 1, progress: task.progress } };
     case "explain":

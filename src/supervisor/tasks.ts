@@ -31,7 +31,7 @@ export async function carryOut(
   const ended = (rest: Omit<Done, "type" | "task">): Done => ({ type: "done", task, ...rest });
   try {
     const speaks = task.do !== "approve" && task.do !== "deny";
-    if (speaks && (await isPersonAt(look.seen, context))) return { event: ended({ outcome: "postponed" }) };
+    if (speaks && (await isPersonAt(look.seen.pane, context))) return { event: ended({ outcome: "postponed" }) };
     const { outcome, note, message_unsent } = await send(task, look, context);
     // A dialog that was only expanded is a new request.
     if (outcome === "sent") return { event: ended({ outcome: "postponed" }) };

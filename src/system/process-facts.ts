@@ -59,9 +59,20 @@ export async function openFilesOf(pid: number, runner: Runner): Promise<string[]
   return descriptors.flatMap((name) => ifVisible(() => fs.readlinkSync(`/proc/${pid}/fd/${name}`)) ?? []);
 }
 
-/** Without -n and -P it looks up the name of each connection's host and port. macOS keeps it off many a PATH. */
+/** Without -n and -P it looks up the name of each connection's host and port. */
 export async function openFilesByLsof(pid: number, { run }: Runner): Promise<string[]> {
-  const lsof = fs.existsSync("/usr/sbin/lsof") ? "/usr/sbin/lsof" : "lsof";
-  const { stdout } = await run(lsof, ["-nP", "-p", String(pid), "-Fn"]);
+  const { stdout } = await run(lsofProgram(), ["-nP", "-p", String(pid), "-Fn"]);
   return stdout.split("\n").flatMap((line) => (line.startsWith("n") ? [line.slice(1)] : []));
+}
+
+/** A process's working folder, on any system. */
+export async function folderOf(pid: number, { run }: Runner): Promise<string | undefined> {
+  if (HAS_PROC) return workingFolderOf(pid);
+  const { stdout } = await run(lsofProgram(), ["-a", "-d", "cwd", "-p", String(pid), "-Fn"]);
+  return /^n(.+)$/m.exec(stdout)?.[1];
+}
+
+/** macOS keeps it off many a PATH. */
+function lsofProgram(): string {
+  return fs.existsSync("/usr/sbin/lsof") ? "/usr/sbin/lsof" : "lsof";
 }

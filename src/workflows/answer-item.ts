@@ -104,7 +104,7 @@ export function denyDialog(
 /** The owner's answer to a question: one of its options, or their own words. A dialog of several questions takes one for each. */
 export async function replyToItem(id: string, answers: readonly string[], context: PaneContext): Promise<ItemAnswer> {
   const item = waitingItem(id, context);
-  const words = answers.join(" ");
+  const words = answers.join(item.request?.kind === "question" && item.subject.includes("\n") ? "\n" : " ");
   if (item.request?.kind === "question") {
     const areOptions = answers.every((answer) => item.request?.options?.includes(answer));
     const answer = areOptions ? { option: [...answers] } : { answer: words };
@@ -137,7 +137,7 @@ export async function stillAsking(item: InboxItem, context: PaneContext): Promis
 }
 
 async function agentOf({ id, from }: InboxItem, context: PaneContext): Promise<Inspection> {
-  const found = await survey(context);
+  const found = await survey(context, { withoutMultiplexer: true });
   const [seen] = await inspect(
     found.panes.filter((pane) => paneKey(pane) === from?.key),
     found,

@@ -18,6 +18,7 @@ import { findProgram, isAtLeast } from "../system/programs.js";
 import { clip, oneLine, plural } from "../text/format.js";
 import { jsonLinesOf } from "../text/json.js";
 import { approvalByHand, toolsThatAsk } from "./setup/approvals.js";
+import { hookState } from "./setup/hooks.js";
 import { readRegistration, serverCommand } from "./setup/registration.js";
 
 export interface Diagnosis {
@@ -46,6 +47,7 @@ export function checksOf(context: Context, tools: readonly McpTool[]): Record<st
     [agent.id, () => agentVersion(agent, context)],
     [`${agent.id} registration`, () => registration(agent, context)],
     [`${agent.id} approvals`, () => approvals(agent, tools, context)],
+    [`${agent.id} hook`, () => hook(agent, context)],
     [`${agent.id} logs`, () => logs(agent, context)],
   ]);
   return {
@@ -80,8 +82,8 @@ async function tmux(context: Context): Promise<Diagnosis> {
   const version = await versionOf("tmux", "-V", context);
   const install = "Install tmux 3.2 or later: `sudo apt-get install tmux` or `brew install tmux`.";
   if (!version)
-    return (findProgram("zellij", context.env) ? warning : fault)(
-      "not installed, so tmux panes cannot be seen",
+    return warning(
+      "not installed, so only agents with a channel of their own can be seen, and none can be started",
       install,
     );
   return isAtLeast(version, "3.2") ? ok(version) : fault(`${version} is too old`, install);
@@ -123,6 +125,26 @@ async function approvals(agent: Agent, tools: readonly McpTool[], context: Conte
   const byHand = await approvalByHand(agent);
   if (byHand) return ok(`it will ask before ${names}. ${byHand}`);
   return ok(`it will ask before ${names}; for unattended work, run \`watchmate setup ${agent.id} --approve all\``);
+}
+
+async function hook(agent: Agent, context: Context): Promise<Diagnosis | undefined> {
+  const state = await hookState(agent, context);
+  if (!state) return undefined;
+  const { file, commands, wanted, disabledBy } = state;
+  const remedy = `Run \`watchmate setup ${agent.id}\`.`;
+  if (commands.every((command) => command === undefined))
+    return warning(
+      "not installed, so your rules do not see what its own auto mode allows",
+      `${remedy} The plugin brings its own.`,
+    );
+  if (disabledBy) return warning(`turned off by ${disabledBy} in ${file}`, "Take that setting out.");
+  if (commands.every((command) => command === wanted)) return ok(file);
+  const programs = commands.flatMap((command) => [...(command?.split(" hook ")[0] ?? "").matchAll(/'([^']+)'|\S+/g)]);
+  const gone = programs
+    .map(([word, quoted]) => quoted ?? word)
+    .find((word) => word.startsWith("/") && !fs.existsSync(word));
+  if (gone) return fault(`${file} runs ${gone}, which is not there`, remedy);
+  return warning(`${file} lacks an event, or runs another copy or with other folders`, remedy);
 }
 
 async function otherServers(context: Context): Promise<Diagnosis | undefined> {

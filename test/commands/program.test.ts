@@ -73,7 +73,7 @@ test("doctor gives a remedy for each fault", async () => {
   box.write(".codex/config.toml", '[mcp_servers.watchmate]\ncommand = "/gone/node"\n');
   const { exitCode, stdout } = await box.run(["doctor"]);
   expect(exitCode).toBe(1);
-  expect(stdout).toMatch(/tmux +fault .*\n +→ Install tmux/);
+  expect(stdout).toMatch(/tmux +warning .*\n +→ Install tmux/);
   expect(stdout).toMatch(/codex +warning +9\.9\.9; watchmate is tested with/);
   expect(stdout).toMatch(/fault .*\/gone\/node, which is not there\n +→ Run `watchmate setup codex`/);
   expect(stdout).toMatch(/handshake +ok/);

@@ -6,6 +6,7 @@ import { has, IN_DEPTH, stage } from "./stage.js";
 test.for(IN_DEPTH)("%s calls the five headline tools, and its model receives the results", async (agent) => {
   const live = await stage();
   const shell = await live.tmux("new-session", "-d", "-P", "-F", "#{pane_id}", "bash", "--norc");
+  live.writeConfig("backend: rules\npolicy: { shells: true }");
   const pane = await live.start(agent);
   const typed = path.join(live.home, "typed");
   const results = await live.turn(

@@ -178,16 +178,16 @@ describe.concurrent("the audit log", () => {
     await t.expect(nudge({ pane: "%99", text: "hello" })).rejects.toThrow("no pane");
     t.expect(entriesOf(file)).toMatchObject([{ pane: "%99", code: "not_found" }]);
     const kept = () => fs.readdirSync(path.dirname(file)).filter((name) => /^audit\.\d/.test(name));
-    const rotate = (text) => {
+    const rotate = (target) => {
       fs.truncateSync(file, MAX_AUDIT_BYTES);
-      return t.expect(nudge({ pane: "%99", text })).rejects.toThrow("no pane");
+      return t.expect(nudge({ pane: target, text: "hello" })).rejects.toThrow("no pane");
     };
-    await rotate("second");
+    await rotate("%98");
     t.expect(kept()).toEqual(["audit.1.jsonl", "audit.2.jsonl"]);
     fs.utimesSync(path.join(box.home, "state/audit.1.jsonl"), new Date(), new Date(Date.now() - 91 * 86_400_000));
-    await rotate("third");
+    await rotate("%97");
     t.expect(kept()).toEqual(["audit.2.jsonl", "audit.3.jsonl"]);
-    await t.expect(nudge({ pane: "%99", text: "third" })).rejects.toThrow("no pane");
+    await t.expect(nudge({ pane: "%97", text: "hello" })).rejects.toThrow("no pane");
     t.expect(entriesOf(file)).toHaveLength(1);
   });
 

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Agent } from "../agent.js";
 import { commandAndArgs } from "../kit/registration.js";
+import { statusFolder } from "./places.js";
 
 export const claude: Agent = {
   id: "claude",
@@ -30,6 +31,12 @@ export const claude: Agent = {
   backend: async () => (await import("./backend.js")).backend,
   approvals: async () => (await import("./approvals.js")).approvals,
   launch: async () => (await import("./launch.js")).launcher,
+
+  direct: { sign: statusFolder, load: async () => (await import("./sessions.js")).runningSessions },
+  hook: {
+    load: async () => (await import("./hook/index.js")).hook,
+    settings: async () => (await import("./hook/settings.js")).hookSettings,
+  },
 
   screen: async () => (await import("./screen/index.js")).screen,
 

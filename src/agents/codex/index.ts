@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Agent } from "../agent.js";
 import { commandAndArgs } from "../kit/registration.js";
+import { daemonSocket } from "./daemon/socket.js";
 
 export const codex: Agent = {
   id: "codex",
@@ -12,6 +13,7 @@ export const codex: Agent = {
     headless: /^(?:exec|e|app-server|mcp-server|review) /,
     folderFlags: ["-C", "--cd"],
     sharedDaemon: /codex\S* .*app-server/,
+    leavesDaemon: /^(?:--no-daemon$|-c|--config)/,
   },
   controlFiles: [".codex/**"],
   asksToLeaveSandbox: true,
@@ -31,6 +33,8 @@ export const codex: Agent = {
   backend: async () => (await import("./backend.js")).backend,
   approvals: async () => (await import("./approvals.js")).approvals,
   launch: async () => (await import("./launch.js")).launcher,
+
+  direct: { sign: daemonSocket, load: async () => (await import("./daemon/index.js")).runningSessions },
 
   screen: async () => (await import("./screen/index.js")).screen,
 

@@ -33,6 +33,8 @@ export interface ScreenReading {
   inputHidden?: boolean;
   /** The conversation above the input box, by which one finished turn is told from the next. */
   transcript?: readonly Row[];
+  /** What stands in for that where there is no screen. */
+  turnId?: string;
 }
 
 export interface TurnError {

@@ -31,6 +31,8 @@ export interface Session extends SessionHeader {
 export interface RunningAgent {
   agent: string;
   pid?: number | undefined;
+  /** The id of its session, where it says that itself. */
+  session?: string | undefined;
   cwd?: string | undefined;
   /** The terminal's title. */
   title?: string | undefined;

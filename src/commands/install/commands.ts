@@ -14,9 +14,22 @@ export function addInstallCommands(program: Command): void {
         .choices(["read", "all", "none"])
         .conflicts("remove"),
     )
-    .option("--remove", "take the registrations and approvals out again");
+    .option("--no-hooks", "leave out the hook that applies your rules before each tool call")
+    .option("--remove", "take the registrations, hooks and approvals out again");
   withExamples(setup, ["setup", `setup ${ids[0]} --dry-run`, "setup --approve all", "setup --remove"]);
   action(setup, async (invocation) => (await import("./setup.js")).setup(invocation, setup.args, setup.opts()));
+
+  const hook = program
+    .command("hook")
+    .description("What an agent's hook runs: JSON in, JSON out. Setup installs it.")
+    .argument(
+      "<agent>",
+      agentsWith("hook")
+        .map(({ id }) => id)
+        .join(", "),
+    );
+  withExamples(hook, [`hook ${agentsWith("hook")[0]?.id} < event.json`]);
+  action(hook, async ({ host: { options } }) => (await import("../hook.js")).runHook(hook.args[0] ?? "", options));
 
   const doctor = program
     .command("doctor")

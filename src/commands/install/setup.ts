@@ -5,6 +5,7 @@ import { describeError, WatchmateError } from "../../text/errors.js";
 import { redact } from "../../text/redact.js";
 import { table } from "../../text/table.js";
 import { type ApprovalLevel, approvalByHand, approveTools } from "../../workflows/setup/approvals.js";
+import { installHook } from "../../workflows/setup/hooks.js";
 import { planSetup } from "../../workflows/setup/plan.js";
 import { serverCommand } from "../../workflows/setup/registration.js";
 import type { Invocation } from "../invocation.js";
@@ -12,7 +13,12 @@ import type { Invocation } from "../invocation.js";
 export async function setup(
   invocation: Invocation,
   names: readonly string[],
-  { dryRun = false, remove = false, approve }: { dryRun?: boolean; remove?: boolean; approve?: ApprovalLevel },
+  {
+    dryRun = false,
+    remove = false,
+    hooks = true,
+    approve,
+  }: { dryRun?: boolean; remove?: boolean; hooks?: boolean; approve?: ApprovalLevel },
 ): Promise<void> {
   const known = agentsWith("registration");
   const unknown = names.find((name) => !known.some((agent) => agent.id === name));
@@ -23,6 +29,7 @@ export async function setup(
       `Use one of: ${known.map(({ id }) => id).join(", ")}.`,
     );
   const context = await invocation.context();
+  const hooked: string[] = [];
   const agents = await Promise.all(
     known
       .filter(({ id }) => names.length === 0 || names.includes(id))
@@ -35,13 +42,15 @@ export async function setup(
             level && outcome !== "not_installed"
               ? await approveTools(agent, { level, tools: catalog, dryRun }, context)
               : undefined;
-          if (!approvals) return { agent: agent.id, outcome, detail: redact(detail) };
+          const hook =
+            remove || (hooks && outcome !== "not_installed")
+              ? await installHook(agent, { remove, dryRun }, context)
+              : undefined;
+          const details = [detail, approvals && `approvals in ${approvals}`, hook && `hook in ${hook}`].filter(Boolean);
           const changed = remove ? "removed" : "updated";
-          return {
-            agent: agent.id,
-            outcome: outcome === "unchanged" ? changed : outcome,
-            detail: redact(`${detail}; approvals in ${approvals}`),
-          };
+          const isOnlyChange = (approvals || hook) && (outcome === "unchanged" || outcome === "not_installed");
+          if (hook && !remove) hooked.push(agent.title);
+          return { agent: agent.id, outcome: isOnlyChange ? changed : outcome, detail: redact(details.join("; ")) };
         } catch (error) {
           return { agent: agent.id, outcome: "failed", detail: describeError(safeError(error)) };
         }
@@ -53,6 +62,8 @@ export async function setup(
   const present = known.filter(({ id }) => agents.some((row) => row.agent === id && row.outcome !== "not_installed"));
   const notes = [
     ...(approve === "all" && !remove ? await Promise.all(present.map(approvalByHand)) : []),
+    hooked.length > 0 &&
+      `A hook in ${hooked.join(" and ")}, beside your own, applies your watchmate rules before each tool call and lets \`supervise\` answer in any terminal. --no-hooks leaves it out, and --remove takes it away.`,
     dryRun && "This was a dry run: nothing was changed.",
     noneFound && "No agent was found on PATH. Install one, or register watchmate by hand as mcp.json shows.",
     !dryRun &&

@@ -24,7 +24,11 @@ export function fillFromLog(dialog: ParsedDialog, pending: readonly LoggedCall[]
   const rivals = [...others, ...disguised];
   const contentOf = ({ id: _, ...content }: LoggedCall): string => JSON.stringify(content);
   if (!call || call.partial || rivals.some((rival) => contentOf(rival) !== contentOf(call))) return dialog;
+  return withCall(dialog, call);
+}
 
+/** The dialog with the whole of the call that it is known to be about. */
+export function withCall(dialog: ParsedDialog, call: LoggedCall): ParsedDialog {
   const whole = { ...dialog, truncated: false, call: { id: call.id } };
   const { action, subject = dialog.subject, body, files = [] } = call;
   if (action === "plan")

@@ -1,3 +1,4 @@
+import type { DirectSession } from "../../agents/kit/direct.js";
 import type { Snapshot } from "../../agents/kit/snapshot.js";
 import type { Context } from "../../core/context.js";
 import type { ProcessTable } from "../../system/process-table.js";
@@ -50,6 +51,8 @@ export interface Pane {
   obstacle?: Obstacle | undefined;
   /** Why the pane can be neither read nor nudged, and what would help. */
   unreadable?: string | undefined;
+  /** Set where this stands for an agent that has no pane. */
+  direct?: DirectSession | undefined;
 }
 
 export type Obstacle = "dead" | "input_off" | "synchronized" | "copy_mode";

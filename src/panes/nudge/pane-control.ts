@@ -130,7 +130,7 @@ function approvalRows(rows: readonly Row[], { reading: { dialog } }: Inspection)
 
 /** Undefined when the pane has gone. That counts as a dialog's end, so a pane that is only out of reach must not pass for it. */
 async function lookAt(pane: Pane, context: PaneContext, isSecondLook = false): Promise<Inspection | undefined> {
-  const found = await survey(context);
+  const found = await survey(context, { withoutMultiplexer: pane.direct !== undefined });
   const onServer = found.panes.filter(({ server }) => server === pane.server);
   // A zellij session that does not list its panes stands in for them.
   const unreadable = onServer.find(({ id }) => pane.id.startsWith(`${id}:`))?.unreadable;

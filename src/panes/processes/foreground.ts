@@ -21,6 +21,7 @@ export interface Foreground {
 
 /** What runs in a pane, without reading its screen. */
 export function programsIn(pane: Pane, table: ProcessTable, { config }: Pick<Context, "config">): Foreground {
+  if (pane.direct) return { processes: [], program: { name: pane.direct.agent, role: "agent" }, agentPid: pane.pid };
   const processes = pane.pid === undefined ? [] : foregroundProcesses(table, pane.pid);
   const program = identify(
     processes.map(({ argv }) => argv),
@@ -68,4 +69,9 @@ export function foregroundProcesses(table: ProcessTable, panePid: number): PaneP
     queue.push(...table.childrenOf(entry.pid).filter((child) => inFront || child.terminal === entry.terminal));
   }
   return found;
+}
+
+/** Whether a process is the agent that a pane shows. A launcher may stand between them. */
+export function runsIn(pid: number | undefined, agentPid: number | undefined, table: ProcessTable): boolean {
+  return pid !== undefined && agentPid !== undefined && (pid === agentPid || table.get(pid)?.parent === agentPid);
 }

@@ -5,7 +5,7 @@ import type { Snapshot } from "../../agents/kit/snapshot.js";
 import { turnErrorOf } from "../../agents/kit/turn-error.js";
 
 /** `screen` is the agent's own parser, and `layout` the general reader. */
-export type Evidence = "screen" | "layout" | "title" | "status_file" | "log";
+export type Evidence = "screen" | "layout" | "title" | "status_file" | "log" | "channel";
 
 export interface WeighedReading extends ScreenReading {
   /** The witnesses on which the state rests. */
@@ -19,7 +19,7 @@ export interface WeighedReading extends ScreenReading {
 type Claim = "working" | "idle" | "blocked";
 
 interface Testimony {
-  witness: Exclude<Evidence, "screen" | "layout">;
+  witness: Exclude<Evidence, "screen" | "layout" | "channel">;
   says: Claim;
 }
 

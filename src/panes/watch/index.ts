@@ -15,6 +15,8 @@ export interface WatchOptions extends Waking {
   until: readonly PaneEventName[];
   /** Let a model judge the screens that no parser knows. */
   llm?: boolean | undefined;
+  /** Go on where no multiplexer is installed, since an agent without a pane may start later. */
+  withoutMultiplexer?: boolean;
   /** What the caller has been told. It is brought up to date as events are reported. */
   known: KnownPanes;
 }
@@ -37,7 +39,7 @@ export async function* watch(options: WatchOptions, initial: PaneContext): Async
   const { known } = options;
   let context = initial;
   let surveyedMs = context.now();
-  let found = await survey(context);
+  let found = await survey(context, options);
   const named = options.panes?.map((target) => (known.has(target) ? target : resolvePane(target, found).id));
   const tracker = new Tracker(known, options.until, named);
   const advise = watchAdvisor(options.llm);
@@ -64,7 +66,7 @@ export async function* watch(options: WatchOptions, initial: PaneContext): Async
     await pause({ found, surveyedMs, watched, hurried }, options, context);
     context = await withCurrentConfig(context);
     surveyedMs = context.now();
-    found = await survey(context);
+    found = await survey(context, options);
   }
 }
 

@@ -11,7 +11,7 @@ const POLL_MS = 300;
 const AFTER_OUTPUT_MS = 2000;
 /** A status file, a log or the time can change a verdict while the screen stays as it is. */
 const REFRESH_MS = { working: 1000, unknown: 1000, error: 2000, blocked: 3000, idle: 15_000, not_agent: 15_000 };
-const CONFIG_POLL_MS = 500;
+const FILE_POLL_MS = 500;
 
 /** What else ends a quiet pause. */
 export interface Waking {
@@ -25,7 +25,14 @@ export interface Waking {
 
 export function needsLook(pane: Pane, last: Inspection | undefined, nowMs: number): boolean {
   const takenMs = last?.snapshot.taken_ms;
-  if (!last || takenMs === undefined || pane.activeAtMs === undefined) return true;
+  if (!last || takenMs === undefined) return true;
+  if (pane.direct) {
+    const told = ({ direct }: Pane): string =>
+      JSON.stringify([direct?.state, direct?.sinceMs, direct?.requests, direct?.send]);
+    const isFresh = Math.abs(takenMs - (last.shownSinceMs ?? 0)) < AFTER_OUTPUT_MS;
+    return isFresh || Math.abs(nowMs - takenMs) >= refreshOf(last) || told(pane) !== told(last.pane);
+  }
+  if (pane.activeAtMs === undefined) return true;
   const facts = ({ server, pid, command, title, obstacle, location }: Pane): string =>
     [server, pid, command, title, obstacle, location].join("\0");
   const aged = Math.abs(nowMs - takenMs) >= refreshOf(last) - POLL_MS;
@@ -70,17 +77,20 @@ export async function pause(
   // The poll's pause keeps a wait that ends at once, for whatever reason, from spinning.
   await Promise.all([
     poll,
-    Promise.race([...waits, configChange(context, signal), ...(waking.wakeOn ? [waking.wakeOn(signal)] : [])]).finally(
-      () => woken.abort(),
-    ),
+    Promise.race([
+      ...waits,
+      changeOf(context.configFile, signal),
+      ...(waking.wakeOn ? [waking.wakeOn(signal)] : []),
+    ]).finally(() => woken.abort()),
   ]);
 }
 
-function configChange({ configFile }: Context, signal: AbortSignal): Promise<void> {
+/** Resolves when a file changes, or a folder gains or loses an entry. */
+export function changeOf(file: string, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     // The first call for a file that is not there tells of no change.
     const listener = (now: fs.Stats, before: fs.Stats): void => void (now.mtimeMs !== before.mtimeMs && resolve());
-    fs.watchFile(configFile, { interval: CONFIG_POLL_MS, persistent: false }, listener);
-    signal.addEventListener("abort", () => fs.unwatchFile(configFile, listener), { once: true });
+    fs.watchFile(file, { interval: FILE_POLL_MS, persistent: false }, listener);
+    signal.addEventListener("abort", () => fs.unwatchFile(file, listener), { once: true });
   });
 }

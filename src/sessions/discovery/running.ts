@@ -30,7 +30,9 @@ export async function candidatesForAgent(running: RunningAgent, context: Context
   if (!source) return [];
   const { pid, screen } = running;
   const lookup = lookupFor(running, context);
-  const named = await source.sessionsOf?.(running, lookup);
+  const named = running.session
+    ? (await lookup.withId(running.session)).filter(({ id }) => id === running.session)
+    : await source.sessionsOf?.(running, lookup);
   const possible = named ?? (screen ? await lookup.inProject() : []);
   const processStartedMs = pid === undefined || possible.length === 0 ? undefined : await startTimeOf(pid, context);
   const candidates = possible.map((session) => ({ ...session, processStartedMs }));

@@ -18,7 +18,7 @@ export function callDrafts(block: Fields, cwd: string): Draft[] {
   return [...plan, { ...draft, todos: todosOf(name, input) }];
 }
 
-function detailsOf(name: string, input: Fields, cwd: string): calls.CallDetails {
+export function detailsOf(name: string, input: Fields, cwd: string): calls.CallDetails {
   const replacement = (edit: Fields) => ({ old: edit.old_string, new: edit.new_string, all: edit.replace_all });
   switch (name) {
     case "Bash":

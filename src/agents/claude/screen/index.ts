@@ -17,7 +17,7 @@ import { blockedBy, type ScreenReading, undecidable, unrecognised } from "../../
 import { isShellPrompt } from "../../kit/shell-prompt.js";
 import type { Snapshot } from "../../kit/snapshot.js";
 import { PLAIN, sameInk } from "../../kit/style.js";
-import { readStatus } from "../status-file.js";
+import { readStatus } from "../sessions.js";
 import { readDialog } from "./dialog.js";
 import { readCommandPage, readFirstRunPage } from "./pages.js";
 import { readTurn } from "./turn.js";
