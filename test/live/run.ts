@@ -10,7 +10,9 @@ import { agents } from "../../src/agents/index.js";
 import { installAgent } from "./install.js";
 
 /** The files that run without --all. */
-const SHORT_PATH = ["every-agent", "night", "setup", "clarifications"].map((name) => `test/live/${name}.test.ts`);
+const SHORT_PATH = ["every-agent", "night", "away", "no-tmux", "setup", "clarifications"].map(
+  (name) => `test/live/${name}.test.ts`,
+);
 
 const PATH = [path.dirname(process.execPath), process.env.PATH, "/usr/sbin", "/sbin"].join(path.delimiter);
 const unshare = [
