@@ -36,7 +36,7 @@ export async function turnEndOf(session: Session, context: Context): Promise<Tur
   };
 }
 
-function replyIn(steps: readonly Step[]): ShownMessage | undefined {
+export function replyIn(steps: readonly Step[]): ShownMessage | undefined {
   const end = steps.findLastIndex((step) => step.role !== "tool");
   // One reply can be spread over several records.
   const parts = steps.slice(steps.findLastIndex((step, at) => at <= end && step.role !== "assistant") + 1, end + 1);
@@ -52,8 +52,12 @@ function latestSteps(session: Session, context: Context): Promise<Step[]> {
         TAIL_BYTES,
       ),
     );
-    return steps
-      .filter((step) => (isMessage(step) || (step.role === "tool" && !step.sidechain)) && step.mark !== "rewound")
-      .sort((a, b) => a.timeMs - b.timeMs);
+    return ownConversation(steps);
   });
+}
+
+export function ownConversation(steps: readonly Step[]): Step[] {
+  return steps
+    .filter((step) => (isMessage(step) || (step.role === "tool" && !step.sidechain)) && step.mark !== "rewound")
+    .sort((a, b) => a.timeMs - b.timeMs);
 }

@@ -31,11 +31,11 @@ describe.concurrent("supervise", () => {
     t.expect([routine, ...left].map(({ received }) => received())).toEqual(["1", "", "", ""]);
 
     await t.expect
-      .poll(async () => (await box.run(["activity"])).stdout)
+      .poll(async () => (await box.run(["activity", "--events"])).stdout)
       .toMatch(/denied by the supervisor: "pip install x" \(rule 1 [^)]*\)\)/);
-    const { stdout } = await box.run(["activity"]);
+    const { stdout } = await box.run(["activity", "--events"]);
     t.expect(stdout).toMatch(/^Since .*3 things to attend to/);
-    t.expect(stdout).toContain('Approved as routine (1): "npm test"');
+    t.expect(stdout).toContain('Approved (1): "npm test"');
     t.expect(stdout).toMatch(/left for the owner: "rm -rf ~\/notes" \(it .+\)/);
   });
 
@@ -153,5 +153,5 @@ test.concurrent("a person at a terminal approves past the policy, and a pipe doe
   await box.tmux("send-keys", "-t", "owner", "yes", "Enter");
   await t.expect.poll(shown).toContain("Approved");
   t.expect(received()).toBe("1");
-  t.expect((await box.run(["activity"])).stdout).toContain("approved by the owner");
+  t.expect((await box.run(["activity", "--events"])).stdout).toContain("approved by the owner");
 });

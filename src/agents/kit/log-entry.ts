@@ -67,6 +67,15 @@ interface CallResult {
   todos?: TodoUpdate | undefined;
 }
 
+/** Tokens, and their cost where the agent reckons one. `input` is without the cached ones. */
+export type Spent = Record<"input" | "cached" | "output" | "costUsd", number>;
+
+/** How much of a plan's limit is used up. */
+export interface UsageLimit {
+  used_percent: number;
+  window_minutes: number | undefined;
+}
+
 /** Something that changes how other items are read, or that tells how the turn stands. */
 export type Signal = Item & { role: "signal" } & (
     | { kind: "turn_start"; id?: string | undefined }
@@ -82,6 +91,13 @@ export type Signal = Item & { role: "signal" } & (
     /** The agent goes into or out of a mode in which it should only plan. */
     | { kind: "planning"; on: boolean }
     | CallResult
+    | {
+        kind: "usage";
+        spent: Spent;
+        id: string | undefined;
+        cumulative: boolean | undefined;
+        limits: UsageLimit[] | undefined;
+      }
     /** A program that makes calls, each of which is logged only when it is over. */
     | { kind: "script"; id: string; calls: () => LoggedCall[] }
     | { kind: "rewind_to"; target: string }

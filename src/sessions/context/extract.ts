@@ -6,6 +6,7 @@ import { readWindow, type WindowRequest } from "../reading/window.js";
 import { fold, tellingTerms } from "../search/query.js";
 import { workState } from "../state/state.js";
 import { subagentCalls } from "../state/subagent-calls.js";
+import { type Usage, usageIn } from "../state/usage.js";
 import { isoTime } from "../time.js";
 import { activeFiles } from "./active-files.js";
 import { assemble, type Digest } from "./assemble.js";
@@ -38,6 +39,8 @@ export interface SessionContext extends Digest {
     /** Set when the search for what came earlier stopped here, short of the start of the log. */
     looked_back_to_line?: number | undefined;
   };
+  /** What the session has spent up to `until`. */
+  usage: Usage | undefined;
   /** `rules`, or the backend whose model picked the quotations. */
   picked_by: string;
   warnings: string[];
@@ -82,6 +85,7 @@ export async function extractContext(
       widened: window.widened,
       looked_back_to_line: window.lookedBackToLine,
     },
+    usage: usageIn(window.entries, 0, request.untilMs),
     picked_by: byModel?.backend ?? "rules",
     warnings: [...(byModel?.warning ? [byModel.warning] : []), ...window.warnings],
   };

@@ -1,4 +1,4 @@
-import { type Block, type Message, messagesOf, type Step } from "../model.js";
+import { type Block, type Entry, type Message, messagesOf, type Step } from "../model.js";
 import { type Log, readingWarnings, takeBytes } from "./reader.js";
 
 /** How much is read before a window, for the rules stated there and the state of the work. */
@@ -21,6 +21,8 @@ export interface Window {
   steps: Step[];
   /** The steps before the window, as far as the look-back went. */
   earlier: Step[];
+  /** All that was read, in file order. */
+  entries: Entry[];
   /** Set when the look-back stopped before the start of the log. */
   lookedBackToLine: number | undefined;
   warnings: string[];
@@ -37,7 +39,11 @@ export async function readWindow(log: Log, request: WindowRequest): Promise<Wind
   for (let count = Math.max(1, reaching(request.fromMs)); ; ) {
     const chosen = newestFirst.slice(0, count);
     const behind = takeBytes(newestFirst.slice(count), LOOK_BACK_BYTES);
-    const { steps: all, skipped } = await log.load([...opening, ...chosen, ...behind, ...following(log, chosen)]);
+    const {
+      steps: all,
+      entries,
+      skipped,
+    } = await log.load([...opening, ...chosen, ...behind, ...following(log, chosen)]);
     const steps = all.filter((step) => step.timeMs <= untilMs).sort((a, b) => a.timeMs - b.timeMs);
     const cut = cutWindow(steps, request);
     const enough = turnsOf(cut.steps).length >= minMessages;
@@ -52,6 +58,7 @@ export async function readWindow(log: Log, request: WindowRequest): Promise<Wind
     const later = steps.length === 0 && anyMessage ? ["The session starts later than until."] : [];
     return {
       ...cut,
+      entries,
       lookedBackToLine: unread ? behind.at(-1)?.firstLine : undefined,
       warnings: [...later, ...readingWarnings(log, { skipped, anyMessage })],
     };

@@ -6,6 +6,7 @@ import type { Quote } from "../context/quotes.js";
 import { HEADINGS, type Heading } from "../context/weights.js";
 import type { Chosen } from "../discovery/chosen.js";
 import type { ShownMessage } from "../model.js";
+import { describeUsage } from "../state/usage.js";
 import { dayAndTime, renderChosen, renderSource, renderWarnings } from "./session.js";
 import { renderState } from "./state.js";
 
@@ -53,6 +54,7 @@ export function renderContext(data: Chosen & SessionContext, view: Pick<View, "s
       window.looked_back_to_line
         ? ` What came earlier was sought back to line ${window.looked_back_to_line} and in the log's opening only.`
         : "",
+      data.usage ? ` Tokens: ${describeUsage(data.usage)}.` : "",
       data.picked_by === "rules" ? "" : ` A model (${data.picked_by}) picked the quotations.`,
     ].join(""),
     ...renderWarnings(data.warnings, view),

@@ -50,5 +50,6 @@ function extract(records: readonly DecodedRecord[]): Entry[] {
 }
 
 function isSearched(draft: Draft): boolean {
+  if (draft.role === "signal" && draft.kind === "usage") return false;
   return draft.role !== "signal" || draft.kind !== "result" || draft.outcome !== "ok" || draft.terminal !== undefined;
 }

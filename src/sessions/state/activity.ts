@@ -3,14 +3,17 @@ import type { Context } from "../../core/context.js";
 import { clip, oneLine } from "../../text/format.js";
 import { type ActiveFile, activeFiles } from "../context/active-files.js";
 import { type RelayTest, withRelays } from "../context/extract.js";
+import { ownConversation, replyIn } from "../last-reply.js";
 import type { CallStep, Entry, Message, Session } from "../model.js";
 import { takeBytes, withLog } from "../reading/reader.js";
 import { isPrompt } from "../reading/settle.js";
 import { isoTime } from "../time.js";
 import { TurnTracker } from "../turns/tracker.js";
-import { errorIn } from "./commands.js";
+import { type CommandRun, checksIn, errorIn } from "./commands.js";
 import { type Commit, commitsIn } from "./git.js";
 import { subagentCalls } from "./subagent-calls.js";
+import { type TodoItem, todosIn } from "./todos.js";
+import { type Usage, usageIn } from "./usage.js";
 
 const TASK_CHARS = 300;
 const ERROR_CHARS = 200;
@@ -30,6 +33,17 @@ export interface ActivityTurn {
 
 export interface SessionActivity {
   turns: ActivityTurn[];
+  /** How its last turn stands, where the log tells. */
+  lastTurn: Ending | "working" | undefined;
+  /** What it said last, unless a prompt came after that. */
+  reply: string | undefined;
+  todos: TodoItem[];
+  lastCheck: CommandRun | undefined;
+  usage: Usage | undefined;
+  /** It ran a command or changed a file. */
+  mayHaveWritten: boolean;
+  /** When the first of its edits was over. */
+  firstEditMs: number | undefined;
   /** The files that it and its subagents edited. */
   files: ActiveFile[];
   commits: Commit[];
@@ -53,7 +67,22 @@ export async function sessionActivity(
   const calls = [...recent, ...(await subagentCalls(session, sinceMs, context.now(), context))].sort(
     (a, b) => a.timeMs - b.timeMs,
   );
+  const earlier = own.filter((step): step is CallStep => step.role === "tool" && step.timeMs < sinceMs);
+  const edit = calls.find((call) => call.status === "ok" && call.files.some(({ action }) => action !== "read"));
+  const tracker = new TurnTracker(session.parent !== undefined);
+  for (const entry of entries) tracker.take(entry, entry.timeMs);
+  const isOpen = tracker.running && !tracker.ended;
   return {
+    // Some logs do not mark a turn's last reply, so a reply leaves it unknown whether the turn goes on.
+    lastTurn: isOpen ? (own.at(-1)?.role === "assistant" ? undefined : "working") : tracker.ended,
+    reply: replyIn(ownConversation(own))?.text,
+    todos: todosIn([...earlier, ...recent]),
+    lastCheck: checksIn([...earlier, ...calls])[0],
+    usage: usageIn(entries, sinceMs, Number.POSITIVE_INFINITY),
+    mayHaveWritten: calls.some(
+      (call) => call.status !== "denied" && (call.command || call.files.some(({ action }) => action !== "read")),
+    ),
+    firstEditMs: edit && (entries.find(({ line }) => line === edit.resultLine) ?? edit).timeMs,
     turns: turnsOf(own.filter(isPrompt), entries, session, sinceMs),
     files: activeFiles(calls, session.cwd).filter(({ action }) => action === "edited"),
     commits: commitsIn(calls),
@@ -83,7 +112,8 @@ function turnsOf(
     let lastMs = timeMs;
     for (let entry = entries[at]; entry && entry.line < nextLine; entry = entries[++at]) {
       tracker.take(entry, entry.timeMs);
-      const isWork = entry.role === "tool" || (entry.role === "signal" && entry.kind !== "turn_start");
+      const isWork =
+        entry.role === "tool" || (entry.role === "signal" && entry.kind !== "turn_start" && entry.kind !== "usage");
       if (entry.line < line || !isWork) continue;
       end = { ended: tracker.ended, error: tracker.error };
       lastMs = Math.max(lastMs, entry.timeMs);

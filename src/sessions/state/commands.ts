@@ -35,10 +35,7 @@ export interface CommandRun {
 export function checksIn(calls: readonly CallStep[]): CommandRun[] {
   const edits = calls.findLastIndex(
     (call) =>
-      !call.command &&
-      call.status !== "failed" &&
-      call.status !== "denied" &&
-      call.files.some(({ action }) => action !== "read"),
+      call.status !== "failed" && call.status !== "denied" && call.files.some(({ action }) => action !== "read"),
   );
   return lastRuns(
     calls.filter((call) => !call.sidechain && call.status !== "denied"),

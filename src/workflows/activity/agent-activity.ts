@@ -2,12 +2,13 @@
 import type { Ending } from "../../agents/kit/logged-turn.js";
 import { turnErrorOf } from "../../agents/kit/turn-error.js";
 import type { Clarification } from "../../clarifications/request.js";
-import type { InboxItem } from "../../inbox/items.js";
-import { predicateOf } from "../../inbox/summary.js";
+import type { InboxItem, ItemKind } from "../../inbox/items.js";
+import { answerCommandsOf, predicateOf } from "../../inbox/summary.js";
 import type { Inspection } from "../../panes/inspect.js";
 import type { Session, SessionActivity } from "../../sessions/index.js";
 import type { AuditEntry } from "../../store/audit-entry.js";
 import { redactedLine } from "../../text/redact.js";
+import type { ChangeReview } from "./changes.js";
 
 export interface Sources {
   session?: Session | undefined;
@@ -48,7 +49,10 @@ export interface ActivityEvent {
   ended?: Ending | undefined;
 }
 
-export interface AgentActivity {
+/** How an agent's last turn stands. It is `finished` only when no todo is open. */
+export type Standing = Ending | "working" | "unfinished";
+
+export interface AgentActivity extends ChangeReview {
   agent: string;
   pane: string | undefined;
   location: string | undefined;
@@ -56,8 +60,14 @@ export interface AgentActivity {
   cwd: string | undefined;
   /** Its state now, if its pane is still open. */
   state: string | undefined;
-  /** What waits for someone now. */
-  needs: { id: string; text: string; since: string | undefined }[];
+  standing: Standing | undefined;
+  reply: string | undefined;
+  todos: SessionActivity["todos"];
+  last_check: SessionActivity["lastCheck"];
+  /** What it spent in the period. */
+  usage: SessionActivity["usage"];
+  /** Its items in the inbox, with the commands that settle each. */
+  needs: { id: string; kind: ItemKind; subject: string; text: string; since: string | undefined; commands: string[] }[];
   events: ActivityEvent[];
   files: string[];
 }
@@ -73,7 +83,7 @@ const RESUMED = {
 const TEXT_CHARS = 200;
 const line = (text: unknown): string => redactedLine(String(text ?? ""), TEXT_CHARS);
 
-export function activityOf(sources: Sources, logged: SessionActivity | undefined): AgentActivity {
+export function activityOf(sources: Sources, logged: SessionActivity | undefined, review: ChangeReview): AgentActivity {
   const { session, seen, entries, questions, items } = sources;
   const last = entries.at(-1);
   const asked = questions.map(
@@ -102,14 +112,29 @@ export function activityOf(sources: Sources, logged: SessionActivity | undefined
     session: session?.id ?? last?.session,
     cwd: seen?.pane.cwd ?? session?.cwd ?? last?.cwd,
     state: seen?.verdict.state,
+    standing: logged && standingOf(logged, seen),
+    reply: logged?.reply,
+    todos: logged?.todos ?? [],
+    last_check: logged?.lastCheck,
+    ...review,
+    usage: logged?.usage,
     needs: items.map((item) => ({
       id: item.id,
+      kind: item.kind,
+      subject: item.subject,
+      commands: answerCommandsOf(item),
       text: `${predicateOf(item)}${item.clarification ? ` (${item.clarification.requestId})` : ""}`,
       since: item.openedAt,
     })),
     events: events.sort((a, b) => a.time.localeCompare(b.time)),
     files: logged?.files.map(({ path }) => path) ?? [],
   };
+}
+
+function standingOf({ lastTurn, todos }: SessionActivity, seen: Inspection | undefined): Standing | undefined {
+  // A log lags behind its screen.
+  if (seen?.verdict.state === "working") return "working";
+  return lastTurn === "finished" && todos.some(({ status }) => status !== "done") ? "unfinished" : lastTurn;
 }
 
 /** With a session log, the messages and the errors are told from that. */

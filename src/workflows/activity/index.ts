@@ -6,14 +6,16 @@ import type { InboxItem } from "../../inbox/items.js";
 import type { PaneContext } from "../../panes/context.js";
 import { type Inspection, inspectPane } from "../../panes/inspect.js";
 import { paneKey } from "../../panes/multiplexers/multiplexer.js";
-import { findSessions, type Session, sessionActivity } from "../../sessions/index.js";
+import { findSessions, type Session, type SessionActivity, sessionActivity } from "../../sessions/index.js";
 import type { AuditEntry } from "../../store/audit-entry.js";
 import { lastOfEach, readAudit } from "../../store/audit-history.js";
+import { type StartedAgent, startedAgents } from "../../store/started-agents.js";
 import { currentInbox } from "../../supervisor/current-inbox.js";
 import { describeError, WatchmateError } from "../../text/errors.js";
 import { plural } from "../../text/format.js";
 import { relayTest } from "../relayed.js";
 import { type AgentActivity, activityOf, type Sources } from "./agent-activity.js";
+import { type AgentWork, changeReviewer, NO_CHANGES } from "./changes.js";
 
 /** The newest sessions that are read, besides those of the panes that are open. */
 const MAX_SESSIONS = 40;
@@ -73,6 +75,8 @@ export async function activitySince(
     if (!owner && !pane) groups.push({ entries: [], questions: [request], items });
   }
   const agents: AgentActivity[] = [];
+  const started = startedAgents.readAll(context);
+  const reviewChanges = await changeReviewer(sinceMs, context).catch((error: unknown) => warned(error, warnings));
   for (const group of groups.filter((each) => !skipped.includes(each))) {
     const { session } = group;
     const logged =
@@ -80,7 +84,14 @@ export async function activitySince(
       (await sessionActivity(session, sinceMs, context, await relayTest(session, context)).catch((error: unknown) =>
         warned(error, warnings),
       ));
-    agents.push(activityOf(group, logged));
+    const review = await reviewChanges?.(workOf(group, logged, started, sinceMs)).catch((error: unknown) =>
+      warned(error, warnings),
+    );
+    agents.push(activityOf(group, logged, review ?? NO_CHANGES));
+  }
+  for (const { changes } of agents) {
+    if (changes?.root && agents.some((other) => other.changes !== changes && other.changes?.root === changes.root))
+      changes.shared = true;
   }
   const lastTime = ({ events }: AgentActivity): string => events.at(-1)?.time ?? "";
   return {
@@ -91,6 +102,32 @@ export async function activitySince(
         (a, b) => Number(b.needs.length > 0) - Number(a.needs.length > 0) || lastTime(b).localeCompare(lastTime(a)),
       ),
     warnings,
+  };
+}
+
+function workOf(
+  { session, seen, entries }: Sources,
+  logged: SessionActivity | undefined,
+  started: ReadonlyMap<string, StartedAgent>,
+  sinceMs: number,
+): AgentWork {
+  const last = entries.at(-1);
+  const cwd = session?.cwd ?? seen?.pane.cwd ?? last?.cwd;
+  const key = seen ? paneKey(seen.pane) : last?.pane_key;
+  const times = [logged?.turns[0]?.time, entries[0]?.time].flatMap((time) => (time ? [Date.parse(time)] : []));
+  return {
+    cwd,
+    session: session?.id ?? last?.session,
+    started:
+      [...started.values()].find(({ worktree }) => worktree && `${cwd}/`.startsWith(`${worktree.path}/`)) ??
+      started.get(key ?? ""),
+    checkpointIds: entries.flatMap(({ checkpoint }) => checkpoint ?? []),
+    fromMs: times.length > 0 ? Math.max(sinceMs, Math.min(...times)) : sinceMs,
+    firstEditMs: logged?.firstEditMs,
+    mayHaveWritten:
+      logged?.mayHaveWritten ||
+      entries.some(({ checkpoint, outcome }) => checkpoint || (!logged && outcome === "started")),
+    committed: logged !== undefined && logged.commits.length > 0,
   };
 }
 
@@ -127,9 +164,10 @@ function grouped(
   return [...groups.values()];
 }
 
-function isAbout({ seen, entries }: Sources, id: string, open: Inspection | undefined): boolean {
+function isAbout({ seen, entries, session }: Sources, id: string, open: Inspection | undefined): boolean {
   return (
     seen !== undefined ||
+    (/^@./.test(id) && session?.id.startsWith(id.slice(1)) === true) ||
     entries.some(({ pane, pane_key }) => (open && pane_key ? pane_key === paneKey(open.pane) : pane === id))
   );
 }

@@ -1,86 +1,176 @@
 import { renderFitting } from "../../core/budget.js";
 import type { View } from "../../core/tool.js";
-import { clip, duration, oneLine, plural } from "../../text/format.js";
-import type { ActivityEvent, AgentActivity } from "./agent-activity.js";
+import { describeUsage } from "../../sessions/index.js";
+import { clip, duration, localTime, oneLine, plural } from "../../text/format.js";
+import type { ActivityEvent, AgentActivity, Standing } from "./agent-activity.js";
 import type { Activity } from "./index.js";
 
-const MAX_FILES = 12;
-const MAX_ROUTINE = 8;
-/** How many lines each agent gets, tried in turn until all agents fit. */
-const LINES_EACH = [200, 40, 20, 10, 4];
+/** How much each agent gets, tried in turn until all agents fit. */
+const SIZES = [
+  { events: 200, listed: 5, replyChars: 400 },
+  { events: 40, listed: 5, replyChars: 400 },
+  { events: 15, listed: 3, replyChars: 240 },
+  { events: 4, listed: 2, replyChars: 120 },
+] as const;
+type Size = (typeof SIZES)[number];
 
-/** What needs attention, then each agent's activity. Times are UTC. */
-export function renderActivity({ since, until, agents, warnings }: Activity & { until: string }, view: View): string {
+const STANDINGS: Record<Standing, string> = {
+  working: "in the middle of a turn",
+  finished: "finished",
+  unfinished: "stopped with open todos",
+  asked: "ended with a question",
+  denied: "stopped at a denial",
+  interrupted: "interrupted",
+  failed: "stopped with an error",
+  background: "waits for work in the background",
+};
+
+/** What waits for the owner, then how each agent stands. Times are local. */
+export function renderActivity(activity: Activity & { until: string; with_events: boolean }, view: View): string {
+  const { since, until, agents, warnings, with_events: withEvents } = activity;
   const { style, suggest, maxChars } = view;
   const waiting = agents.flatMap((each) =>
-    each.needs.map(({ text, since: from }) => {
+    each.needs.map(({ id, text, since: from, commands }) => {
       const waitedMs = Date.parse(until) - Date.parse(from ?? "");
-      return `- ${nameOf(each)} ${text}${waitedMs >= 0 ? `, for ${duration(waitedMs)}` : ""}`;
+      return `- [${id}] ${nameOf(each)} ${text}${waitedMs >= 0 ? `, for ${duration(waitedMs)}` : ""}\n    ${style.dim(commands.join("  |  "))}`;
     }),
   );
-  const withDays = since.slice(0, 10) !== until.slice(0, 10);
-  const page = (lines: number, shown: readonly AgentActivity[], omitted: number): string =>
+  const page = (size: Size, shown: readonly AgentActivity[], omitted: number): string =>
     [
-      `Since ${since.slice(0, 16)}Z: ${plural(agents.length, "agent")}; ${waiting.length > 0 ? style.yellow(`${plural(waiting.length, "thing")} to attend to:`) : "nothing waits."}`,
-      ...waiting.slice(0, 2 * lines),
-      waiting.length > 2 * lines && `${waiting.length - 2 * lines} more wait: ${suggest("scan_panes")}`,
-      ...shown.map((each) => `\n${renderAgent(each, lines, withDays, view)}`),
+      `Since ${localTime(Date.parse(since))}: ${plural(agents.length, "agent")}; ${waiting.length > 0 ? style.yellow(`${plural(waiting.length, "thing")} to attend to:`) : "nothing waits."}`,
+      ...waiting.slice(0, 2 * size.events),
+      waiting.length > 2 * size.events && `${waiting.length - 2 * size.events} more wait: watchmate inbox`,
+      ...shown.flatMap((each) => [
+        `\n${renderReview(each, size, view)}`,
+        ...(withEvents ? eventLines(each.events, size) : []),
+      ]),
       omitted > 0 && `\n${plural(omitted, "more agent")}; give pane or a later since, or raise max_chars.`,
       ...warnings.slice(0, 5).map((warning) => `Warning: ${warning}`),
+      !withEvents && agents.length > 0 && `\nEach event: ${suggest("list_activity", { since, events: true })}`,
     ]
       .filter(Boolean)
       .join("\n");
-  const lines = LINES_EACH.find((each) => page(each, agents, 0).length <= maxChars) ?? LINES_EACH.at(-1) ?? 0;
-  return renderFitting(agents, maxChars, (shown, omitted) => page(lines, shown, omitted));
+  const size = SIZES.find((each) => page(each, agents, 0).length <= maxChars) ?? SIZES[3];
+  return renderFitting(agents, maxChars, (shown, omitted) => page(size, shown, omitted));
 }
 
 function nameOf({ pane, location, agent, session }: AgentActivity): string {
-  if (pane) return `${pane} (${[location, agent].filter(Boolean).join(", ")})`;
-  return `${clip(oneLine(agent), 60)}${session ? ` ${session.slice(0, 8)}` : ""}`;
+  const name = pane ?? (session && `@${session}`);
+  return name ? `${name} (${[location, agent].filter(Boolean).join(", ")})` : clip(oneLine(agent), 60);
 }
 
-function renderAgent(activity: AgentActivity, maxLines: number, withDays: boolean, { style }: View): string {
-  const { state, cwd, session, events, files, pane } = activity;
-  const isRoutine = ({ what, why }: ActivityEvent): boolean => what === "approved" && why === "routine";
-  const routine = new Map<string, number>();
-  for (const { text } of events.filter(isRoutine)) routine.set(clip(text, 60), (routine.get(clip(text, 60)) ?? 0) + 1);
-  const commonest = [...routine]
-    .sort((a, b) => b[1] - a[1])
-    .map(([text, count]) => `${JSON.stringify(text)}${count > 1 ? ` ×${count}` : ""}`);
-  const told = events.filter((event) => !isRoutine(event));
-  // When there is too much to tell, the calls that failed go first, and then the oldest.
-  const shown = (told.length > maxLines ? told.filter(({ what }) => what !== "failed_call") : told).slice(-maxLines);
-  const list = (items: readonly string[], most: number): string =>
-    `${items.slice(0, most).join(", ")}${items.length > most ? ` and ${items.length - most} more` : ""}`;
+function renderReview(activity: AgentActivity, size: Size, { style }: View): string {
+  const { state, standing, cwd, events, pane, reply, todos, last_check: check, usage, commands } = activity;
+  const quoted = (text: string): string => JSON.stringify(clip(oneLine(text), 80));
+  const counted = (label: string, what: ActivityEvent["what"]): [string, string] => {
+    const texts = events.filter((event) => event.what === what).map(({ text }) => quoted(text));
+    return [`${label} (${texts.length})`, listed(commonestFirst(texts), size)];
+  };
+  const open = todos.filter(({ status }) => status !== "done").map(({ text }) => quoted(text));
+  const setAside = activity.needs.filter(({ kind }) => kind === "set_aside");
+  const task = events.findLast(({ what, by }) => what === "task" && by !== "supervisor") ?? events.find(isTask);
+  const rows: [label: string, value: string | undefined][] = [
+    ["Task", task && `${JSON.stringify(task.text)} (${timeOf(task)})`],
+    ["Last reply", reply && JSON.stringify(bothEnds(oneLine(reply), size.replyChars))],
+    ["Error", standing === "failed" ? events.findLast(({ what }) => what === "error" || what === "limit")?.text : ""],
+    [`Open todos (${open.length} of ${todos.length})`, listed(open, size)],
+    [
+      "Last check",
+      check &&
+        `${quoted(check.command)} ${check.outcome === "unknown" ? "has no clear outcome" : check.outcome}, ${check.edited_since ? "but files were edited after it" : "with no edit after it"}`,
+    ],
+    ...changeRows(activity, size),
+    counted("Commits", "commit"),
+    counted("Approved", "approved"),
+    counted("Denied", "denied"),
+    [
+      `Set aside (${setAside.length})`,
+      listed(
+        setAside.map(({ id, subject }) => `${quoted(subject)} [${id}]`),
+        size,
+      ),
+    ],
+    ["Tokens", usage && describeUsage(usage)],
+    ["Diff", commands.diff],
+    ["Undo", commands.undo],
+    ["Merge", commands.merge],
+  ];
   const facts = [
+    standing && STANDINGS[standing],
     state ? `now ${state}` : pane && "closed",
     cwd && `in ${clip(oneLine(cwd), 100)}`,
-    session && `session ${session}`,
+    pane && activity.session && `session ${activity.session}`,
   ];
   return [
     `${style.bold(nameOf(activity))}: ${facts.filter(Boolean).join(", ")}`,
-    told.length > shown.length &&
-      `  ${plural(told.length - shown.length, "line")} left out; give pane, or raise max_chars.`,
-    ...shown.map((event) => `  ${event.time.slice(withDays ? 5 : 11, 16).replace("T", " ")} ${describe(event)}`),
-    routine.size > 0 && `  Approved as routine (${events.length - told.length}): ${list(commonest, MAX_ROUTINE)}`,
-    files.length > 0 &&
-      `  Files changed (${files.length}): ${list(
-        files.map((file) => clip(oneLine(cwd && file.startsWith(`${cwd}/`) ? file.slice(cwd.length + 1) : file), 80)),
-        MAX_FILES,
-      )}`,
-  ]
-    .filter(Boolean)
-    .join("\n");
+    ...rows.flatMap(([label, value]) => (value ? [`  ${label}: ${value}`] : [])),
+  ].join("\n");
+}
+
+function isTask({ what }: ActivityEvent): boolean {
+  return what === "task" || what === "started";
+}
+
+function changeRows({ changes, files, cwd }: AgentActivity, size: Size): [string, string][] {
+  const shown = (file: string): string =>
+    clip(oneLine(cwd && file.startsWith(`${cwd}/`) ? file.slice(cwd.length + 1) : file), 80);
+  if (!changes) return [[`Edited, by its log (${files.length})`, listed(files.map(shown), size)]];
+  const { branch, base, added, removed, file_count: count, uncounted, uncommitted, shared } = changes;
+  const since = `since ${base.kind} ${base.id}${branch ? `, on ${clip(oneLine(branch), 80)}` : ""}`;
+  if (count === 0) return [["Changes", `none ${since}`]];
+  const notes = [
+    uncounted && `${plural(uncounted, "file")} without a count of lines`,
+    uncommitted && `${plural(uncommitted, "file")} not committed`,
+    shared && "another agent worked in this folder too",
+  ].filter(Boolean);
+  const names = changes.files.map(({ path, untracked }) => `${shown(path)}${untracked ? " (untracked)" : ""}`);
+  return [
+    ["Changes", [`+${added} -${removed} in ${plural(count, "file")} ${since}`, ...notes].join("; ")],
+    ["Files", listed(names, size, count)],
+  ];
+}
+
+function listed(items: readonly string[], { listed: most }: Size, total = items.length): string {
+  return `${items.slice(0, most).join(", ")}${total > most ? ` and ${total - most} more` : ""}`;
+}
+
+function commonestFirst(texts: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([text, count]) => (count > 1 ? `${text} ×${count}` : text));
+}
+
+/** A reply's end is where it asks, or says what is left. */
+function bothEnds(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  return `${clip(text, maxChars / 2)} ${text.slice(-maxChars / 2).replace(/^\S{0,20}\s|^[\udc00-\udfff]/, "")}`;
+}
+
+/** Routine approvals are counted in the review. When there is too much, failed calls go first, and then the oldest. */
+function eventLines(events: readonly ActivityEvent[], { events: most }: Size): string[] {
+  const told = events.filter(({ what, why }) => what !== "approved" || why !== "routine");
+  const shown = (told.length > most ? told.filter(({ what }) => what !== "failed_call") : told).slice(-most);
+  const omitted = told.length - shown.length;
+  return [
+    ...(omitted > 0 ? [`    ${plural(omitted, "event")} left out; give pane, or raise max_chars.`] : []),
+    ...shown.map((event) => `    ${timeOf(event)} ${describe(event)}`),
+  ];
+}
+
+function timeOf({ time }: ActivityEvent): string {
+  return time && localTime(Date.parse(time));
 }
 
 function describe({ what, text, by, why, ended }: ActivityEvent): string {
-  const verb = {
+  const verbs: Partial<Record<ActivityEvent["what"], string>> = {
     left: "left for the owner",
     set_aside: "set aside",
     failed_call: "failed",
     loop: "in a loop",
     task: `task from the ${by}`,
-  }[what as string];
+  };
   const who = by && what !== "task" ? ` by ${by === "supervisor" || by === "owner" ? "the " : ""}${oneLine(by)}` : "";
-  return `${verb ?? what}${who}: ${JSON.stringify(text)}${why ? ` (${why})` : ""}${ended ? ` → ${ended}` : ""}`;
+  // That a turn came to its end does not say that the task is done.
+  const end = ended && ` → ${ended === "finished" ? "replied" : ended}`;
+  return `${verbs[what] ?? what}${who}: ${JSON.stringify(text)}${why ? ` (${why})` : ""}${end ?? ""}`;
 }

@@ -1,6 +1,8 @@
 // The records of Claude Code 1.0.98 to 2.1.358.
+
 import { type Fields, fields, records, text, textParts } from "../../kit/fields.js";
 import { type Draft, TURN_START, turnEnd } from "../../kit/log-entry.js";
+import { sum, usage } from "../../kit/usage.js";
 import { isHuman, prompt, startsTurn, summaryIn } from "./prompts.js";
 import { callDrafts, resultDrafts } from "./tools.js";
 
@@ -49,7 +51,9 @@ function draftsOf(record: Fields): Draft[] {
     case "user":
       return userDrafts(record, fields(record.message).content);
     case "assistant":
-      return assistantDrafts(record, fields(record.message));
+      return [...assistantDrafts(record, fields(record.message)), ...usageOf(fields(record.message))];
+    case "cost-state":
+      return usage({ input: 0, cached: 0, output: 0, costUsd: record.totalCostUSD, cumulative: true });
     case "system":
       return systemDrafts(record);
     default:
@@ -102,4 +106,16 @@ function systemDrafts(record: Fields): Draft[] {
   const message = [error.formatted, error.message, fields(fields(error.error).error).message].map(text).find(Boolean);
   const status = typeof error.status === "number" ? ` ${error.status}` : "";
   return [{ role: "signal", kind: "retry", error: message ?? `API error${status}` }];
+}
+
+/** Each block of a reply is a record of its own, and repeats the reply's usage. */
+function usageOf(message: Fields): Draft[] {
+  const {
+    input_tokens,
+    cache_creation_input_tokens,
+    cache_read_input_tokens: cached,
+    output_tokens,
+  } = fields(message.usage);
+  const input = sum(input_tokens, cache_creation_input_tokens, cached);
+  return usage({ id: realId(message.id), input, cached, output: sum(output_tokens) });
 }

@@ -1,7 +1,9 @@
 // The messages of Cline 3.0.76.
+
 import { type Fields, fields, records, text, textParts } from "../../kit/fields.js";
 import { humanTextWithout } from "../../kit/human-text.js";
 import { type Draft, TURN_START, turnEnd } from "../../kit/log-entry.js";
+import { sum, usage } from "../../kit/usage.js";
 import { callOf, resultOf } from "./tools.js";
 
 const withoutInjections = humanTextWithout({ tags: "hook_context mode_notice environment_details system-reminder" });
@@ -25,9 +27,11 @@ export function decode(message: Fields): Draft[] {
   }
   if (message.role !== "assistant") return [];
   const calls = blocks.filter(({ type }) => type === "tool_use").map(callOf);
+  const { inputTokens, cacheReadTokens: cached, outputTokens, cost } = fields(message.metrics);
   return [
     { role: "signal", kind: "reply_start", id: key ?? "" },
     { role: "assistant", key, text: said },
     ...(calls.length > 0 ? calls : [turnEnd("finished")]),
+    ...usage({ id: key, input: sum(inputTokens), cached, output: sum(outputTokens), costUsd: cost }),
   ];
 }

@@ -1,6 +1,8 @@
 // The records of Codex 0.118 to 0.177.
+
 import { type Fields, fields, text, textParts } from "../../kit/fields.js";
 import { callResult, type Draft, turnEnd } from "../../kit/log-entry.js";
+import { sum, usage } from "../../kit/usage.js";
 import { answered, prompt } from "./prompts.js";
 import { finishedCall, outputDrafts, requestedCall } from "./tools.js";
 
@@ -51,7 +53,7 @@ function eventDrafts(event: Fields): Draft[] {
     case "thread_rolled_back":
       return typeof event.num_turns === "number" ? [{ role: "signal", kind: "rollback", turns: event.num_turns }] : [];
     case "token_count":
-      return contextUse(fields(event.info));
+      return [...contextUse(fields(event.info)), ...usageOf(event)];
     case "patch_apply_end":
     case "exec_command_end": {
       const failed = event.success === false || (typeof event.exit_code === "number" && event.exit_code !== 0);
@@ -90,4 +92,16 @@ function responseDrafts(item: Fields): Draft[] {
   // Codex adds new kinds of tagged context often, so here any text that starts with a tag is taken for one.
   const typed = texts.filter((part) => !/^\s{0,20}<\/?[a-z]/i.test(part));
   return item.role === "user" ? [{ ...prompt(typed), fallback: true }] : [];
+}
+
+function usageOf({ info, rate_limits }: Fields): Draft[] {
+  const { input_tokens, cached_input_tokens: cached, output_tokens } = fields(fields(info).total_token_usage);
+  const limits = [fields(rate_limits).primary, fields(rate_limits).secondary]
+    .map(fields)
+    .filter(({ used_percent }) => typeof used_percent === "number")
+    .map((limit) => ({
+      used_percent: sum(limit.used_percent),
+      window_minutes: sum(limit.window_minutes) || undefined,
+    }));
+  return usage({ input: sum(input_tokens), cached, output: sum(output_tokens), cumulative: true, limits });
 }

@@ -1,7 +1,9 @@
 // The events of Copilot CLI 1.0.102.
+
 import { type Fields, fields, list, records, text } from "../../kit/fields.js";
 import { answers, humanTextWithout } from "../../kit/human-text.js";
 import { callResult, type Draft, TURN_START, turnEnd } from "../../kit/log-entry.js";
+import { sum, usage } from "../../kit/usage.js";
 import { callOf, resultDrafts } from "./tools.js";
 
 const humanText = humanTextWithout({
@@ -43,12 +45,14 @@ function draftsOf(record: Fields, data: Fields, sidechain: boolean): Draft[] {
     case "human_response.recorded":
       return [answersIn(fields(data.response))];
     case "session.usage_record": {
-      const { inputTokens, maxPromptTokens } = fields(data.usage);
+      const { inputTokens, maxPromptTokens, cacheReadTokens: cached, outputTokens } = fields(data.usage);
+      // Its `cost` counts premium requests, not money.
+      const spent = usage({ id: text(record.id), input: sum(inputTokens), cached, output: sum(outputTokens) });
       const share =
         typeof inputTokens === "number" && typeof maxPromptTokens === "number" && inputTokens / maxPromptTokens;
       return share && share > 0 && share <= 1
-        ? [{ role: "signal", kind: "context", percent: Math.round(100 * share) }]
-        : [];
+        ? [{ role: "signal", kind: "context", percent: Math.round(100 * share) }, ...spent]
+        : spent;
     }
     case "session.compaction_complete":
       return [{ role: "assistant", via: "summary", text: text(data.summaryContent) }];

@@ -1,7 +1,9 @@
 // The records of Gemini CLI 0.20 to 0.72.
-import { type Fields, records, text, textParts } from "../../kit/fields.js";
+
+import { type Fields, fields, records, text, textParts } from "../../kit/fields.js";
 import { humanTextWithout, tagged } from "../../kit/human-text.js";
 import { type Draft, TURN_START, turnEnd } from "../../kit/log-entry.js";
+import { sum, usage } from "../../kit/usage.js";
 import { callDrafts } from "./tools.js";
 
 const humanText = humanTextWithout({
@@ -35,11 +37,13 @@ export function decode(record: Fields): Draft[] {
     case "gemini": {
       // A reply is written first without its calls, and a moment later again with them.
       const [said, calls] = [texts.join(""), records(record.toolCalls)];
+      const { input, tool, cached, output, thoughts } = fields(record.tokens);
       return [
         { role: "signal", kind: "reply_start", id: key ?? "" },
         { role: "assistant", key, text: said },
         ...calls.flatMap(callDrafts),
         ...(said && calls.length === 0 ? [turnEnd("finished")] : []),
+        ...usage({ id: key, input: sum(input, tool), cached, output: sum(output, thoughts) }),
       ];
     }
     case "info":

@@ -1,8 +1,10 @@
 // The messages of OpenCode 1.19.5, and what is reported of 2.x.
+
 import { type Fields, fields, list, text } from "../../kit/fields.js";
 import { humanTextWithout } from "../../kit/human-text.js";
 import { type Draft, TURN_START, turnEnd } from "../../kit/log-entry.js";
 import { callDraft } from "../../kit/tool-calls.js";
+import { sum, usage } from "../../kit/usage.js";
 import { callDrafts } from "./tools.js";
 
 const humanText = humanTextWithout({ tags: "system-reminder" });
@@ -16,7 +18,8 @@ export function decode(record: Fields): Draft[] {
   if (record.first && message.role === "assistant") {
     drafts.unshift({ role: "signal", kind: "reply_start", id: text(record.messageId) });
   }
-  if (record.last && message.role === "assistant") drafts.push(...endOf(message));
+  if (record.last && message.role === "assistant")
+    drafts.push(...endOf(message), ...usageOf(message, text(record.messageId)));
   return record.reverted ? drafts.map((draft) => ({ ...draft, mark: "rewound" })) : drafts;
 }
 
@@ -51,4 +54,13 @@ function errorMessage(error: Fields): string {
   const said = text(message) || text(error.message) || text(error.name);
   // The provider's own words need not show that the fault is its server's.
   return Number(statusCode) >= 500 ? `${said} (HTTP ${statusCode})` : said;
+}
+
+/** The parts that end a step repeat these figures. Older releases count the reasoning in the output too, as `total` shows. */
+function usageOf({ tokens, cost }: Fields, id: string): Draft[] {
+  const { input: fresh, cache, output, reasoning, total } = fields(tokens);
+  const { read: cached, write } = fields(cache);
+  const input = sum(fresh, write, cached);
+  const isCountedTwice = sum(total) === input + sum(output);
+  return usage({ id, input, cached, output: sum(output, isCountedTwice ? 0 : reasoning), costUsd: cost });
 }

@@ -1,8 +1,10 @@
 // The records of pi 1.10.0, whose format has version 3.
+
 import { type Fields, fields, records, text, textParts } from "../../kit/fields.js";
 import { answers, humanTextWithout } from "../../kit/human-text.js";
 import { callResult, type Draft, TURN_START, turnEnd } from "../../kit/log-entry.js";
 import * as calls from "../../kit/tool-calls.js";
+import { sum, usage } from "../../kit/usage.js";
 
 /** A skill's text and an attached file's are put before what the human wrote. */
 const humanText = humanTextWithout({ tags: "skill file" });
@@ -28,6 +30,7 @@ export function decode(record: Fields): Draft[] {
         { role: "signal", kind: "reply_start", id: key ?? "" },
         { role: "assistant", key, text: said },
         ...afterReply(message),
+        ...usageOf(fields(message.usage), key),
       ];
     case "toolResult":
       return resultOf(message, said);
@@ -90,4 +93,8 @@ function detailsOf(name: string, input: Fields): calls.CallDetails {
     default:
       return calls.otherTool(name.replace(/^mcp__(.+?)__/, "$1."), input);
   }
+}
+
+function usageOf({ input, cacheWrite, cacheRead: cached, output, cost }: Fields, id: string | undefined): Draft[] {
+  return usage({ id, input: sum(input, cacheWrite, cached), cached, output: sum(output), costUsd: fields(cost).total });
 }

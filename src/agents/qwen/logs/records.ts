@@ -1,7 +1,9 @@
 // The records of Qwen Code 0.24.4. It writes nothing when a turn is interrupted.
+
 import { type Fields, fields, records, text, textParts } from "../../kit/fields.js";
 import { humanTextWithout } from "../../kit/human-text.js";
 import { type Draft, TURN_START, turnEnd } from "../../kit/log-entry.js";
+import { sum, usage } from "../../kit/usage.js";
 import { callOf, resultDrafts } from "./tools.js";
 
 const humanText = humanTextWithout({
@@ -32,6 +34,7 @@ function draftsOf(record: Fields, parts: readonly Fields[]): Draft[] {
         { role: "signal", kind: "reply_start", id: text(record.uuid) },
         { role: "assistant", text: textParts(parts).join("") },
         ...(calls.length > 0 ? calls : [turnEnd("finished")]),
+        ...usageOf(fields(record.usageMetadata), text(record.uuid)),
       ];
     }
     case "tool_result":
@@ -56,4 +59,11 @@ function requestError(event: Fields): Draft[] {
   const error = text(event.error_message);
   const isFinal = [400, 401, 402, 403, 404].some((status) => status === event.status_code);
   return [isFinal ? turnEnd("failed", error) : { role: "signal", kind: "retry", error }];
+}
+
+/** Only some providers count the thoughts among the candidates' tokens, so the total is the surer figure. */
+function usageOf(counts: Fields, id: string): Draft[] {
+  const input = sum(counts.promptTokenCount);
+  const output = Math.max(sum(counts.totalTokenCount) - input, sum(counts.candidatesTokenCount));
+  return usage({ id, input, cached: counts.cachedContentTokenCount, output });
 }
