@@ -5,7 +5,7 @@ import { waitSeconds } from "../src/core/arguments.js";
 import { defineTool } from "../src/core/tool.js";
 import { paneTarget } from "../src/panes/arguments.js";
 import { MAX_TEXT_CHARS } from "../src/panes/nudge/safe-text.js";
-import { renderVerdict } from "../src/panes/render.js";
+import { renderVerdict, waitHint } from "../src/panes/render.js";
 import { WatchmateError } from "../src/text/errors.js";
 import { awaitReply, renderAwaited } from "../src/workflows/delegate/reply.js";
 import { waitAfter } from "../src/workflows/events/wait.js";
@@ -65,7 +65,7 @@ export const nudgePane = defineTool({
     const lead = [OUTCOMES[outcome], choice, note].filter(Boolean).join(" ");
     if (waited) return `${lead}\n${renderAwaited({ ...data, waited }, lead.length, view)}`;
     if (!verdict) return `${lead}\nThe pane has closed.`;
-    const wait = view.suggest(wait_with.tool, wait_with.args);
+    const wait = wait_with.args ? view.suggest(wait_with.tool, wait_with.args) : waitHint(view);
     // The agent may not have drawn its spinner yet, and a second message would be the wrong next step.
     if (verdict.state === "idle" && outcome === "submitted") return `${lead}\nTo wait for the turn's end: ${wait}`;
     return `${lead}\n${renderVerdict(verdict, view, wait)}`;

@@ -6,7 +6,7 @@ import { defineTool } from "../src/core/tool.js";
 import { adviseAll } from "../src/panes/advice/advise.js";
 import { llmFallback, sessionFilter } from "../src/panes/arguments.js";
 import { inspectPanes, urgencyOf } from "../src/panes/inspect.js";
-import { NO_PANES, stateLabel, summary } from "../src/panes/render.js";
+import { NO_PANES, stateLabel, summary, waitHint } from "../src/panes/render.js";
 import { clip, plural } from "../src/text/format.js";
 import { table } from "../src/text/table.js";
 import { openQuestions, questionLine } from "../src/workflows/pane-questions.js";
@@ -77,7 +77,7 @@ export const scanPanes = defineTool({
         asked,
         urgent
           ? `Next: ${suggest("check_pane", { pane: urgent.pane })}`
-          : counts.working && `To wait: ${suggest("watch_panes")}`,
+          : counts.working && `To wait: ${waitHint(view)}`,
       ]
         .filter(Boolean)
         .join("\n"),

@@ -36,12 +36,14 @@ export interface JudgedCall {
   supervisor: string;
   /** Why it is not approved unasked, should the agent ask about it all the same. */
   caveat?: string | undefined;
+  /** What the hook answered, for that supervisor to report. The subject is redacted. */
+  answered?: { did: "approved" | "denied"; subject: string; rule: string } | undefined;
 }
 
 export const hookRequests = new Records<HookRequest>("hook-requests", 1);
 export const hookSessions = new Records<HookSession>("hook-sessions", 1);
 
-const KEPT_CALLS = 8;
+const KEPT_CALLS = 20;
 const UNKNOWN_LIFE_MS = 86_400_000;
 const TAKEN_MS = 5000;
 

@@ -24,10 +24,15 @@ export function renderVerdict(verdict: Verdict, view: View, wait?: string): stri
     quote("Status line", verdict.activity),
     quote("Unsent draft", draft),
     isCertain(verdict) ? "" : view.style.dim(why(verdict)),
-    nextCall(verdict, view, wait ?? view.suggest("watch_panes", { panes: [verdict.pane] })),
+    nextCall(verdict, view, wait ?? waitHint(view, [verdict.pane])),
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+/** How a caller that has not waited before can wait. */
+export function waitHint({ suggest }: View, panes?: string[]): string {
+  return `${suggest("supervise_panes")} answers routine dialogs meanwhile; ${suggest("watch_panes", panes && { panes })} only waits`;
 }
 
 /** An agent's last reply, in the room that is left. */

@@ -1,7 +1,7 @@
 // The loop: it looks at the agents, takes a step for each, and carries out the effects in the background.
 import PQueue from "p-queue";
 import { paneContext } from "../channels/context.js";
-import { hookRequests } from "../channels/hook.js";
+import { hookRequests, hookSessions } from "../channels/hook.js";
 import { shortId } from "../channels/request.js";
 import { awaitRequests, cursorOf, listRequests, unlessRefusedFolder } from "../clarifications/list.js";
 import { type Context, perHost, withCurrentConfig, withSignal } from "../core/context.js";
@@ -17,6 +17,7 @@ import { describeError } from "../text/errors.js";
 import { localTime } from "../text/format.js";
 import { AgentSteps, advance, agentRecords, type StepContext } from "./agents.js";
 import { Attendance, type OwnerWatch } from "./attendance.js";
+import { hookActionsFor } from "./hook-actions.js";
 import type { SupervisorEffect } from "./model.js";
 import type { SupervisorAction } from "./report.js";
 import type { Look } from "./sight.js";
@@ -57,6 +58,7 @@ export class Supervisor {
   readonly #tasks = new PQueue({ concurrency: TASKS_AT_ONCE });
   readonly #attendance: Attendance;
   readonly #courier: Courier;
+  readonly #hookActions: ReturnType<typeof hookActionsFor>;
   #context: StepContext;
   #settling = false;
   /** The item that tells of the fault which has paused it. */
@@ -69,6 +71,7 @@ export class Supervisor {
     const readOnly = options.dryRun || context.readOnly;
     this.#context = { ...paneContext(context), readOnly, unsaved: readOnly ? new Map() : unsavedOf(context) };
     this.#attendance = new Attendance(options.filter, options.owner);
+    this.#hookActions = hookActionsFor(this.#attendance.id);
     this.#courier = new Courier((summary) => options.onAction({ did: "failed", summary }));
   }
 
@@ -83,7 +86,7 @@ export class Supervisor {
     const wakeOn = (signal: AbortSignal): Promise<unknown> =>
       Promise.race([
         awaitRequests(withSignal(this.#context, signal), "pending", MAX_PAUSE_MS, questions).catch(unlessRefusedFolder),
-        changeOf(hookRequests.folder(this.#context), signal),
+        ...[hookRequests, hookSessions].map((records) => changeOf(records.folder(this.#context), signal)),
       ]);
     const watching = {
       filter,
@@ -108,6 +111,7 @@ export class Supervisor {
         const shared = await this.#attendance.attend(readItems(context), context);
         const { due, settling } = await this.#steps.take({ ...round, filter }, shared, context);
         this.#settling = settling;
+        for (const action of this.#hookActions(round.watched, context)) this.options.onAction(action);
         for (const { effect, look } of due) this.#start(effect, look, context);
         for (const { id } of readItems(context).filter(({ kind }) => kind === "fault"))
           if (id === this.#fault || shared.running.length === 1) await closeItem(id, "elsewhere", context);

@@ -6,7 +6,7 @@ export const RECENT_APPROVALS = 12;
 /** With no log and no failure in sight, this many approvals in a row are taken for a loop all the same. */
 const MAX_REPEATS = 8;
 /** An agent that asks for the same thing more often, or for more things, is left waiting. */
-const MAX_SET_ASIDE = { same: 2, all: 30 };
+const MAX_SET_ASIDE = { same: 2, all: 200 };
 
 /** Approves the routine, applies the owner's rules, and leaves the rest to the owner or sets it aside for them. */
 export function planForRequest(

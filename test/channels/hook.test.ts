@@ -23,8 +23,9 @@ describe.concurrent("before a call", () => {
     const { verdictOn, supervising, hook, box } = hooked(t);
     t.expect(await verdictOn("npm test")).toBeUndefined();
     fs.rmSync(path.join(box.bin, "tmux"));
-    const { child } = await supervising();
+    const { child, printed } = await supervising();
     t.expect(await verdictOn("npm test")).toBe("allow");
+    await t.expect.poll(printed).toMatch(/approved @.*"npm test" \(routine\)/);
     t.expect((await hook("PreToolUse-edit")).hookSpecificOutput.permissionDecision).toBe("allow");
     const others = [
       verdictOn("npm test && git push --force"),

@@ -118,7 +118,7 @@ test.for(agents)(
     // A key that comes as soon as a dialog has opened is ignored.
     await expect.poll(() => exists("../two") || void terminal.press("\r"), { interval: 2000 }).toBe(true);
     await expect.poll(owner.inbox).toEqual([]);
-    expect([exists("../one"), said().includes("approved")]).toEqual([false, false]);
+    expect([exists("../one"), /approved .*touch/.test(said())]).toEqual([false, false]);
 
     child.kill("SIGKILL");
     const file = path.join(live.home, ".claude/settings.json");

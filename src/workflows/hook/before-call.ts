@@ -14,6 +14,7 @@ import { commandKey } from "../../supervisor/command-key.js";
 import { failureLoop, failuresAmong } from "../../supervisor/failures.js";
 import { DENIED_BY_RULE } from "../../supervisor/messages.js";
 import { errorCode, errorMessage } from "../../text/errors.js";
+import { redactedLine } from "../../text/redact.js";
 import { type HookRun, standingOf } from "./run.js";
 
 type BeforeCall = Extract<HookEvent, { type: "before_call" }>;
@@ -35,23 +36,27 @@ export async function beforeCall(event: BeforeCall, run: HookRun): Promise<unkno
   const trail = new AuditTrail({ by: "supervisor", pane, agent, session, cwd, dialog, request: {} }, context);
   try {
     const { excluded, supervisors } = await standingOf(run);
+    const [supervisor] = supervisors[0] ?? [];
+    const judged = { id: call.id, digest: callDigest(call) };
+    const told = {
+      subject: redactedLine(request.subject, 200),
+      rule: decision.by === "rule" ? decision.rule : "routine",
+    };
     if (decision.then === "deny") {
+      if (supervisor) noteHookRun(caller, { ...judged, supervisor, answered: { ...told, did: "denied" } }, context);
       trail.note({ effect: "deny", rule: decision.rule });
       if (!excluded) await trail.close({ outcome: "answered" });
       return byRule;
     }
-    const [supervisor] = supervisors[0] ?? [];
     if (!supervisor) return byRule;
     const isRoutine = decision.then === "approve" && event.takesApproval && config.policy.allow_once;
     const withheld = isRoutine ? (loopOf(request, run) ?? (await approve(request, trail, run))) : undefined;
     const isApproved = isRoutine && !withheld;
     const caveat = isApproved ? OWNER_WANTS_ASKING : withheld;
-    noteHookRun(caller, { id: call.id, digest: callDigest(call), supervisor, caveat }, context);
-    if (isApproved)
-      return reply({
-        then: "approve",
-        reason: `Approved by watchmate (${decision.by === "rule" ? decision.rule : "routine"}).`,
-      });
+    // The agent would not have asked about most reads, so they are not worth a line.
+    const answered = isApproved && call.action !== "read" ? { ...told, did: "approved" as const } : undefined;
+    noteHookRun(caller, { ...judged, supervisor, caveat, answered }, context);
+    if (isApproved) return reply({ then: "approve", reason: `Approved by watchmate (${told.rule}).` });
     // The agent's own mode may let it run unasked.
     await checkpointFor(request, context);
   } catch (error) {
