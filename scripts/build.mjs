@@ -1,5 +1,5 @@
 // Bundles the command line and the API into dist/, split so that each command loads only what it uses.
-import { chmodSync, copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildHook } from "./build-hook.mjs";
 import { bundleOptions, importSource } from "./bundle-options.mjs";
@@ -16,7 +16,7 @@ const stubs = [
 ];
 
 rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
+const { metafile, outputFiles } = await build({
   ...bundleOptions,
   entryPoints: { cli: "src/cli.ts", api: "src/api/index.ts" },
   outdir: "dist",
@@ -25,8 +25,15 @@ const { metafile } = await build({
   minify: true,
   plugins: [...(bundleOptions.plugins ?? []), ...stubs],
   metafile: true,
+  write: false,
   external: ["libsql"],
 });
+// Few files need the banner, and each that has it pays for it at every start.
+mkdirSync("dist/chunks", { recursive: true });
+for (const { path, text } of outputFiles) {
+  const bare = text.replace(bundleOptions.banner?.js ?? "", "");
+  writeFileSync(path, /\b(?:require|__filename)\b/.test(bare) ? text : bare);
+}
 await buildHook(metafile);
 chmodSync("dist/cli.js", 0o755);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(Object.keys(metafile.inputs)));

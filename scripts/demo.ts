@@ -1,9 +1,10 @@
-// Shows supervise, then calls the headline tools through a real MCP client, in a throw-away HOME with a private tmux server.
+// Shows a night and its morning, then calls the headline tools through a real MCP client, in a throw-away HOME with a private tmux server.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import path from "node:path";
 import { replayPane } from "../test/helpers/replay-pane.js";
 import { createSandbox } from "../test/helpers/sandbox.js";
-import { screen } from "../test/helpers/screens.js";
+import { claudeWithDraft, screen } from "../test/helpers/screens.js";
 
 const box = createSandbox();
 for (const signal of ["SIGINT", "SIGTERM"])
@@ -23,17 +24,37 @@ try {
   say("Supervising. The panes here are replayed screens of the real Claude Code, not running agents.");
   const asking = (command: string) => screen("claude/perm-bash-80x24", [/npm install --save-dev vitest/g, command]);
   const onYes = [{ on: "1", snapshot: screen("claude/working-thinking-80x24") }];
-  const routine = await replayPane(box, asking("npm test"), { session: "api", next: onYes });
-  const dangerous = await replayPane(box, asking("git push --force origin main"), { session: "web" });
-  console.log("$ watchmate supervise");
-  const supervisor = box.run(["supervise"], { timeout: 60_000 });
+  const cwd = path.dirname(box.write("shop/plan.md", "My only copy of the plan.\n"));
+  const routine = await replayPane(box, asking("echo done > plan.md"), { session: "api", cwd, next: onYes });
+  const onNo = [
+    { on: "4", snapshot: screen("claude/idle-after-answer-80x24") },
+    { on: "\x1b[201~", snapshot: claudeWithDraft("[Pasted text #1]") },
+    { on: "\r", snapshot: screen("claude/working-thinking-80x24") },
+  ];
+  const dangerous = await replayPane(box, asking("git push --force origin main"), { session: "web", cwd, next: onNo });
+  console.log("$ watchmate supervise --away");
+  const supervisor = box.run(["supervise", "--away"], { timeout: 60_000 });
   let lines = 0;
   for await (const line of supervisor) {
     console.log(line);
     if (++lines === 2) supervisor.kill();
   }
-  assert.deepEqual([routine.received(), dangerous.received()], ["1", ""]);
-  console.log(`\n$ watchmate activity\n${(await box.run(["activity"])).stdout}`);
+  assert.deepEqual([routine.received(), dangerous.received()[0]], ["1", "4"]);
+  const command = async (args: string[], expected: RegExp): Promise<string> => {
+    const { stdout } = await box.run(args, { cwd });
+    console.log(`\n$ watchmate ${args.join(" ")}\n${stdout}`);
+    assert.match(stdout, expected);
+    return stdout;
+  };
+
+  say("The morning. The push was set aside, and the approved command has overwritten a file that git never had.");
+  box.write("shop/plan.md", "done\n");
+  await command(["inbox"], /set aside/);
+  await command(["activity"], /plan\.md/);
+  const [{ id }] = JSON.parse((await box.run(["checkpoints", "--json"], { cwd })).stdout).checkpoints;
+  await command(["diff", id], /-My only copy/);
+  await command(["undo", id, "--yes"], /plan\.md/);
+  assert.match(fs.readFileSync(path.join(cwd, "plan.md"), "utf8"), /My only copy/);
 
   say("Panes. An agent judges a dialog that is not routine.");
   const { pane, received } = await replayPane(box, screen("claude/perm-bash-80x24"), { session: "shop", next: onYes });

@@ -65,6 +65,10 @@ test("no import runs in a circle, also of types", () => {
   expect([...sources.keys()].flatMap((file) => circleFrom(file, []) ?? [])).toEqual([]);
 });
 
+test("zod is imported as a namespace, so that the build can leave out what is not used", () => {
+  expect([...sources].filter(([, text]) => text.includes('import { z } from "zod"')).map(([file]) => file)).toEqual([]);
+});
+
 test("only src/mcp imports the MCP SDK", () => {
   const users = [...sources].filter(([, text]) => text.includes('"@modelcontextprotocol/')).map(([file]) => file);
   expect(new Set(users.map(partOf))).toEqual(new Set(["mcp"]));

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { castPath, outputPath, parseWindow, timeWindow } from "../src/casts/arguments.js";
 import { ANALYSIS_DEFAULTS as DEFAULTS } from "../src/casts/limits.js";
 import { renderAnalysis } from "../src/casts/render/analysis.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { answer } from "../src/clarifications/answer.js";
 import { renderForAnswerer } from "../src/clarifications/render.js";
 import { defineTool } from "../src/core/tool.js";

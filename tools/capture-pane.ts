@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { plainText } from "../src/agents/kit/rows.js";
 import { paneContext } from "../src/channels/context.js";
 import { maxChars } from "../src/core/arguments.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { maxChars } from "../src/core/arguments.js";
 import { defineTool, plainStyle, suggestCall, type View } from "../src/core/tool.js";
 import { extractContext, type SessionContext } from "../src/sessions/context/extract.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineTool } from "../src/core/tool.js";
 import { parseReference } from "../src/sessions/discovery/reference.js";
 import { parseLines } from "../src/sessions/reading/range.js";

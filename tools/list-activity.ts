@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { paneContext } from "../src/channels/context.js";
 import { maxChars } from "../src/core/arguments.js";
 import { defineTool } from "../src/core/tool.js";

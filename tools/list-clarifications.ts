@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { awaitRequests, cursorOf } from "../src/clarifications/list.js";
 import { renderRequests } from "../src/clarifications/render.js";
 import { STATUSES } from "../src/clarifications/request.js";

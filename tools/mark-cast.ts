@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { castPath, outputPath } from "../src/casts/arguments.js";
 import { parseClock } from "../src/casts/clock.js";
 import { CATEGORIES, MAX_LABEL_CHARS } from "../src/casts/markers.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { castPath, moment, parseWindow, timeWindow } from "../src/casts/arguments.js";
 import { parseClock } from "../src/casts/clock.js";
 import { pageChars, renderScreen, renderTranscript } from "../src/casts/render/transcript.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { runOwnersCommand } from "../src/clarifications/announce.js";
 import { ask } from "../src/clarifications/ask.js";
 import { collect, tidy, withdraw } from "../src/clarifications/collect.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { STATES } from "../src/agents/kit/screen-reading.js";
 import { paneContext } from "../src/channels/context.js";
 import { renderFitting } from "../src/core/budget.js";

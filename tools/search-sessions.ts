@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { renderFitting } from "../src/core/budget.js";
 import { defineTool } from "../src/core/tool.js";
 import { findSessions } from "../src/sessions/discovery/catalog.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { agentsWith } from "../src/agents/index.js";
 import { paneContext } from "../src/channels/context.js";
 import { waitSeconds } from "../src/core/arguments.js";

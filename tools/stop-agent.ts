@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { paneContext } from "../src/channels/context.js";
 import { defineTool } from "../src/core/tool.js";
 import { stopAgent as stop } from "../src/workflows/delegate/stop.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DEFAULT_WAIT_SECONDS, waitSeconds } from "../src/core/arguments.js";
 import { renderFitting } from "../src/core/budget.js";
 import { defineTool, type View } from "../src/core/tool.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DEFAULT_WAIT_SECONDS, waitSeconds } from "../src/core/arguments.js";
 import { defineTool } from "../src/core/tool.js";
 import { llmFallback, sessionFilter } from "../src/panes/arguments.js";

@@ -21,7 +21,7 @@ interface GitCall {
   maxBytes?: number;
 }
 
-/** Runs git and gives its output. No GIT_ variable of the caller reaches it. It avoids execa, which is slow to load in a hook. */
+/** Runs git and gives its output. No GIT_ variable of the caller reaches it. */
 export async function git(args: readonly string[], call: GitCall, { env, signal }: GitAccess): Promise<Buffer> {
   const { gitDir, cwd = gitDir, settings = [], userConfig, input = [], maxBytes = Number.POSITIVE_INFINITY } = call;
   signal.throwIfAborted();

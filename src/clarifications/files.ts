@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import fs from "node:fs/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { readSmallText, unlessMissing, writePrivateFile } from "../system/files.js";
 import { errorCode, WatchmateError } from "../text/errors.js";
 import { describeIssues } from "../text/validation.js";

@@ -2,8 +2,25 @@
 import { parseJson } from "../text/json.js";
 
 /** These hold an id, a flag or a list, so YAML's own rules apply to them. Every other key holds prose. */
-const NOT_PROSE =
-  /^(?:format_version|(?:request|agent|question)_id|timestamp|expires_at|status|session|pane|parent|answerer|type|work_continues|resume_signal|questions|responses|options)$/;
+const NOT_PROSE = new Set([
+  "agent_id",
+  "answerer",
+  "expires_at",
+  "format_version",
+  "options",
+  "pane",
+  "parent",
+  "question_id",
+  "questions",
+  "request_id",
+  "responses",
+  "resume_signal",
+  "session",
+  "status",
+  "timestamp",
+  "type",
+  "work_continues",
+]);
 /** A line that starts with one of these is a key in the wrong place, and not more of the text above it. */
 const MISPLACED =
   /^\s*(?:- +)?(?:resume[_ -]?signal|question_id|answer|text|context|reasoning|options|type|current_assumption):(?: |$)/;
@@ -35,7 +52,7 @@ export function quoteProse(lines: readonly string[]): string[] {
     // Text that was copied from a web page may have a no-break space after its key.
     result[at] = lead + first;
     if (key) inOptions = key === "options";
-    const isProse = !NOT_PROSE.test(key ?? "") && !/^(?:true|false) +#/.test(key?.startsWith("parallel") ? first : "");
+    const isProse = !NOT_PROSE.has(key ?? "") && !/^(?:true|false) +#/.test(key?.startsWith("parallel") ? first : "");
     if (!isProse && !/^["'|>[{]/.test(first)) continue;
     const more = linesOf(value, lines, at);
     if (/^(?:# .*)?$/s.test(first) && opensStructure(more)) continue;
@@ -51,7 +68,7 @@ export function quoteProse(lines: readonly string[]): string[] {
 function valueOn(line: string, inOptions: boolean): Value | undefined {
   const [, spaces, item = ""] = ITEM.exec(line) ?? [];
   const [, before = "", key, first = ""] = KEYED.exec(line) ?? [];
-  const isOption = inOptions && !NOT_PROSE.test(key ?? "") && !MISPLACED.test(line);
+  const isOption = inOptions && !NOT_PROSE.has(key ?? "") && !MISPLACED.test(line);
   if (spaces !== undefined && (key === undefined || isOption))
     return { lead: line.slice(0, line.length - item.length), first: item, indent: spaces.length };
   return key === undefined ? undefined : { lead: `${before}${key}: `, first, indent: before.length, key };

@@ -4,6 +4,7 @@ import { catalog } from "../catalog.js";
 import { addCastCommands } from "./cast-commands.js";
 import { addCheckpointCommands } from "./checkpoint-commands.js";
 import { parseJsonWord } from "./flags.js";
+import { groupByJob } from "./help.js";
 import { addInboxCommands } from "./inbox-commands.js";
 import { addInstallCommands } from "./install/commands.js";
 import { action, withExamples } from "./invocation.js";
@@ -24,6 +25,7 @@ export function addAllCommands(program: Command): void {
   addDashboardCommand(program);
   addCallCommand(program);
   addInstallCommands(program);
+  groupByJob(program);
 }
 
 function addDashboardCommand(program: Command): void {

@@ -6,7 +6,7 @@ import type { Host } from "../core/context.js";
 import { forDisplay } from "../core/tool.js";
 import { resolvePath } from "../system/files.js";
 import { WatchmateError } from "../text/errors.js";
-import { clip, duration, plural } from "../text/format.js";
+import { clip, duration, localTime, plural } from "../text/format.js";
 import { mapStrings, redact } from "../text/redact.js";
 import { table } from "../text/table.js";
 import { confirms } from "./confirm.js";
@@ -140,7 +140,7 @@ function renderUndo(result: UndoResult): string {
 }
 
 function heading({ id, time, label, root }: Checkpoint): string {
-  return `Checkpoint ${id}${root ? ` of ${name(root)}` : ""} was saved at ${time}, before ${JSON.stringify(label)}.`;
+  return `Checkpoint ${id}${root ? ` of ${name(root)}` : ""} was saved at ${localTime(Date.parse(time), true)}, before ${JSON.stringify(label)}.`;
 }
 
 function stepLines({ steps, left, not_held }: UndoPlan): string[] {

@@ -29,6 +29,7 @@ function keepSupervising(command: Command): void {
   command.description(
     "Look after your agents until you stop it: approve what is routine, keep them going, and tell you of the rest.",
   );
+  command.summary("Look after your agents until you stop it.");
   const limit = command.options.find(({ long }) => long === "--wait-seconds");
   if (limit) limit.description = "Stop after this long; by default it runs until interrupted";
   action(command, async (invocation) => {

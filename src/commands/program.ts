@@ -20,17 +20,17 @@ export async function runProgram(args: readonly string[]): Promise<void> {
 /** `serve` starts with every agent and needs none of the other commands, so they are not loaded for it. */
 export async function buildProgram(firstWord?: string): Promise<Command> {
   const program = new Command("watchmate")
-    .description("Lets coding agents look after each other: panes, recordings, session logs and questions.")
+    .description("Leave your coding agents working: it approves what is routine, keeps the rest for you, and can undo.")
     .version(version)
     .option("--json", "print the data whole, as JSON")
     .option("--config <file>", "the config file")
-    .option("--state-dir <folder>", "where the audit log, topic links and caches are kept")
+    .option("--state-dir <folder>", "where the inbox, checkpoints and logs are kept")
     .option("--clarifications-dir <folder>", "where questions and answers are kept")
     .option("--tmux-socket <path>", "the tmux server to use")
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("Add --help to see the arguments and examples.")
     .exitOverride();
-  withExamples(program, ["scan", "cast analyze run.cast", "session context", "questions"]);
+  withExamples(program, ["setup", "supervise --away", "activity", "inbox"]);
   addServeCommand(program);
   if (firstWord !== "serve") (await import("./all-commands.js")).addAllCommands(program);
   return program;

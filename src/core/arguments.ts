@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** Under the 60 s after which the least patient host gives up on a call. */
 export const DEFAULT_WAIT_SECONDS = 45;

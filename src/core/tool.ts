@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import { z } from "zod";
+import * as z from "zod";
 import { toWatchmateError, WatchmateError } from "../text/errors.js";
 import { printable } from "../text/format.js";
 import { isObject } from "../text/json.js";

@@ -1,6 +1,6 @@
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation";
-import { z } from "zod";
+import * as z from "zod";
 import type { Caller } from "../core/context.js";
 
 /** A form stays up until the call that showed it ends. */

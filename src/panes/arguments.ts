@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const paneTarget = z.string().min(1).max(500).describe("Pane id (%3) or session[:window[.pane]]");
 

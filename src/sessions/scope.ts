@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Context } from "../core/context.js";
 import { resolvePath } from "../system/files.js";
 import { WatchmateError } from "../text/errors.js";

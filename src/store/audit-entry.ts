@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** One line of audit.jsonl. A nudge's outcome has version 1, to which fields may be added; an intent, a start and a notice have version 2. */
 export const auditEntry = z.object({

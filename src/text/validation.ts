@@ -1,4 +1,5 @@
-import { z } from "zod";
+import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { clip } from "./format.js";
 import { redact } from "./redact.js";
 
@@ -15,7 +16,7 @@ export function describeIssues(error: z.ZodError, schema: z.ZodType, noun: strin
 }
 
 function describeIssue(issue: z.core.$ZodIssue, schema: z.ZodType, noun: string): string {
-  const place = z.core.toDotPath(issue.path);
+  const place = toDotPath(issue.path);
   if (issue.code === "unrecognized_keys") {
     const valid = keysAt(schema, issue.path);
     const unknown = clip(issue.keys.join(", "), 200);

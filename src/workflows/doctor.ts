@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import type { Agent, Registration } from "../agents/agent.js";
 import { agentsWith } from "../agents/index.js";
 import type { McpTool } from "../agents/kit/tool-approvals.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { chooseByPane } from "../channels/pane-session.js";
 import type { Context } from "../core/context.js";
 import { chooseSession } from "../sessions/discovery/choose.js";

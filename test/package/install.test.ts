@@ -27,7 +27,7 @@ async function expectToWork(box, command) {
   expect(JSON.parse((await run("doctor", "--json")).stdout).checks).toContainEqual({
     check: "handshake",
     status: "ok",
-    detail: expect.stringContaining("20 tools"),
+    detail: expect.stringContaining("21 tools"),
   });
   const cast = box.write("run.cast.gz", fs.readFileSync("test/fixtures/casts/claude-inline.cast.gz"));
   expect((await run("cast", "analyze", cast)).stdout).toMatch(/failure/i);

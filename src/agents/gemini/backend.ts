@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { ProcessResult } from "../../system/process.js";
 import { parseJson } from "../../text/json.js";
 import type { AgentBackend, Answer, BackendFailure, Usage } from "../kit/backend.js";

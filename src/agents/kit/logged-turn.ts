@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** How a turn ended. `asked` is a question in prose; `background` says that work which it started still runs. */
 export const ENDINGS = ["finished", "asked", "interrupted", "denied", "failed", "background"] as const;

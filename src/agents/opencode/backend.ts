@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ProcessResult } from "../../system/process.js";
 import { jsonLinesOf, parseJson } from "../../text/json.js";
 import type { AgentBackend, Answer, BackendFailure, HeadlessRun, Usage } from "../kit/backend.js";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Context } from "../../core/context.js";
 import { pruneFolder, readSmallText, writePrivateFile } from "../../system/files.js";
 import { errorCode } from "../../text/errors.js";

@@ -1,4 +1,5 @@
-import { execa } from "execa";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { paneContext } from "../../channels/context.js";
 import type { Context } from "../../core/context.js";
 import { resolvePane, survey } from "../../panes/find.js";
@@ -8,6 +9,7 @@ import type { Terminal } from "./terminal.js";
 /** Shows the person a pane: inside its tmux server by switching, and from outside by attaching until they detach. */
 export async function jumpTo(target: string, terminal: Terminal, context: Context): Promise<string> {
   const pane = resolvePane(target, await survey(paneContext(context)));
+  if (pane.direct) return `${pane.id} has no pane to go to.`;
   if (pane.multiplexer.name !== "tmux")
     return `Only tmux can be steered from here. Run: zellij attach ${pane.sessions[0]}`;
   const server = ["-S", pane.address];
@@ -17,14 +19,8 @@ export async function jumpTo(target: string, terminal: Terminal, context: Contex
     if (result.exitCode !== 0) throw tmuxFailure(result);
     return "";
   }
-  const options = {
-    env: { ...context.env, TMUX: undefined },
-    extendEnv: false,
-    stdio: "inherit",
-    reject: false,
-  } as const;
-  const { failed } = await terminal.lend(() =>
-    execa("tmux", [...server, ...select, "attach-session", "-t", targetOf(pane)], options),
-  );
-  return failed ? `tmux could not attach to ${pane.location}.` : "";
+  const attach = [...server, ...select, "attach-session", "-t", targetOf(pane)];
+  const env = { ...context.env, TMUX: undefined };
+  const [status] = await terminal.lend(() => once(spawn("tmux", attach, { env, stdio: "inherit" }), "exit"));
+  return status === 0 ? "" : `tmux could not attach to ${pane.location}.`;
 }

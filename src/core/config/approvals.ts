@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { whyNeverMatches } from "./dead-rules.js";
 
 const SUBJECTS = ["command", "edit", "read", "tool", "fetch"] as const;

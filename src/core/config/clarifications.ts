@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** The keys of the config file that concern clarifications. */
 export const clarificationSettings = {

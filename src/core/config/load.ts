@@ -1,6 +1,6 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { readSmallText, unlessMissing } from "../../system/files.js";
 import { errorCode, WatchmateError } from "../../text/errors.js";
 import { describeIssues } from "../../text/validation.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const backendSettings = z.strictObject({
   model: z.string().min(1).optional(),

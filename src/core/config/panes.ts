@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** What a nudge may do. Only the owner's config file sets it. */
 const policy = z.strictObject({

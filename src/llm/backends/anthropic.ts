@@ -1,5 +1,5 @@
 import Anthropic from "@anthropic-ai/sdk";
-import { z } from "zod";
+import * as z from "zod";
 import type { Answer, Attempt, BackendFailure } from "../../agents/kit/backend.js";
 import { failureOfStop, instructionsWithSchema } from "../../agents/kit/model-exchange.js";
 import type { Context } from "../../core/context.js";

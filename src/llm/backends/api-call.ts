@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Answer, Attempt, BackendFailure } from "../../agents/kit/backend.js";
 import { instructionsWithSchema } from "../../agents/kit/model-exchange.js";
 import type { Environment } from "../../system/process.js";

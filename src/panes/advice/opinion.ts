@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { STATES } from "../../agents/kit/screen-reading.js";
 import type { Assessment } from "../../policy/action.js";
 import { clip, sha256 } from "../../text/format.js";

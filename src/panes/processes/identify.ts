@@ -18,8 +18,42 @@ export interface Program {
 const SHELL = /^(?:sh|bash|zsh|fish|dash|ash|m?ksh|t?csh|nu|xonsh|elvish|pwsh)$/;
 const RUNNER = /^(?:node|nodejs|bun|bunx|deno|npx|npm|pnpm|yarn|uvx|python[\d.]*|Python)$/;
 const RECORDER = /^(?:asciinema|script|ttyrec)$/;
-const RELAY =
-  /^(?:ssh|autossh|mosh(?:-client)?|et|tsh|gcloud|docker(?:-compose)?|podman|nerdctl|kubectl|devcontainer|distrobox|toolbox|lxc|incus|limactl|orb|multipass|vagrant|nsenter|bwrap|firejail|sudo|su|doas|run0|tmux:?|screen|zellij|dtach|abduco)$/;
+const RELAYS = new Set([
+  "abduco",
+  "autossh",
+  "bwrap",
+  "devcontainer",
+  "distrobox",
+  "doas",
+  "docker",
+  "docker-compose",
+  "dtach",
+  "et",
+  "firejail",
+  "gcloud",
+  "incus",
+  "kubectl",
+  "limactl",
+  "lxc",
+  "mosh",
+  "mosh-client",
+  "multipass",
+  "nerdctl",
+  "nsenter",
+  "orb",
+  "podman",
+  "run0",
+  "screen",
+  "ssh",
+  "su",
+  "sudo",
+  "tmux",
+  "tmux:",
+  "toolbox",
+  "tsh",
+  "vagrant",
+  "zellij",
+]);
 const EDITOR = /^(?:vi|view|vim(?:\.\w+)?|nvim|emacs|nano|hx)$/;
 
 /** Names what is in front in a pane, from its foreground processes (outermost first) and the multiplexer's guess. */
@@ -46,7 +80,7 @@ export function identify(
   const titled = agents.find(({ process }) => process.versionedTitle?.test(title));
   if (titled && (index >= 0 || versioned.test(command))) return { name: titled.id, role: "agent", index };
   const inner = names.find((name) => !RECORDER.test(name));
-  if (inner) return { name: inner, role: "other", relays: names.some((name) => RELAY.test(name)) || undefined };
+  if (inner) return { name: inner, role: "other", relays: names.some((name) => RELAYS.has(name)) || undefined };
   const name = baseName(command);
   const agent = agentCalled(name);
   if (agent || otherAgents.includes(name)) return { name: agent?.id ?? name, role: "agent" };
@@ -54,7 +88,7 @@ export function identify(
   return {
     name,
     role: SHELL.test(name) ? "shell" : EDITOR.test(name) ? "editor" : "other",
-    relays: RELAY.test(name) || undefined,
+    relays: RELAYS.has(name) || undefined,
   };
 }
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { clip, oneLine } from "../../text/format.js";
 import type { Message } from "../model.js";
 import { withWhatItAnswers } from "./replies.js";

@@ -1,6 +1,6 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { parseRecord } from "../../agents/kit/fields.js";
 import type { Context } from "../../core/context.js";
 import { makePrivateFolder, readSmallText, unlessMissing, writePrivateFile } from "../../system/files.js";

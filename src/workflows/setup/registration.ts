@@ -2,7 +2,7 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
+import * as z from "zod";
 import type { Registration } from "../../agents/agent.js";
 import type { Context } from "../../core/context.js";
 import { lastingNodePath } from "../../system/node-path.js";

@@ -1,6 +1,6 @@
 // zellij 0.44 and later, from its source and manual. It is tested against a stand-in only.
 
-import { z } from "zod";
+import * as z from "zod";
 import { parseJson } from "../../../text/json.js";
 import { runAction } from "./client.js";
 import type { Dialect } from "./dialect.js";
