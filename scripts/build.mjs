@@ -35,6 +35,15 @@ for (const { path, text } of outputFiles) {
   writeFileSync(path, /\b(?:require|__filename)\b/.test(bare) ? text : bare);
 }
 await buildHook(metafile);
+const page = await build({
+  entryPoints: ["index.html", "icon.svg", "main.tsx", "style.css"].map((file) => `src/web/page/${file}`),
+  outdir: "dist/web",
+  loader: { ".html": "copy", ".svg": "copy" },
+  bundle: true,
+  minify: true,
+  target: ["safari16", "chrome110", "firefox115"],
+  metafile: true,
+});
 chmodSync("dist/cli.js", 0o755);
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(Object.keys(metafile.inputs)));
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(Object.keys({ ...metafile.inputs, ...page.metafile.inputs })));
 copyFileSync("src/api/public.d.ts", "dist/api.d.ts");

@@ -7,7 +7,7 @@ import { agents } from "../src/agents/index.js";
 const LAYERS = [
   ["cli"],
   ["commands", "api"],
-  ["mcp"],
+  ["mcp", "web"],
   ["catalog"],
   ["tools"],
   ["workflows"],

@@ -12,6 +12,7 @@ import { addPaneCommands } from "./pane-commands.js";
 import { addPolicyCommands } from "./policy-commands.js";
 import { addQuestionCommands } from "./question-commands.js";
 import { addToolCommand } from "./tool-command.js";
+import { addWebCommands } from "./web/commands.js";
 
 /** Every command but `serve`. */
 export function addAllCommands(program: Command): void {
@@ -23,6 +24,7 @@ export function addAllCommands(program: Command): void {
   addPolicyCommands(program);
   addCheckpointCommands(program);
   addDashboardCommand(program);
+  addWebCommands(program);
   addCallCommand(program);
   addInstallCommands(program);
   groupByJob(program);

@@ -50,6 +50,7 @@ export const auditEntry = z.object({
     "started",
     "stopped",
     "noticed",
+    "undone",
     "submitted",
     "queued",
     "answered",

@@ -1,18 +1,14 @@
 // The loop: it looks at the agents, takes a step for each, and carries out the effects in the background.
 import PQueue from "p-queue";
 import { paneContext } from "../channels/context.js";
-import { hookRequests, hookSessions } from "../channels/hook.js";
 import { shortId } from "../channels/request.js";
-import { awaitRequests, cursorOf, listRequests, unlessRefusedFolder } from "../clarifications/list.js";
 import { type Context, perHost, withCurrentConfig, withSignal } from "../core/context.js";
 import { closeItem, findItem, type InboxItem, openItem, readItems } from "../inbox/items.js";
 import { Courier } from "../inbox/notices.js";
-import { mirrorQuestions } from "../inbox/questions.js";
 import { itemsInScope } from "../inbox/scope.js";
 import { whoIs } from "../inbox/summary.js";
 import type { Inspection } from "../panes/inspect.js";
 import { watch } from "../panes/watch/index.js";
-import { changeOf } from "../panes/watch/pace.js";
 import { describeError } from "../text/errors.js";
 import { localTime } from "../text/format.js";
 import { AgentSteps, advance, agentRecords, type StepContext } from "./agents.js";
@@ -20,12 +16,12 @@ import { Attendance, type OwnerWatch } from "./attendance.js";
 import { hookActionsFor } from "./hook-actions.js";
 import type { SupervisorEffect } from "./model.js";
 import type { SupervisorAction } from "./report.js";
+import { mirrorPending, nextRequest } from "./requests.js";
 import type { Look } from "./sight.js";
 import { actionOf, carryOut } from "./tasks.js";
 
 /** Each task looks at its pane many times, so more at once would only slow them all. */
 const TASKS_AT_ONCE = 6;
-const MAX_PAUSE_MS = 120_000;
 
 export interface SupervisorOptions {
   filter?: string | undefined;
@@ -83,11 +79,7 @@ export class Supervisor {
   async *rounds(): AsyncGenerator<SupervisorRound> {
     const { filter, wakeAtMs } = this.options;
     let questions = "";
-    const wakeOn = (signal: AbortSignal): Promise<unknown> =>
-      Promise.race([
-        awaitRequests(withSignal(this.#context, signal), "pending", MAX_PAUSE_MS, questions).catch(unlessRefusedFolder),
-        ...[hookRequests, hookSessions].map((records) => changeOf(records.folder(this.#context), signal)),
-      ]);
+    const wakeOn = (signal: AbortSignal) => nextRequest(questions, withSignal(this.#context, signal));
     const watching = {
       filter,
       until: [],
@@ -103,10 +95,7 @@ export class Supervisor {
       for await (const round of watch(watching, this.#context)) {
         const context = { ...this.#context, config: round.context.config };
         this.#context = context;
-        const listedMs = context.now();
-        const { requests } = await listRequests(context, "pending").catch(unlessRefusedFolder);
-        questions = cursorOf(requests);
-        await mirrorQuestions(requests, listedMs, context);
+        questions = await mirrorPending(context);
 
         const shared = await this.#attendance.attend(readItems(context), context);
         const { due, settling } = await this.#steps.take({ ...round, filter }, shared, context);

@@ -1,6 +1,7 @@
 import { clip, oneLine } from "./format.js";
 import { findSecrets, MASK } from "./secrets/patterns.js";
 import { findPrivateKeys } from "./secrets/private-keys.js";
+import { findQrRows } from "./secrets/qr-code.js";
 import { joinPieces, onPieces, type Span } from "./secrets/spans.js";
 import { findWrapped } from "./secrets/wrapped.js";
 
@@ -64,7 +65,8 @@ export function mapStrings<T>(data: T, change: (text: string) => string): T {
 
 /** Where the secrets are in a text without colour codes. The spans may overlap. */
 export function secretSpans(text: string): Span[] {
-  return [...findSecrets(text), ...findPrivateKeys(text), ...(text.includes("\n") ? findWrapped(text) : [])];
+  const wrapped = text.includes("\n") ? findWrapped(text) : [];
+  return [...findSecrets(text), ...findPrivateKeys(text), ...wrapped, ...findQrRows(text)];
 }
 
 function applyMasks(text: string, spans: Span[]): string {

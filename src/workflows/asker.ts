@@ -57,6 +57,8 @@ export async function ownWorkersFirst(requests: readonly Clarification[], contex
 
 /** Judged by the way in, and never by what the caller says of itself. A command line with no terminal could be either. */
 export async function answererOf(context: Context): Promise<Answerer> {
+  // Only a person can pair a browser, whoever has started the server.
+  if (context.surface === "web") return "person";
   if (context.surface === "mcp" || (await runsUnderAgent(context))) return "agent";
   return context.surface === "cli" && isatty(0) ? "person" : "unknown";
 }

@@ -1,18 +1,11 @@
 import fs from "node:fs";
 import { pathToFileURL } from "node:url";
 import zlib from "node:zlib";
-import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { findProgram } from "../../src/system/programs.js";
+import { launchChromium, withoutChromium } from "../helpers/chromium.js";
 import { createSandbox } from "../helpers/sandbox.js";
 import { sandbox } from "../helpers/test-sandbox.js";
 import { cast, fixture } from "./recordings.js";
-
-const executablePath = ["chromium", "chromium-browser", "google-chrome"]
-  .map((name) => findProgram(name, process.env))
-  .find(Boolean);
-const skipped = !executablePath && !process.env.WATCHMATE_TEST_EVERYTHING;
-if (skipped) console.warn("The report's browser tests are skipped: there is no chromium on PATH.");
 
 async function report(box, path, ...flags) {
   const { stdout, stderr } = await box.run(["cast", "report", path, "--output", "report.html", ...flags]);
@@ -73,13 +66,12 @@ test("only an earlier report is overwritten", async () => {
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining("is not a watchmate report")]);
 });
 
-describe.skipIf(skipped)("in Chromium", () => {
+describe.skipIf(withoutChromium)("in Chromium", () => {
   let browser;
   let profile;
   beforeAll(async () => {
-    if (!executablePath) throw new Error("CI needs chromium on PATH.");
     profile = createSandbox();
-    browser = await chromium.launch({ executablePath, env: { HOME: profile.home, PATH: process.env.PATH } });
+    browser = await launchChromium(profile.home);
   });
   afterAll(async () => {
     await browser?.close();

@@ -10,7 +10,7 @@ import { agents } from "../../src/agents/index.js";
 import { installAgent } from "./install.js";
 
 /** The files that run without --all. */
-const SHORT_PATH = ["every-agent", "night", "away", "no-tmux", "setup", "clarifications"].map(
+const SHORT_PATH = ["every-agent", "night", "away", "no-tmux", "setup", "clarifications", "web"].map(
   (name) => `test/live/${name}.test.ts`,
 );
 

@@ -1,9 +1,12 @@
+import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { payload } from "../channels/hooked.js";
 import { sandbox } from "../helpers/test-sandbox.js";
+import { startWeb } from "../helpers/web.js";
 
 const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "wm-package-")));
 const source = path.join(root, "source");
@@ -68,6 +71,38 @@ test.for(Object.keys(sources))("installed in a project from %s, with its typed A
   expect((await execa(process.execPath, ["script.js"], { cwd: box.home, env: box.env, extendEnv: false })).stdout).toBe(
     "3",
   );
+});
+
+test("the installed package serves its page, and runs a hook", async () => {
+  const box = sandbox();
+  await npm(box.home, "install", "--global", "--prefix", path.join(box.home, "global"), sources["a tarball"]);
+  const run = (args, options) =>
+    execa(path.join(box.home, "global/bin/watchmate"), args, {
+      env: box.env,
+      extendEnv: false,
+      cwd: box.home,
+      reject: false,
+      ...options,
+    });
+  const web = await startWeb({ ...box, run });
+  const page = await web.send("/", { method: "GET" });
+  const named = [...page.text.matchAll(/(?:src|href)="([^"]+)"/g)].map(([, file]) => file);
+  expect(named).toEqual(["/icon.svg", "/style.css", "/main.js"]);
+  for (const file of named)
+    expect(await web.send(file, { method: "GET" })).toMatchObject({
+      status: 200,
+      text: expect.stringMatching(/.{100}/s),
+    });
+  expect(await (await web.client()).items()).toEqual([]);
+
+  box.writeConfig('rules: [{ command: "git push*", then: deny }]');
+  const supervisor = run(["supervise"]);
+  box.onDispose(() => supervisor.kill() && supervisor);
+  await once(supervisor.stderr, "data");
+  const cwd = path.dirname(box.write("shop/cart.js", ""));
+  const call = { ...payload("claude/PreToolUse-shell"), cwd, tool_input: { command: "git push origin main" } };
+  const { stdout } = await run(["hook", "claude"], { input: JSON.stringify(call) });
+  expect(JSON.parse(stdout).hookSpecificOutput.permissionDecision).toBe("deny");
 });
 
 test.for(Object.keys(sources))("run through npx from %s", async (name) => {

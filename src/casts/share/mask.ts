@@ -1,6 +1,7 @@
 import { widthOf } from "../../terminal/characters.js";
 import { Terminal } from "../../terminal/terminal.js";
 import { redact } from "../../text/redact.js";
+import { findQrRows } from "../../text/secrets/qr-code.js";
 import type { Span } from "../../text/secrets/spans.js";
 import { editStream, type Playback } from "./playback.js";
 import { isMargin, MASK_CHARACTER, type PrivateText, type PrivateTexts } from "./private-texts.js";
@@ -21,11 +22,14 @@ export interface Masked {
  */
 export async function maskPlayback(playback: Playback, texts: PrivateTexts, signal: AbortSignal) {
   const origins = new Set<number>();
+  const qrCells = new Set<number>();
   const sightings = new Map<string, Masked>();
   const sweep = (find: (text: string) => [Span, PrivateText][]): Promise<void> => {
     let last: { text: string; found: [Span, PrivateText][] } = { text: "", found: [] };
     return forEachView(playback, signal, (view, seconds) => {
       if (view.text !== last.text) last = { text: view.text, found: find(view.text) };
+      for (const [start, end] of findQrRows(view.text))
+        for (let at = start; at < end; at++) if (view.text[at] !== " ") qrCells.add(view.origins[at] ?? -1);
       for (const [[start, end], { kind, text }] of last.found) {
         for (let at = start; at < end; at++) origins.add(view.origins[at] ?? -1);
         const time = view.isStream ? timeOfOffset(playback, view.origins[start] ?? 0) : seconds;
@@ -44,10 +48,12 @@ export async function maskPlayback(playback: Playback, texts: PrivateTexts, sign
     event.code === "m" ? { ...event, label: maskLabel(event.label) } : event,
   );
   if (texts.all.length > 0) await sweep((text) => texts.locate(text));
-  const edits = [...origins]
+  const edits = [...new Set([...origins, ...qrCells])]
     .sort((a, b) => a - b)
     .flatMap((from) => {
       const character = characterAt(playback.stream, from);
+      // Asterisks in place of a QR code's blocks would draw the same code.
+      if (qrCells.has(from) && character) return { from, to: from + 1, text: " " };
       const isHalf = (playback.stream.codePointAt(from) ?? 0) >> 10 === 0x37;
       if (isMargin(character) || isHalf) return [];
       return { from, to: from + character.length, text: MASK_CHARACTER.repeat(widthOf(character.codePointAt(0) ?? 0)) };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ntfyTopic } from "./addresses.js";
 import { whyNeverMatches } from "./dead-rules.js";
 
 const SUBJECTS = ["command", "edit", "read", "tool", "fetch"] as const;
@@ -66,6 +67,7 @@ export const approvalSettings = {
     .strictObject({
       /** A program and its arguments. A one-line summary is added as the last. */
       run: z.array(z.string()).min(1).optional(),
+      ntfy: ntfyTopic.optional(),
     })
     .prefault({}),
   delegate: z

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { readSmallText, unlessMissing } from "../../system/files.js";
 import { errorCode, WatchmateError } from "../../text/errors.js";
 import { describeIssues } from "../../text/validation.js";
+import { webSettings } from "./addresses.js";
 import { approvalSettings } from "./approvals.js";
 import { clarificationSettings } from "./clarifications.js";
 import { modelSettings } from "./models.js";
@@ -19,6 +20,7 @@ const schemaOf = (backendNames: readonly string[]) =>
     ...approvalSettings,
     ...modelSettings(backendNames),
     ...clarificationSettings,
+    ...webSettings,
   });
 
 /** The owner's config file with its defaults filled in. The environment has no part in it. */

@@ -9,6 +9,8 @@ export const TOKENS = new RegExp(
     /(?:xai-|gsk_|hf_|npm_|whsec_|do[opr]_v1_|shp(?:at|ss|ca)_|lin_api_|sbp_|ntn_|r8_|pplx-|nfp_|dapi|pul-)[A-Za-z0-9]{24,}/,
     /(?:pypi-|sntry[su]_|glsa_|glc_|ATATT|PMAK-|sq0(?:atp|csp)-|pscale_(?:pw|tkn)_|sb_secret_|tskey-|fm2_|lsv2_)[\w+/=-]{22,}/,
     /hv[sbr]\.[\w-]{20,}|dp\.(?:st|pt)\.[\w.-]{30,}|AGE-SECRET-KEY-1\w{20,}/,
+    // watchmate's own pairing codes and browser tokens.
+    /wm(?:pair|web)_[0-9A-F]{8,}/,
     /SG\.[\w-]{16,64}\.[\w-]{16,}/,
     /(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])/,
     /AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}/,
@@ -23,4 +25,4 @@ export const TOKENS = new RegExp(
 
 /** Every token above holds one of these. */
 export const TOKEN_HINT =
-  /sk-|[sr]k_|gh[pousr]_|_[po]at_|gl(?:pat-|rt-|dt-|ptt-|sa_|c_)|xox[a-z]-|xapp-|xai-|hf_|npm_|pypi-|whsec_|_v1_|shp(?:at|ss|ca)_|lin_api|sbp_|ntn_|r8_|pplx-|nfp_|dapi|pul-|sntry|ATATT|PMAK-|sq0|pscale_|sb_secret|tskey-|fm2_|lsv2_|hv[sbr]\.|dp\.[sp]t|AGE-S|SG\.|A[KS]IA|AIza|ya29\.|GOCSPX|eyJ|LS0tLS1|(?:api|oat|ort)0\d-/;
+  /sk-|[sr]k_|gh[pousr]_|_[po]at_|gl(?:pat-|rt-|dt-|ptt-|sa_|c_)|xox[a-z]-|xapp-|xai-|hf_|npm_|pypi-|whsec_|_v1_|shp(?:at|ss|ca)_|lin_api|sbp_|ntn_|r8_|pplx-|nfp_|dapi|pul-|sntry|ATATT|PMAK-|sq0|pscale_|sb_secret|tskey-|fm2_|lsv2_|hv[sbr]\.|dp\.[sp]t|AGE-S|wm(?:pair|web)_|SG\.|A[KS]IA|AIza|ya29\.|GOCSPX|eyJ|LS0tLS1|(?:api|oat|ort)0\d-/;
