@@ -10,7 +10,7 @@ import type { Recording } from "./format/recording.js";
 import { type Replay, replay } from "./transcript/replay.js";
 
 /** Raise this when a recording would give another transcript than before. */
-const TRANSCRIPT_FORMAT = 2;
+const TRANSCRIPT_FORMAT = 3;
 const MAX_CACHED_CHARS = 64 * 2 ** 20;
 const LARGE_BYTES = 8 * 2 ** 20;
 /** A fifth of the CPU for 100 MB goes to compiling the replay's loops, again for each rare branch. This saves a third of it. */

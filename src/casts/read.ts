@@ -9,9 +9,15 @@ import { openRecording, type Recording } from "./format/recording.js";
 import { loadReplay } from "./load.js";
 import { labelled } from "./transcript/numbered.js";
 import { type Replay, safeLabel, screenAt } from "./transcript/replay.js";
-import { type Line, type LineRange, linesOf, rangeBetween, type Transcript } from "./transcript/store.js";
+import {
+  linesOf,
+  rangeBetween,
+  type Transcript,
+  type TranscriptLine,
+  type TranscriptRange,
+} from "./transcript/store.js";
 
-export interface ReadRequest {
+export interface CastReadRequest {
   path: string;
   from?: number | undefined;
   to?: number | undefined;
@@ -24,7 +30,7 @@ export interface ReadRequest {
 const LINE_OVERHEAD_CHARS = 14;
 
 /** One page of a recording's transcript, with its markers and statistics. */
-export async function readCast(request: ReadRequest, pageChars: number, context: Context) {
+export async function readCast(request: CastReadRequest, pageChars: number, context: Context) {
   const recording = await openRecording(resolvePath(request.path, context), context.signal);
   const replay = await loadReplay(recording, context);
   const { from = 0, to = Number.POSITIVE_INFINITY, firstLine = 1 } = request;
@@ -73,7 +79,7 @@ export function statsOf({ header, compression, stats }: Recording, replay: Repla
 
 async function readPage(
   transcript: Transcript,
-  range: LineRange,
+  range: TranscriptRange,
   search: string | undefined,
   pageChars: number,
   signal: AbortSignal,
@@ -98,13 +104,13 @@ export function parseCursor(cursor: string): number {
 }
 
 /** The lines that hold the text, whatever its case and spacing. A phrase that a program wrapped gives both lines. */
-async function matching(lines: Iterable<Line>, search: string, mostOnPage: number, signal: AbortSignal) {
-  const found: { first: Line[]; count: number } = { first: [], count: 0 };
-  const add = (line: Line): void => {
+async function matching(lines: Iterable<TranscriptLine>, search: string, mostOnPage: number, signal: AbortSignal) {
+  const found: { first: TranscriptLine[]; count: number } = { first: [], count: 0 };
+  const add = (line: TranscriptLine): void => {
     if (found.count++ <= mostOnPage + 1) found.first.push(line);
   };
   const wanted = oneLine(search).toLowerCase();
-  let previous: { line: Line; text: string; matched: boolean } | undefined;
+  let previous: { line: TranscriptLine; text: string; matched: boolean } | undefined;
   for (const line of lines) {
     if (line.line % 8192 === 0) await nextTurn(undefined, { signal });
     const text = oneLine(line.text).toLowerCase();

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import { formatClock, parseClock } from "../casts/clock.js";
 import { describeMasked } from "../casts/share/describe.js";
-import type { Masked } from "../casts/share/mask.js";
 import type { ShareOptions } from "../casts/share/prepare.js";
+import type { Masked } from "../casts/share/sightings.js";
 import type { Context } from "../core/context.js";
 import { BACKEND_CHOICES } from "../llm/backends/names.js";
 import { plural, printable } from "../text/format.js";

@@ -1,5 +1,5 @@
 import type { Clusters } from "./characters.js";
-import { Row } from "./row.js";
+import { CellRow } from "./row.js";
 
 export interface SavedCursor {
   x: number;
@@ -9,7 +9,7 @@ export interface SavedCursor {
 
 /** The rows of the main or the alternate screen, with its scroll region and tab stops. */
 export class Grid {
-  rows: Row[];
+  rows: CellRow[];
   top = 0;
   bottom: number;
   saved: SavedCursor = { x: 0, y: 0, lineDrawing: false };
@@ -25,18 +25,18 @@ export class Grid {
     this.bottom = height - 1;
   }
 
-  newRow(): Row {
-    return new Row(this.cols, this.clusters);
+  newRow(): CellRow {
+    return new CellRow(this.cols, this.clusters);
   }
 
-  row(y: number): Row {
+  row(y: number): CellRow {
     const row = this.rows[y];
     if (!row) throw new RangeError(`Row ${y} is off the screen`);
     return row;
   }
 
   /** Moves the rows from `top` to the region's end up. `leaving` sees each row that is pushed out. */
-  scrollUp(top: number, count: number, leaving?: (row: Row) => void): void {
+  scrollUp(top: number, count: number, leaving?: (row: CellRow) => void): void {
     const { rows } = this;
     const moved = Math.min(count, this.bottom - top + 1);
     // Each row is cleared before the next is shown to `leaving`, so an observer that looks sees none twice.

@@ -1,6 +1,6 @@
 import { EMPTY, WIDE_TAIL } from "./characters.js";
 import type { Grid } from "./grid.js";
-import type { Row } from "./row.js";
+import type { CellRow } from "./row.js";
 
 export interface Resize {
   cols: number;
@@ -8,7 +8,7 @@ export interface Resize {
   cursorY: number;
   /** Wrap long lines anew, as terminals do on the main screen. Otherwise rows are cut. */
   reflow: boolean;
-  leaving: (row: Row) => void;
+  leaving: (row: CellRow) => void;
 }
 
 /** Gives a grid a new size, and returns the cursor's new row. Rows that no longer fit leave at the top. */
@@ -16,7 +16,7 @@ export function resizeGrid(grid: Grid, { cols, height, cursorY, reflow, leaving 
   let y = cursorY;
   if (cols !== grid.cols) {
     grid.cols = cols;
-    const rows: Row[] = [];
+    const rows: CellRow[] = [];
     let oldY = 0;
     for (const line of logicalLines(grid.rows)) {
       // The program redraws the cursor's line itself, and counts on its rows staying as they were.
@@ -37,8 +37,8 @@ export function resizeGrid(grid: Grid, { cols, height, cursorY, reflow, leaving 
   return y;
 }
 
-function logicalLines(rows: readonly Row[]): Row[][] {
-  const lines: Row[][] = [];
+function logicalLines(rows: readonly CellRow[]): CellRow[][] {
+  const lines: CellRow[][] = [];
   for (const row of rows) {
     const open = row.wrapped ? lines.at(-1) : undefined;
     if (open) open.push(row);
@@ -47,17 +47,17 @@ function logicalLines(rows: readonly Row[]): Row[][] {
   return lines;
 }
 
-function cut(old: Row, grid: Grid): Row {
+function cut(old: CellRow, grid: Grid): CellRow {
   const row = grid.newRow().load(old.cells.subarray(0, old.used));
   row.wrapped = old.wrapped;
   return row;
 }
 
-function rewrap(line: readonly Row[], grid: Grid): Row[] {
+function rewrap(line: readonly CellRow[], grid: Grid): CellRow[] {
   const cells: number[] = [];
   for (const row of line) for (let x = 0; x < row.used; x++) cells.push(row.cells[x] ?? EMPTY);
   while (cells.at(-1) === EMPTY) cells.pop();
-  const rows: Row[] = [];
+  const rows: CellRow[] = [];
   for (let from = 0; from < cells.length || rows.length === 0; ) {
     const to = from + grid.cols - (cells[from + grid.cols] === WIDE_TAIL ? 1 : 0);
     const row = grid.newRow().load(cells.slice(from, to));

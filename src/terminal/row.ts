@@ -1,7 +1,7 @@
 import { type Clusters, EMPTY, WIDE_TAIL } from "./characters.js";
 
 /** One row of cells. Its text is built only when asked for, and only when the cells differ from last time. */
-export class Row {
+export class CellRow {
   readonly cells: Int32Array;
   /** Every cell from here on is empty. */
   used = 0;

@@ -1,14 +1,14 @@
 import { Clusters } from "./characters.js";
 import { Grid } from "./grid.js";
 import { resizeGrid } from "./resize.js";
-import type { Row } from "./row.js";
+import type { CellRow } from "./row.js";
 
 export type Wipe = "clear" | "resize" | "switch";
 
 /** Is told of text just before it is lost. */
 export interface Observer {
   /** The row is about to scroll out of the screen or of its region. It is reused afterwards. */
-  leaving: (row: Row) => void;
+  leaving: (row: CellRow) => void;
   beforeWipe: (wipe: Wipe) => void;
   /** The program tried to move the cursor this many rows above the screen, to rows that have scrolled out. */
   reachesAbove?: (rows: number) => void;
@@ -47,7 +47,7 @@ export class Screen {
     return this.grid !== this.main;
   }
 
-  get row(): Row {
+  get row(): CellRow {
     return this.grid.row(this.y);
   }
 

@@ -7,7 +7,7 @@ import { type Observer, Screen } from "./screen.js";
 const UNOBSERVED: Observer = { leaving: () => {}, beforeWipe: () => {} };
 
 /** A terminal that keeps text alone: no colours, no scrollback, no replies and no I/O. */
-export class Terminal {
+export class TextTerminal {
   readonly screen: Screen;
   private readonly parser: Parser;
   /** The parser reads an array several times faster than a string. */

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { exportCast } from "../../src/casts/share/export.js";
 import { readCast } from "../../tools/read-cast.js";
-import { cast, fixture, workbench } from "./recordings.js";
+import { cast, fixture, printing, workbench } from "./recordings.js";
 
 const SECRET = "ghp_Zq7Lm2Xw9Rt4Kd8Vb3Nc6Hs1Jf5Gy0PaTe2U";
 
@@ -97,6 +97,57 @@ test("no frame holds a planted secret, however it was drawn, wrapped and split",
   );
 });
 
+/** Ways in which programs draw an input line anew on each key. */
+const REDRAWS = {
+  line: (text) => `\r\x1b[2K> ${text}`,
+  "before other text": (text) => `\r\x1b[2K> ${text}, thanks`,
+  box: (text, key) =>
+    `\x1b[H\x1b[J${key}s\r\n${rowsOf(text, 24)
+      .map((row) => `│ ${row.padEnd(24)} │\r\n`)
+      .join("")}`,
+};
+
+test("no letter is left of a text that is typed into a redrawn line, and deleted again", async () => {
+  const exported = await exporter();
+  const typing = fc.record({
+    // Nothing else on the screen has these letters.
+    words: fc.array(fc.stringMatching(/^[QXZ][jqvxz]{2,8}$/), { minLength: 1, maxLength: 3 }),
+    kind: fc.constantFrom("name", "key"),
+    lead: fc.constantFrom("", "send it to ", "please send this one to "),
+    redraw: fc.constantFrom(...Object.keys(REDRAWS)),
+    keysPerEvent: fc.constantFrom(1, 5),
+  });
+  await fc.assert(
+    fc.asyncProperty(typing, async ({ words, kind, lead, redraw, keysPerEvent }) => {
+      const secret = kind === "name" ? words.join(" ") : `ghp_${words.join("").padEnd(24, "Zq")}`;
+      const states = Array.from(lead + secret, (_, at) => (lead + secret).slice(0, at + 1));
+      const draws = [...states, ...states.toReversed()].map(REDRAWS[redraw]);
+      const events = Array.from({ length: Math.ceil(draws.length / keysPerEvent) }, (_, at) => [
+        at,
+        draws.slice(at * keysPerEvent, (at + 1) * keysPerEvent).join(""),
+      ]);
+      const { text } = await exported(cast(events, { rows: 6 }), { mask: kind === "name" ? [secret] : [] });
+      expect(text.slice(text.indexOf("\n"))).not.toMatch(/[QXZjqvxz]/);
+      expect(text).toContain(lead.slice(0, 10));
+    }),
+    { numRuns: 40, seed: 26 },
+  );
+});
+
+test.each([
+  ['send --to "Northwind Hydrau…', 'send --to "********* ******…'],
+  ["cc Nort... and …aulics", "cc ****... and …******"],
+  ["NORTHWIND, or Hydraulics", "*********, or **********"],
+  ["North of the wind is a mac menu", "North of the wind is a mac menu"],
+])("of named strings, %j is shared as %j", async (line, shared) => {
+  const events = [[1, `To: Northwind Hydraulics at Acme\r\n${line}\r\n`]];
+  for (const format of ["cast", "markdown"]) {
+    const copy = await (await exporter())(cast(events), { format, mask: ["Northwind Hydraulics", "Acme", "acm"] });
+    expect(format === "cast" ? (await framesOf(copy.text))[0] : copy.text).toContain(shared);
+    expect(copy.strings_not_found).toBeUndefined();
+  }
+});
+
 test("a copy has no keystrokes, environment, titles or long pauses, and masks wide text at equal width", async () => {
   const events = [
     [1, "i", "hunter2"],
@@ -140,10 +191,25 @@ test("Markdown has the summary, the markers and the transcript, all as text", as
   expect(text).not.toMatch(/acme|ghp_/i);
 });
 
+test.each([
+  [["● Update(a.js)", "● Done. Everything works."], undefined],
+  [["$ jest", "Tests: 1 failed"], "failure"],
+  [["$ jest", "Tests: 1 failed", "$ jest", "Tests: 1 passed"], "success"],
+  [["$ jest", "Tests: 1 failed", "$ make", "Build finished"], undefined],
+  [["● Bash(jest)", "  ⎿  Tests: 1 passed", "● Update(a.js)", "● Done."], undefined],
+  [["$ git commit", "[main b651dfe] Add coupons"], undefined],
+  [["$ lss", "sh: lss: command not found"], undefined],
+])("after %j the Markdown's outcome is %s", async (lines, outcome) => {
+  const { text } = await (await exporter())(printing(lines), { format: "markdown" });
+  expect(/Outcome: (\w+)/.exec(text)?.[1]).toBe(outcome);
+});
+
 test("nothing is written when the proof fails, and no file is overwritten unasked", async () => {
   const { context, save, home } = await workbench();
-  const path = save(cast([[1, "┌──┐"]]));
-  await expect(exportCast({ path, mask: ["┌──┐"] }, context)).rejects.toMatchObject({ code: "not_masked" });
+  // In the line-drawing set these letters show as °±, which stands nowhere in the output.
+  const path = save(cast([[1, "\x1b(0fg"]]));
+  await expect(exportCast({ path, mask: ["┌──┐"] }, context)).rejects.toMatchObject({ code: "usage" });
+  await expect(exportCast({ path, mask: ["°±"] }, context)).rejects.toMatchObject({ code: "not_masked" });
   expect(fs.existsSync(`${home}/0.shared.cast`)).toBe(false);
   await exportCast({ path }, context);
   await expect(exportCast({ path }, context)).rejects.toThrow(/exists/);

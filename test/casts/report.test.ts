@@ -34,7 +34,7 @@ test("the player gets the masked copy, the original on request, and nothing that
     "run.cast",
     cast([
       [1, "early\r\n\x1b[2J"],
-      [65, `${secret} ┌──┐\r\n`],
+      [65, `${secret} \x1b(0fg\x1b(B\r\n`],
       [70, "late"],
     ]),
   );
@@ -53,7 +53,7 @@ test("the player gets the masked copy, the original on request, and nothing that
     played: expect.stringContaining(secret),
     stdout: expect.stringContaining("do not share"),
   });
-  const unproved = await made("--mask", "┌──┐");
+  const unproved = await made("--mask", "°±");
   expect([unproved.played, unproved.stdout]).toEqual([undefined, expect.stringContaining("The player is left out")]);
 });
 

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Terminal } from "../../src/terminal/terminal.js";
+import { TextTerminal } from "../../src/terminal/terminal.js";
 
 function shown(output, cols = 40) {
-  const terminal = new Terminal(cols, 5);
+  const terminal = new TextTerminal(cols, 5);
   terminal.write(output);
   return terminal.lines().join("\n").trimEnd();
 }
@@ -22,7 +22,7 @@ test.each([
 ])("%s", (_, output, expected) => expect(shown(output)).toBe(expected));
 
 test("soft wraps are joined, also after a resize", () => {
-  const terminal = new Terminal(10, 6);
+  const terminal = new TextTerminal(10, 6);
   terminal.write("one two three four five\r\nnext");
   for (const cols of [10, 6, 30]) {
     terminal.resize(cols, 6);
@@ -55,7 +55,7 @@ const noise = fc
 test("where output is split makes no difference", () => {
   fc.assert(
     fc.property(noise, (output) => {
-      const [whole, split] = [new Terminal(9, 4), new Terminal(9, 4)];
+      const [whole, split] = [new TextTerminal(9, 4), new TextTerminal(9, 4)];
       whole.write(output);
       for (const unit of output.split("")) split.write(unit);
       expect(split.lines()).toEqual(whole.lines());
@@ -67,7 +67,7 @@ test("no output or resize breaks the screen, or puts a control character on it",
   const side = fc.integer({ min: 1, max: 12 });
   fc.assert(
     fc.property(fc.array(fc.tuple(noise, side, side), { maxLength: 6 }), (steps) => {
-      const terminal = new Terminal(9, 4);
+      const terminal = new TextTerminal(9, 4);
       for (const [output, cols, rows] of steps) {
         terminal.write(output);
         terminal.resize(cols, rows);

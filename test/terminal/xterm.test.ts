@@ -2,7 +2,7 @@ import { Unicode11Addon } from "@xterm/addon-unicode11";
 import xterm from "@xterm/headless";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Terminal } from "../../src/terminal/terminal.js";
+import { TextTerminal } from "../../src/terminal/terminal.js";
 import { AGENT_CASTS, fixtureText } from "../casts/recordings.js";
 
 function oracle(cols, rows) {
@@ -27,7 +27,7 @@ test.each(AGENT_CASTS)("every frame of %s is as xterm.js draws it", async (name)
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  const [ours, theirs] = [new Terminal(width, height), oracle(width, height)];
+  const [ours, theirs] = [new TextTerminal(width, height), oracle(width, height)];
   const differing = [];
   let resizedAt = -1;
   // Writes are queued: awaiting each would cost a timer tick.
@@ -81,7 +81,7 @@ test.each([
 ])("generated sequences agree with xterm.js: %s", async (_, kinds) => {
   await fc.assert(
     fc.asyncProperty(fc.array(fc.oneof(...kinds), { maxLength: 60, size: "max" }), async (parts) => {
-      const [ours, theirs] = [new Terminal(12, 6), oracle(12, 6)];
+      const [ours, theirs] = [new TextTerminal(12, 6), oracle(12, 6)];
       ours.write(parts.join(""));
       await new Promise((resolve) => theirs.write(parts.join(""), resolve));
       expect(ourRows(ours)).toEqual(theirRows(theirs));

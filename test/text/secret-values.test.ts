@@ -66,6 +66,21 @@ openssl enc -pass pass:«PW»
 db:5432:shop:app:«PW»
 keytool -storepass «PW» -list
 requests.get(url, auth=("me", "«PW»"))
+token=«WORD»
+token=«WORD»2 retries=3
+token = «WORD»2
+  secret: «WORD»2
+DB_PASSWORD=a&«PW»
+DB_PASSWORD=x9;«PW»|7
+PGPASSWORD=a(«PW»)z psql
+  password: 7up&«WORD»
+password = it's<«PW»
+Enter your API key: «WORD»
+? Paste your access token › «WORD»
+[sudo] password for dev: «WORD»
+Password for 'https://me@git.test': «WORD»
+Enter passphrase for key '/home/dev/.ssh/id': «WORD»
+AWS Secret Access Key [None]: «WORD»
 `);
 
 const HARMLESS = lines(`
@@ -129,6 +144,17 @@ if (password === confirmation2) {
 token=token)
 secret = secrets.token_hex(32)
 Signature: func(a int) error
+    token = result2
+lex(token=first1)
+password = sha256(salt);
+password: Vec<u8>,
+token = parts[1]||fallback
+secret = load(v2).value
+Enter your password: 
+Enter password: ********
+Password for dev: incorrect
+Enter the token from this page: https://example.test/t
+API key: (none)
 `);
 
 test("everyday secrets are masked", () => {
@@ -171,13 +197,36 @@ test.for([
   [`rm -rf "password='" src lib "'"`, true],
   ["rm -r 'password='a src''", true],
   ["rm -rf password=a/../../src", true],
+  ["DB_PASSWORD=dev1;reboot", false],
+  ["DB_PASSWORD=dev1&&./wipe2.sh", false],
+  ["DB_PASSWORD=dev1;k9s delete", false],
+  ["DB_PASSWORD=dev1;reboot;A1", false],
+  ["DB_PASSWORD=dev1;Z9", true],
   [`ls; ghp_${VALUES.KEY}`, true],
 ])("masks in %j hide more than a value: %s", ([command, hides]) => {
   expect(masksShellSyntax(command)).toBe(hides);
-  if (!hides) expect(redact(command).split(/\s/).at(-1)).toBe(command.split(/\s/).at(-1));
+  if (!hides)
+    expect(
+      redact(command)
+        .split(/[\s;&]/)
+        .at(-1),
+    ).toBe(command.split(/[\s;&]/).at(-1));
 });
 
 test.each([
   "  8 -   user.password = hashed\n  9 +   return user",
   "        self.password = new_password\n        x1 = self.load()",
 ])("the next line of code is not taken for the rest of a secret: %j", (code) => expect(redact(code)).toBe(code));
+
+test.each([
+  "FAILED tests/test_login.py::test_token",
+  "PASS src/cart.test.js",
+  "dev@box:~/shop$ make",
+  "bash-5.2$ ls",
+  "AssertionError",
+  "src/cart.ts(1,2): error",
+  "2026-01-02T03:04:05Z started",
+  "--- FAIL: TestLogin",
+])("a key at the end of a line leaves the next line alone: %s", (next) => {
+  expect(redact(`Using key ghp_${VALUES.KEY}\n${next}`)).toBe(`Using key [REDACTED]\n${next}`);
+});

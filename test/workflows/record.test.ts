@@ -41,6 +41,17 @@ test("a recording starts from the present screen, follows a resize, and leaves t
   expect(await box.tmux("list-clients")).toBe("");
 });
 
+test("a border that is on the screen when a recording starts stays a border", async () => {
+  const box = sandbox();
+  const pane = await shell(box);
+  await box.tmux("send-keys", "-t", pane, String.raw`printf '\033(0lqk\nmqj\033(B\nqui''ck\n'`, "Enter");
+  await expect.poll(() => shown(box, pane)).toContain("quick");
+  const { recorder, screen } = await recording(box, pane);
+  await expect.poll(screen).toContain("┌─┐\n└─┘\nquick");
+  recorder.kill("SIGINT");
+  await recorder;
+});
+
 test("it follows a pane into another session, and ends with the pane", async () => {
   const box = sandbox();
   await shell(box, "other");

@@ -12,10 +12,10 @@ export interface RecordingLook {
   steps: readonly StepRule[];
 }
 
-export type StepRule = readonly [pattern: RegExp, read: (match: RegExpExecArray) => Step];
+export type StepRule = readonly [pattern: RegExp, read: (match: RegExpExecArray) => RecordedStep];
 
 /** One step of a conversation with an agent. */
-export type Step =
+export type RecordedStep =
   | { kind: "prompt" | "message" | "tool" | "error"; text: string }
   | { kind: "command"; text: string; failed?: boolean }
   /** How the latest command ended, where that is told apart from the command. */
@@ -24,7 +24,7 @@ export type Step =
   | { kind: "choice"; question: string; answer: string }
   | { kind: "plan" | "plan_approved" | "thinking" | "interrupted" | "turn_end" | "notice" };
 
-export const command = ([, text = ""]: RegExpExecArray): Step => ({ kind: "command", text });
-export const edit = ([, verb = "", file = ""]: RegExpExecArray): Step => ({ kind: "edit", verb, file });
-export const tool = ([, text = ""]: RegExpExecArray): Step => ({ kind: "tool", text });
-export const error = ([, text = ""]: RegExpExecArray): Step => ({ kind: "error", text });
+export const command = ([, text = ""]: RegExpExecArray): RecordedStep => ({ kind: "command", text });
+export const edit = ([, verb = "", file = ""]: RegExpExecArray): RecordedStep => ({ kind: "edit", verb, file });
+export const tool = ([, text = ""]: RegExpExecArray): RecordedStep => ({ kind: "tool", text });
+export const error = ([, text = ""]: RegExpExecArray): RecordedStep => ({ kind: "error", text });

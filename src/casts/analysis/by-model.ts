@@ -11,13 +11,13 @@ import { numberLines } from "../transcript/numbered.js";
 import type { Replay } from "../transcript/replay.js";
 import { linesOf, timeOfLine } from "../transcript/store.js";
 import { firstRequest } from "./by-rules.js";
-import type { Plan } from "./plan.js";
+import type { ChunkPlan } from "./plan.js";
 import { acceptReply, type Excerpt, type Findings, replySchema } from "./reply.js";
 
 const PAUSE_MS = 2000;
 
 /** Asks the model about each chunk. Finished chunks are kept by their content, so none is paid for twice. */
-export async function findByModel(model: Model, replay: Replay, plan: Plan, context: Context) {
+export async function findByModel(model: Model, replay: Replay, plan: ChunkPlan, context: Context) {
   const cache = new DiskCache<Findings>(path.join(context.cacheDir, "cast-chunks"), {
     maxBytes: 32 * 2 ** 20,
     maxFiles: 2000,

@@ -1,26 +1,30 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { clip } from "../../text/format.js";
 import { loadLooks } from "../looks.js";
-import { type LineRange, linesOf, slicesOf, type Transcript } from "../transcript/store.js";
-import type { Candidate } from "./curate.js";
+import { linesOf, slicesOf, type Transcript, type TranscriptRange } from "../transcript/store.js";
+import type { MarkerCandidate } from "./curate.js";
+import { MarkerCollector } from "./rules/marker-collector.js";
 import { stepReader } from "./rules/steps.js";
-import { Storyline } from "./rules/storyline.js";
 
 /** Finds markers with no model: prompts, plans, edits, commands, results, errors, commits, and how each turn ended. */
-export async function findByRules(transcript: Transcript, range: LineRange, signal: AbortSignal): Promise<Candidate[]> {
+export async function findByRules(
+  transcript: Transcript,
+  range: TranscriptRange,
+  signal: AbortSignal,
+): Promise<MarkerCandidate[]> {
   const readStep = stepReader((await loadLooks()).steps);
-  const storylines = new Map<string, Storyline>();
+  const collectors = new Map<string, MarkerCollector>();
   for (const slice of slicesOf(range)) {
     for (const line of linesOf(transcript, slice)) {
       // The pane at the top left carries on from the screen before it was split.
       const pane = line.pane?.replace(/^(?:top left|top|left)$/, "") ?? "";
-      const storyline = storylines.get(pane) ?? new Storyline(readStep);
-      storylines.set(pane, storyline);
-      storyline.read(line);
+      const collector = collectors.get(pane) ?? new MarkerCollector(readStep);
+      collectors.set(pane, collector);
+      collector.read(line);
     }
     await nextTurn(undefined, { signal });
   }
-  return [...storylines.values()].flatMap((storyline) => storyline.finish()).sort((a, b) => a.line - b.line);
+  return [...collectors.values()].flatMap((collector) => collector.finish()).sort((a, b) => a.line - b.line);
 }
 
 const REQUEST_SEARCH_LINES = 2000;

@@ -1,9 +1,11 @@
 import type { Marker } from "../markers.js";
 
-export interface Candidate extends Marker {
+export interface MarkerCandidate extends Marker {
   line: number;
   /** From 1 for routine to 10 for a turning point. */
   weight: number;
+  /** What it says of the outcome. Only the rules give it. */
+  evidence?: "request" | "edit" | "check" | "commit";
 }
 
 const SAME_MOMENT_SECONDS = 2;
@@ -11,8 +13,8 @@ const MAX_CONTENDERS = 4000;
 const MAX_NEIGHBOURS = 200;
 
 /** In order of time, without the duplicates that overlapping chunks give. Of two, the weightier or earlier stays. */
-export function mergeDuplicates(candidates: readonly Candidate[]): Candidate[] {
-  const merged: Candidate[] = [];
+export function mergeDuplicates(candidates: readonly MarkerCandidate[]): MarkerCandidate[] {
+  const merged: MarkerCandidate[] = [];
   for (const candidate of candidates.toSorted(byTime)) {
     const twin = findTwin(merged, candidate);
     if (!twin) merged.push({ ...candidate });
@@ -21,7 +23,7 @@ export function mergeDuplicates(candidates: readonly Candidate[]): Candidate[] {
   return merged;
 }
 
-function findTwin(merged: readonly Candidate[], candidate: Candidate): Candidate | undefined {
+function findTwin(merged: readonly MarkerCandidate[], candidate: MarkerCandidate): MarkerCandidate | undefined {
   return merged
     .slice(-MAX_NEIGHBOURS)
     .findLast(
@@ -46,12 +48,12 @@ function areAlike(a: string, b: string): boolean {
 }
 
 /** The best `limit` markers: weighty ones first, but spread over the recording and over the categories. */
-export function curate(candidates: readonly Candidate[], limit: number): Candidate[] {
+export function curate(candidates: readonly MarkerCandidate[], limit: number): MarkerCandidate[] {
   if (candidates.length <= limit) return [...candidates];
   const span = (candidates.at(-1)?.timestamp ?? 0) - (candidates[0]?.timestamp ?? 0);
   const reach = span / limit;
   const contenders = new Set(thin(candidates).map((candidate) => ({ candidate, score: candidate.weight })));
-  const chosen: Candidate[] = [];
+  const chosen: MarkerCandidate[] = [];
   while (chosen.length < limit && contenders.size > 0) {
     const best = [...contenders].reduce((leader, other) => (other.score > leader.score ? other : leader));
     contenders.delete(best);
@@ -68,7 +70,7 @@ export function curate(candidates: readonly Candidate[], limit: number): Candida
 }
 
 /** The weightiest of each run of neighbours, so that choosing stays quick on a very long recording. */
-function thin(candidates: readonly Candidate[]): Candidate[] {
+function thin(candidates: readonly MarkerCandidate[]): MarkerCandidate[] {
   const size = Math.ceil(candidates.length / MAX_CONTENDERS);
   return Array.from({ length: Math.ceil(candidates.length / size) }, (_, group) =>
     candidates
@@ -77,6 +79,6 @@ function thin(candidates: readonly Candidate[]): Candidate[] {
   );
 }
 
-function byTime(a: Candidate, b: Candidate): number {
+function byTime(a: MarkerCandidate, b: MarkerCandidate): number {
   return a.timestamp - b.timestamp || a.line - b.line;
 }

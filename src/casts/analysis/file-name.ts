@@ -1,4 +1,4 @@
-import type { Candidate } from "./curate.js";
+import type { MarkerCandidate } from "./curate.js";
 
 const FILLER = new Set(
   "a an and asked at before can could for i in is it me my of on please ran so that the this to want we with would you".split(
@@ -8,7 +8,7 @@ const FILLER = new Set(
 const MAX_WORDS = 5;
 
 /** A name for the recording, from a model's title or else from what was asked or done first. */
-export function suggestFileName(title: string | undefined, markers: readonly Candidate[]): string | undefined {
+export function suggestFileName(title: string | undefined, markers: readonly MarkerCandidate[]): string | undefined {
   const subject =
     title ??
     (markers.find(({ label }) => label.startsWith("Asked: ")) ?? markers.find(({ weight }) => weight > 1))?.label;

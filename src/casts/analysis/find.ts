@@ -3,14 +3,14 @@ import type { Model, Usage } from "../../llm/model.js";
 import type { ModelChoice } from "../../llm/select.js";
 import { describeError, type WatchmateError } from "../../text/errors.js";
 import type { Replay } from "../transcript/replay.js";
-import { type LineRange, type Transcript, timeOfLine } from "../transcript/store.js";
+import { type Transcript, type TranscriptRange, timeOfLine } from "../transcript/store.js";
 import { findByRules } from "./by-rules.js";
-import type { Candidate } from "./curate.js";
+import type { MarkerCandidate } from "./curate.js";
 import { type Limits, makePlan, overLimits } from "./plan.js";
-import type { Outcome } from "./reply.js";
+import type { CastOutcome } from "./reply.js";
 
 export interface Found {
-  candidates: Candidate[];
+  candidates: MarkerCandidate[];
   title?: string | undefined;
   /** The fields of the result that say who answered, and how it went. */
   account: {
@@ -19,7 +19,7 @@ export interface Found {
     model?: string;
     note?: string;
     summary?: string;
-    outcome?: Outcome;
+    outcome?: CastOutcome;
     chunks?: number;
     cached_chunks?: number;
     rejected_markers?: number;
@@ -37,7 +37,7 @@ export interface Uncovered {
 /** Finds candidate markers with the chosen model, or by rules. Only a backend that nobody asked for gives way to rules. */
 export async function findMarkers(
   replay: Replay,
-  range: LineRange,
+  range: TranscriptRange,
   choice: ModelChoice,
   limits: Limits,
   context: Context,
@@ -57,7 +57,7 @@ export async function findMarkers(
 async function askModel(
   model: Model,
   replay: Replay,
-  range: LineRange,
+  range: TranscriptRange,
   limits: Limits,
   context: Context,
 ): Promise<Found | { failure: WatchmateError }> {
@@ -98,8 +98,8 @@ async function askModel(
 }
 
 /** The parts of `range` that lie in none of `covered`, which is in order. */
-function gapsBetween(covered: readonly LineRange[], range: LineRange): LineRange[] {
-  const gaps: LineRange[] = [];
+function gapsBetween(covered: readonly TranscriptRange[], range: TranscriptRange): TranscriptRange[] {
+  const gaps: TranscriptRange[] = [];
   let next = range.first;
   for (const { first, last } of [...covered, { first: range.last + 1, last: range.last }]) {
     if (first > next) gaps.push({ first: next, last: first - 1 });
@@ -108,6 +108,6 @@ function gapsBetween(covered: readonly LineRange[], range: LineRange): LineRange
   return gaps;
 }
 
-export function timesOf(transcript: Transcript, { first, last }: LineRange): { from: number; to: number } {
+export function timesOf(transcript: Transcript, { first, last }: TranscriptRange): { from: number; to: number } {
   return { from: timeOfLine(transcript, first) ?? 0, to: timeOfLine(transcript, last) ?? 0 };
 }

@@ -7,7 +7,14 @@ import { WatchmateError } from "../../text/errors.js";
 import { plural } from "../../text/format.js";
 import { formatClock } from "../clock.js";
 import { STAMP_SECONDS } from "../transcript/numbered.js";
-import { type Line, type LineRange, linesOf, slicesOf, type Transcript, timeOfLine } from "../transcript/store.js";
+import {
+  linesOf,
+  slicesOf,
+  type Transcript,
+  type TranscriptLine,
+  type TranscriptRange,
+  timeOfLine,
+} from "../transcript/store.js";
 
 export interface Limits {
   max_tokens: number;
@@ -15,7 +22,7 @@ export interface Limits {
   workers?: number | undefined;
 }
 
-export interface Plan {
+export interface ChunkPlan {
   chunks: PromptChunk[];
   /** Of all chunks, overlaps included. */
   tokens: number;
@@ -28,11 +35,11 @@ const STAMP_TOKENS = 7;
 
 export async function makePlan(
   transcript: Transcript,
-  range: LineRange,
+  range: TranscriptRange,
   model: Model,
   limits: Limits,
   signal: AbortSignal,
-): Promise<Plan> {
+): Promise<ChunkPlan> {
   const budget = contentBudget(model.tokenBudget);
   const costs: number[] = [];
   for (const slice of slicesOf(range)) {
@@ -45,7 +52,7 @@ export async function makePlan(
 }
 
 /** What each line costs, with its number and its share of the times. */
-function lineCosts(lines: Iterable<Line>, budget: number): number[] {
+function lineCosts(lines: Iterable<TranscriptLine>, budget: number): number[] {
   let stamped = Number.NEGATIVE_INFINITY;
   return Array.from(lines, ({ time, text }) => {
     const stamps = time - stamped >= STAMP_SECONDS;
@@ -56,7 +63,7 @@ function lineCosts(lines: Iterable<Line>, budget: number): number[] {
 
 /** The refusal of a plan that is over the limits, with the window that would fit. */
 export function overLimits(
-  { chunks, tokens }: Plan,
+  { chunks, tokens }: ChunkPlan,
   limits: Limits,
   transcript: Transcript,
 ): WatchmateError | undefined {

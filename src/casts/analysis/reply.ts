@@ -2,27 +2,27 @@ import { printable } from "../../text/format.js";
 import { isObject } from "../../text/json.js";
 import { redactedLine } from "../../text/redact.js";
 import { CATEGORIES, type Category, PREFIXES, toLabel } from "../markers.js";
-import { essenceOf } from "../transcript/pieces.js";
-import type { Line } from "../transcript/store.js";
-import type { Candidate } from "./curate.js";
+import { alphanumerics } from "../transcript/pieces.js";
+import type { TranscriptLine } from "../transcript/store.js";
+import type { MarkerCandidate } from "./curate.js";
 
 /** What a model was shown. Times in its prompt count from `start`. */
 export interface Excerpt {
-  lines: readonly Line[];
+  lines: readonly TranscriptLine[];
   start: number;
   end: number;
 }
 
 const OUTCOMES = ["success", "failure", "partial", "unknown"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type CastOutcome = (typeof OUTCOMES)[number];
 
 export interface Findings {
-  markers: Candidate[];
+  markers: MarkerCandidate[];
   /** Markers that were malformed, out of range, or quoted what is not there. */
   rejected: number;
   title?: string;
   summary?: string;
-  outcome?: Outcome;
+  outcome?: CastOutcome;
 }
 
 const MAX_MARKERS = 500;
@@ -58,7 +58,7 @@ export const replySchema = {
 export function acceptReply(json: unknown, excerpt: Excerpt): Findings | undefined {
   const items: unknown = isObject(json) ? json.markers : json;
   if (!Array.isArray(items)) return undefined;
-  const essences = excerpt.lines.map(({ text }) => essenceOf(text).toLowerCase());
+  const essences = excerpt.lines.map(({ text }) => alphanumerics(text).toLowerCase());
   const markers = items.slice(0, MAX_MARKERS).flatMap((item) => toCandidate(item, excerpt, essences) ?? []);
   if (markers.length === 0 && items.length > 0) return undefined;
   const textOf = (key: string): string => (isObject(json) && typeof json[key] === "string" ? json[key] : "");
@@ -74,7 +74,7 @@ export function acceptReply(json: unknown, excerpt: Excerpt): Findings | undefin
   };
 }
 
-function toCandidate(item: unknown, excerpt: Excerpt, essences: readonly string[]): Candidate | undefined {
+function toCandidate(item: unknown, excerpt: Excerpt, essences: readonly string[]): MarkerCandidate | undefined {
   if (!isObject(item) || typeof item.label !== "string") return undefined;
   const category = categoryOf(item.category);
   const label = toLabel(item.label);
@@ -88,17 +88,17 @@ function toCandidate(item: unknown, excerpt: Excerpt, essences: readonly string[
 /** Models miscount, so the quote decides: the line nearest to the one named in which it starts. */
 function findQuoted(
   item: Record<string, unknown>,
-  lines: readonly Line[],
+  lines: readonly TranscriptLine[],
   essences: readonly string[],
-): Line | undefined {
+): TranscriptLine | undefined {
   const named = numberOf(item.line) - (lines[0]?.line ?? 0);
   const text = typeof item.quote === "string" ? item.quote.replace(/^\d+\|/, "") : "";
-  const quote = essenceOf(text.split(/…|\.{3}/).find((part) => essenceOf(part) !== "") ?? "").toLowerCase();
+  const quote = alphanumerics(text.split(/…|\.{3}/).find((part) => alphanumerics(part) !== "") ?? "").toLowerCase();
   if (quote === "") return lines[named];
   let best: number | undefined;
-  for (const [index, essence] of essences.entries()) {
-    const at = `${essence}${essences[index + 1] ?? ""}`.indexOf(quote);
-    if (at >= 0 && at < essence.length && (best === undefined || Math.abs(index - named) < Math.abs(best - named)))
+  for (const [index, letters] of essences.entries()) {
+    const at = `${letters}${essences[index + 1] ?? ""}`.indexOf(quote);
+    if (at >= 0 && at < letters.length && (best === undefined || Math.abs(index - named) < Math.abs(best - named)))
       best = index;
   }
   return best === undefined ? undefined : lines[best];

@@ -1,12 +1,12 @@
 import { WatchmateError } from "../../text/errors.js";
 import { isObject } from "../../text/json.js";
 
-export interface Size {
+export interface ScreenSize {
   cols: number;
   rows: number;
 }
 
-export interface Header extends Size {
+export interface Header extends ScreenSize {
   version: 1 | 2 | 3;
   title: string | undefined;
   /** Players shorten longer pauses to this many seconds. */
@@ -44,7 +44,7 @@ export function parseHeader(fields: unknown, file: string): Header {
 }
 
 /** The size in a resize event, unless it is malformed or absurd. */
-export function parseResize(data: string): Size | undefined {
+export function parseResize(data: string): ScreenSize | undefined {
   const [, cols, rows] = /^(\d{1,5})x(\d{1,5})$/.exec(data) ?? [];
   const size = { cols: Number(cols), rows: Number(rows) };
   return isPlausible(size) ? size : undefined;
@@ -56,7 +56,7 @@ function sideOf(value: unknown): number {
   return typeof value === "number" || (typeof value === "string" && /^\d+$/.test(value)) ? Number(value) : -1;
 }
 
-function isPlausible({ cols, rows }: Size): boolean {
+function isPlausible({ cols, rows }: ScreenSize): boolean {
   return (
     [cols, rows].every((side) => Number.isInteger(side) && side > 0 && side <= MAX_SIDE) && cols * rows <= MAX_CELLS
   );

@@ -10,7 +10,7 @@ export interface MarkerEvent {
 }
 
 /** The place between two lines where a marker goes. */
-export interface Placed extends MarkerEvent {
+export interface PlacedMarker extends MarkerEvent {
   /** An offset in the decompressed file. */
   offset: number;
   /** How many events come before it. */
@@ -29,12 +29,12 @@ export interface Existing extends MarkerEvent {
   next?: { start: number; numberEnd: number; micros: number };
 }
 
-export interface Survey {
+export interface MarkerSurvey {
   /** A hash of the output, which names the recording whatever its path, format and markers. */
   identity: string;
   seconds: number;
   /** In the order of their times. */
-  placed: Placed[];
+  placed: PlacedMarker[];
   existing: Existing[];
 }
 
@@ -49,12 +49,12 @@ export async function survey(
   recording: Recording,
   wanted: readonly MarkerEvent[],
   options: ReadOptions,
-): Promise<Survey> {
+): Promise<MarkerSurvey> {
   const { header, bodyStart } = recording;
   const snaps = header.version === 3 || header.idleLimit !== undefined;
   const queue = wanted.toSorted((a, b) => a.micros - b.micros);
   const hash = createHash("sha256");
-  const placed: Placed[] = [];
+  const placed: PlacedMarker[] = [];
   const existing: Existing[] = [];
   let anchor = { micros: 0, end: bodyStart, terminated: recording.newline !== "" };
   let eventsBefore = 0;
@@ -95,13 +95,13 @@ export function isSame(a: MarkerEvent, b: MarkerEvent): boolean {
 }
 
 export interface Edit {
-  add: Placed[];
+  add: PlacedMarker[];
   remove: Existing[];
 }
 
 /** Adds what is not there yet, and removes the `unwanted` markers and each `replaceable` marker that is not wanted again. */
 export function planEdit(
-  { placed, existing }: Survey,
+  { placed, existing }: MarkerSurvey,
   replaceable: readonly MarkerEvent[],
   unwanted: readonly Existing[],
 ): Edit {
@@ -114,7 +114,7 @@ export function planEdit(
         unclaimed.delete(eventKey(marker))),
   );
   const staying = existing.filter((marker) => !unwanted.includes(marker));
-  const add: Placed[] = [];
+  const add: PlacedMarker[] = [];
   for (const marker of placed) {
     if (![staying, add].some((others) => others.some((other) => isSame(marker, other)))) add.push(marker);
   }

@@ -8,7 +8,7 @@ import { formatClock } from "../clock.js";
 import type { Category } from "../markers.js";
 import { describeRecording } from "./transcript.js";
 
-type Request = Record<string, unknown>;
+type CallArguments = Record<string, unknown>;
 
 const COLOURS = {
   planning: "blue",
@@ -20,7 +20,7 @@ const COLOURS = {
 const MAX_GAPS = 5;
 
 export function renderAnalysis(
-  data: Awaited<ReturnType<typeof analyzeCast>> & { request: Request },
+  data: Awaited<ReturnType<typeof analyzeCast>> & { request: CallArguments },
   view: View,
 ): string {
   const { request } = data;
@@ -37,7 +37,7 @@ export function renderAnalysis(
   );
 }
 
-function renderMarkers(data: Analysis, rows: string, request: Request, view: View) {
+function renderMarkers(data: Analysis, rows: string, request: CallArguments, view: View) {
   const { markers, found, uncovered = [], written } = data;
   const by = data.backend === "rules" ? "rules (no model)" : [data.backend, data.model].filter(Boolean).join(" ");
   const chosen = found > markers.length ? `, the best of ${found} (max_markers)` : "";
@@ -95,7 +95,7 @@ function describeUsage({ input_tokens: input, output_tokens: output, cost_usd: c
   ];
 }
 
-function renderPlan({ backend, plan, stats }: DryRun, { dry_run: _, ...request }: Request, view: View) {
+function renderPlan({ backend, plan, stats }: DryRun, { dry_run: _, ...request }: CallArguments, view: View) {
   const cost =
     backend === "rules"
       ? "rules, with no model and at no cost"

@@ -9,9 +9,9 @@ import { CATEGORIES } from "../markers.js";
 import { occupied, stemOf } from "../marking/target.js";
 import { cutPlayback } from "../share/cut.js";
 import { describeMasked } from "../share/describe.js";
+import { makeDigest } from "../share/digest.js";
 import { toAsciicast } from "../share/playback.js";
 import { type Prepared, prepareCopy, type ShareOptions } from "../share/prepare.js";
-import { tellStory } from "../share/story.js";
 import { reportHtml, SIGNATURE } from "./html.js";
 
 export interface ReportRequest extends ShareOptions {
@@ -29,7 +29,7 @@ export async function writeReport(request: ReportRequest, context: Context) {
   await refuseOtherFile(file);
   const options = { ...request, maxPause: request.maxPause ?? recording.header.idleLimit };
   const prepared = await prepareCopy(recording, options, context);
-  const { title, summary, outcome, markers, source, lines } = await tellStory(recording, prepared, options, context);
+  const { title, summary, outcome, markers, source, lines } = await makeDigest(recording, prepared, options, context);
   const { copy, timeInCopy, masked, originalSeconds, unseen } = prepared;
   const played = request.original ? cutPlayback(prepared.original, options).copy : prepared.leak === undefined && copy;
   const warning = warningOf(prepared, request.original === true);

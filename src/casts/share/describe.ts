@@ -1,6 +1,6 @@
 import { plural } from "../../text/format.js";
 import { formatClock } from "../clock.js";
-import type { Masked } from "./mask.js";
+import type { Masked } from "./sightings.js";
 
 export function describeMasked({ kind, chars, from, to }: Masked): string {
   const [first, last] = [formatClock(from), formatClock(to)];

@@ -7,10 +7,10 @@ import { formatClock } from "../clock.js";
 import { openRecording, type Recording } from "../format/recording.js";
 import { stemOf } from "../marking/target.js";
 import { refuseIfBeingRecorded } from "../marking/writers.js";
+import { makeDigest } from "./digest.js";
 import { toMarkdown } from "./markdown.js";
 import { toAsciicast } from "./playback.js";
 import { prepareCopy, type ShareOptions } from "./prepare.js";
-import { tellStory } from "./story.js";
 
 export interface ExportRequest extends ShareOptions {
   path: string;
@@ -43,7 +43,7 @@ export async function exportCast(request: ExportRequest, context: Context) {
     );
   }
   const text =
-    format === "cast" ? toAsciicast(copy) : toMarkdown(await tellStory(recording, prepared, request, context), masked);
+    format === "cast" ? toAsciicast(copy) : toMarkdown(await makeDigest(recording, prepared, request, context), masked);
   const content = file.endsWith(".gz") ? gzipSync(text) : Buffer.from(text);
   const { default: writeFileAtomic } = await import("write-file-atomic");
   await writeFileAtomic(file, content, { mode: (recording.stats.mode & 0o666) | 0o600 });

@@ -2,12 +2,12 @@ import { fence, printable } from "../../text/format.js";
 import { formatClock } from "../clock.js";
 import { labelled } from "../transcript/numbered.js";
 import { describeMasked } from "./describe.js";
-import type { Masked } from "./mask.js";
-import type { Story } from "./story.js";
+import type { CastDigest } from "./digest.js";
+import type { Masked } from "./sightings.js";
 
 /** The summary, the markers and the transcript as one document. Text from the recording is never read as markup. */
 export function toMarkdown(
-  { title, summary, outcome, markers, source, lines }: Story,
+  { title, summary, outcome, markers, source, lines }: CastDigest,
   masked: readonly Masked[],
 ): string {
   const width = formatClock(lines.at(-1)?.time ?? 0).length;
@@ -23,7 +23,7 @@ export function toMarkdown(
     `# ${asText(title)}`,
     "## Summary",
     asText(summary),
-    outcome && `Outcome: ${outcome}.`,
+    outcome && `CastOutcome: ${outcome}.`,
     `## Markers`,
     rows.length > 0
       ? [

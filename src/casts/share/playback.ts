@@ -1,10 +1,10 @@
 import { WatchmateError } from "../../text/errors.js";
 import { readEvents } from "../format/events.js";
-import { parseResize, type Size } from "../format/header.js";
+import { parseResize, type ScreenSize } from "../format/header.js";
 import type { Recording } from "../format/recording.js";
 
 /** All of a recording that a player needs, in memory. Keystrokes, the environment and damaged lines are not in it. */
-export interface Playback extends Size {
+export interface Playback extends ScreenSize {
   title: string | undefined;
   /** The terminal's colours, if the recorder noted them. */
   theme?: unknown;
@@ -17,7 +17,7 @@ export interface Playback extends Size {
 /** Output is the part of the stream from `from` to `to`. */
 export type PlaybackEvent = { seconds: number } & (
   | { code: "o"; from: number; to: number }
-  | { code: "r"; size: Size }
+  | { code: "r"; size: ScreenSize }
   | { code: "m"; label: string }
 );
 

@@ -1,8 +1,8 @@
 import { EMPTY, FIRST_FREE_CELL, WIDE_TAIL, widthOf } from "../../terminal/characters.js";
 import { print, putCell } from "../../terminal/print.js";
-import type { Row } from "../../terminal/row.js";
+import type { CellRow } from "../../terminal/row.js";
 import type { Screen } from "../../terminal/screen.js";
-import { Terminal } from "../../terminal/terminal.js";
+import { TextTerminal } from "../../terminal/terminal.js";
 import { WorkLimit } from "../transcript/work-limit.js";
 import type { Playback, PlaybackEvent } from "./playback.js";
 
@@ -17,15 +17,15 @@ export interface TracedText {
 /** Plays a stream on a terminal whose cells hold offsets in the stream, so what is on the screen leads back to its source. */
 export class Tracer {
   readonly screen: Screen;
-  private readonly terminal: Terminal;
+  private readonly terminal: TextTerminal;
   private readonly stream: string;
   private readonly work = new WorkLimit();
   private eventStart = 0;
 
   /** `beforeLoss` is called while text that is about to be lost is still there: a row, or else the whole screen. */
-  constructor({ cols, rows, stream }: Playback, beforeLoss: (row?: Row) => void = () => {}) {
+  constructor({ cols, rows, stream }: Playback, beforeLoss: (row?: CellRow) => void = () => {}) {
     this.stream = stream;
-    this.terminal = new Terminal(
+    this.terminal = new TextTerminal(
       cols,
       rows,
       {
@@ -52,7 +52,7 @@ export class Tracer {
   }
 
   /** Appends some columns of a row, on a new line unless the row continues the one above. */
-  read(row: Row, into: TracedText, left = 0, right = row.cells.length): void {
+  read(row: CellRow, into: TracedText, left = 0, right = row.cells.length): void {
     const { cells } = row;
     const { origins } = into;
     const continues = row.wrapped && right - left === cells.length;

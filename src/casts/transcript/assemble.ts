@@ -1,6 +1,6 @@
 import type { ShownPiece } from "./shown-piece.js";
 
-type OnLine = (seconds: number, text: string, place: string) => void;
+type OnLine = (text: string, first: ShownPiece) => void;
 
 const MAX_INDENT = 24;
 const LINE_NUMBER = /^\d{1,6}(?: [+-])?$/;
@@ -32,7 +32,7 @@ function joinRows(shownPieces: readonly ShownPiece[], onLine: OnLine): void {
       first.row.length === 1 && first.label === undefined
         ? indented(first)
         : joinRow(first, shownPieces.slice(from, to));
-    if (!GUTTER.test(text)) onLine(first.seconds, text, first.place);
+    if (!GUTTER.test(text)) onLine(text, first);
   }
 }
 

@@ -1,7 +1,7 @@
-import type { Row } from "../../terminal/row.js";
+import type { CellRow } from "../../terminal/row.js";
 import type { Screen, Wipe } from "../../terminal/screen.js";
-import { Terminal } from "../../terminal/terminal.js";
-import type { Size } from "../format/header.js";
+import { TextTerminal } from "../../terminal/terminal.js";
+import type { ScreenSize } from "../format/header.js";
 import { joinRows } from "./join-rows.js";
 import { type ScrolledRow, viewOfWhole, viewsOfPanes } from "./pane-views.js";
 import { type Area, SplitPanes } from "./split-panes.js";
@@ -43,7 +43,7 @@ const MAX_WAITING_ROWS = 512;
 
 /** Plays output on a terminal, and looks at it whenever a person could have read it. */
 export class FrameSampler {
-  private readonly terminal: Terminal;
+  private readonly terminal: TextTerminal;
   private readonly screen: Screen;
   private readonly work = new WorkLimit();
   private readonly panes = new SplitPanes();
@@ -58,10 +58,10 @@ export class FrameSampler {
   private lookedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
-    size: Size,
+    size: ScreenSize,
     private readonly onFrame: (frame: Frame) => void,
   ) {
-    this.terminal = new Terminal(size.cols, size.rows, {
+    this.terminal = new TextTerminal(size.cols, size.rows, {
       leaving: (row) => {
         this.work.scroll(row);
         this.catchRow(row);
@@ -90,7 +90,7 @@ export class FrameSampler {
     this.unseenChars ||= 1;
   }
 
-  resize(seconds: number, { cols, rows }: Size): void {
+  resize(seconds: number, { cols, rows }: ScreenSize): void {
     if (this.unseenChars > 0) this.look();
     this.advance(seconds);
     this.terminal.resize(cols, rows);
@@ -118,7 +118,7 @@ export class FrameSampler {
     );
   }
 
-  private catchRow({ text, wrapped }: Row): void {
+  private catchRow({ text, wrapped }: CellRow): void {
     // The row is still on the screen, so a look now sees it there.
     if (this.waiting.length >= MAX_WAITING_ROWS) this.look();
     const { grid, alternate } = this.screen;

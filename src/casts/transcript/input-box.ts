@@ -2,7 +2,7 @@ import type { AnyOf } from "../any-of.js";
 import type { Frame } from "./frames.js";
 
 /** The place where the user types to an agent. Lines are indexes in the frame's `lines`. */
-export interface InputBox {
+export interface InputBoxLines {
   /** The first line of the text. */
   first: number;
   /** The first line below the box. */
@@ -19,7 +19,7 @@ const PROMPT_SIGN = /^[│ ]{0,3}[>❯›!*](?:\s|$)/;
 const CONVERSATION = /^ ?[●⏺•✦◆]\S? |^\S+@\S+.{0,80}[$%#] |^\$ /;
 
 /** Finds the box by its shape: the last two rules with a prompt sign or the cursor between them, or an `inputRow`. */
-export function findInputBox(frame: Frame, inputRow: AnyOf): InputBox | undefined {
+export function findInputBox(frame: Frame, inputRow: AnyOf): InputBoxLines | undefined {
   const { lines, cursorLine, cursorShown } = frame;
   let end = lines.length;
   while (end > 0 && !lines[end - 1]) end--;

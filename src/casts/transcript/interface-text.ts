@@ -1,6 +1,6 @@
 import type { Looks } from "../looks.js";
 import type { Frame } from "./frames.js";
-import { findInputBox, type InputBox } from "./input-box.js";
+import type { InputBoxLines } from "./input-box.js";
 import { RecentMap, type ShownPiece } from "./shown-piece.js";
 
 const MAX_BANNER_LINES = 30;
@@ -18,15 +18,14 @@ export class InterfaceText {
 
   constructor(private readonly looks: Looks) {}
 
-  /** Gives the newborn pieces their role, and a prompt sign to input that has none. */
-  mark(born: readonly ShownPiece[], frame: Frame): void {
-    if (born.length === 0) return;
+  /** Gives the new pieces their role, and a prompt sign to input that has none. */
+  mark(added: readonly ShownPiece[], box: InputBoxLines | undefined, frame: Frame): void {
+    if (added.length === 0) return;
     const { lines, cursorLine } = frame;
     const { interfaceRow, interfaceText, inputRow } = this.looks;
-    const box = findInputBox(frame, inputRow);
     const completions = box ? completionsAbove(box, lines) : Number.POSITIVE_INFINITY;
-    const banners = this.bannerLines(born, frame);
-    for (const shown of born) {
+    const banners = this.bannerLines(added, frame);
+    for (const shown of added) {
       const line = shown.line + frame.scrolledOut;
       const row = lines[line] ?? "";
       if (banners.has(line) && shown.key.length >= MIN_KNOWN_CHARS) this.known.set(shown.key, true);
@@ -46,10 +45,10 @@ export class InterfaceText {
   }
 
   /** A banner's rows may arrive one by one, so its start is also looked for in the block above the first new row. */
-  private bannerLines(born: readonly ShownPiece[], { lines, scrolledOut }: Frame): Set<number> {
+  private bannerLines(added: readonly ShownPiece[], { lines, scrolledOut }: Frame): Set<number> {
     const found = new Set<number>();
     let tested = -1;
-    for (const shown of born) {
+    for (const shown of added) {
       const line = shown.line + scrolledOut;
       let from = line;
       while (from > tested + 1 && line - from < 3 && lines[from - 1]?.trim()) from--;
@@ -72,7 +71,7 @@ function* blockFrom(start: number, lines: readonly string[]): Generator<number> 
 }
 
 /** The first line of a list of commands that has opened above the input. */
-function completionsAbove({ first }: InputBox, lines: readonly string[]): number {
+function completionsAbove({ first }: InputBoxLines, lines: readonly string[]): number {
   let top = first;
   if (!COMMAND_INPUT.test(lines[first] ?? "")) return top;
   for (let at = first - 1; at >= Math.max(0, first - MAX_COMPLETION_LINES) && top - at <= 4; at--)

@@ -1,12 +1,14 @@
 import { LRUCache } from "lru-cache";
 import type { Looks } from "../looks.js";
 import type { Frame } from "./frames.js";
+import { findInputBox } from "./input-box.js";
 import { InterfaceText } from "./interface-text.js";
 import { isVerdict, shapeOf } from "./pieces.js";
+import { RedrawMatcher } from "./redraw-matcher.js";
 import { Repaints } from "./repaints.js";
 import { type Exit, RecentMap, type ShownPiece } from "./shown-piece.js";
-import { Successions } from "./succession.js";
-import { Tracker } from "./tracker.js";
+import { PieceTracker } from "./tracker.js";
+import { UnsentInput } from "./unsent-input.js";
 
 const READABLE_SECONDS = 0.3;
 const COUNTER_SECONDS = 2.5;
@@ -20,9 +22,10 @@ const MAX_PANES = 64;
 const MOVE_SECONDS = 0.1;
 
 interface PaneReader {
-  tracker: Tracker;
-  successions: Successions;
+  tracker: PieceTracker;
+  redraws: RedrawMatcher;
   repaints: Repaints;
+  input: UnsentInput;
 }
 
 /** Decides from each piece's life on the screen whether it belongs in the transcript, and passes those on in order. */
@@ -30,7 +33,7 @@ export class Lifetimes {
   private readonly panes = new LRUCache<number, PaneReader>({ max: MAX_PANES });
   private readonly interfaceText: InterfaceText;
   /** Interface text: what was overwritten where it stood, and the shapes of what counted. */
-  private readonly fixtures = new RecentMap<true>(8000);
+  private readonly overwritten = new RecentMap<true>(8000);
   private readonly counters = new RecentMap<true>(8000);
   /** What all panes showed when they were last rearranged. It may come back in another pane. */
   private rearranged = { seconds: -1, keys: new Set<string>() };
@@ -38,7 +41,7 @@ export class Lifetimes {
   private seconds = 0;
 
   constructor(
-    looks: Looks,
+    private readonly looks: Looks,
     private readonly onKept: (shownPieces: ShownPiece[]) => void,
   ) {
     this.interfaceText = new InterfaceText(looks);
@@ -52,20 +55,27 @@ export class Lifetimes {
     }
     let pane = this.panes.get(frame.paneId);
     if (!pane) {
-      pane = { tracker: new Tracker(), successions: new Successions(), repaints: new Repaints() };
+      pane = {
+        tracker: new PieceTracker(),
+        redraws: new RedrawMatcher(),
+        repaints: new Repaints(),
+        input: new UnsentInput(),
+      };
       this.panes.set(frame.paneId, pane);
     }
-    const { tracker, successions, repaints } = pane;
+    const { tracker, redraws, repaints, input } = pane;
     repaints.noteWipe(frame);
     const change = tracker.follow(frame);
     if (!change) return;
-    const { born, gone, scrolled, lines } = change;
-    this.interfaceText.mark(born, frame);
-    const counted = repaints.isRewrapping(frame) ? new Set() : successions.settle(change, frame);
+    const { added, gone, scrolled, lines } = change;
+    const box = findInputBox(frame, this.looks.inputRow);
+    this.interfaceText.mark(added, box, frame);
+    input.follow(change, box, frame);
+    const counted = repaints.isRewrapping(frame) ? new Set() : redraws.settle(change, frame);
     // When nearly everything is replaced at once a page was turned, even if the new lines look like the old.
     const turned =
       gone.length >= MIN_PAGE_PIECES &&
-      gone.length > 3 * (lines.reduce((sum, line) => sum + line.length, 0) - born.length);
+      gone.length > 3 * (lines.reduce((sum, line) => sum + line.length, 0) - added.length);
     const exit = frame.wipe || turned ? "wiped" : "erased";
     // What a full-screen program pages away from is still in its history, as if it had scrolled off.
     const paged = frame.alternate && !frame.wipe && (turned || change.movedDown >= MIN_PAGE_PIECES);
@@ -74,13 +84,13 @@ export class Lifetimes {
         repaints.remember(shown, paged ? "scrolled" : exit, this.seconds);
     }
     if (frame.seconds - this.rearranged.seconds <= MOVE_SECONDS)
-      for (const shown of born) if (this.rearranged.keys.has(shown.key)) shown.fate = "repaint";
+      for (const shown of added) if (this.rearranged.keys.has(shown.key)) shown.status = "repaint";
     repaints.mark(change, frame);
     for (const shown of scrolled)
       if (this.close(shown, "scrolled", false)) repaints.remember(shown, "scrolled", this.seconds);
     // Most pieces are drafts or spinners, which need not wait.
-    while (this.waiting.at(-1)?.fate === "dropped") this.waiting.pop();
-    for (const shown of born) if (shown.fate !== "repaint" && shown.role !== "interface") this.waiting.push(shown);
+    while (this.waiting.at(-1)?.status === "dropped") this.waiting.pop();
+    for (const shown of added) if (shown.status !== "repaint" && shown.role !== "interface") this.waiting.push(shown);
     if (this.waiting.length > MAX_WAITING * 2) this.release(this.waiting.length - MAX_WAITING);
   }
 
@@ -88,17 +98,17 @@ export class Lifetimes {
     this.release(this.waiting.length);
   }
 
-  /** Settles the fate of a piece that has gone, and tells whether the transcript holds its text. */
+  /** Settles the status of a piece that has gone, and tells whether the transcript holds its text. */
   private close(shown: ShownPiece, exit: Exit, counted: boolean): boolean {
     if (shown.role === "footer" && exit === "scrolled") shown.role = "content";
-    if (shown.role !== "content") shown.fate = "dropped";
-    if (shown.fate === "open") {
+    if (shown.role !== "content") shown.status = "dropped";
+    if (shown.status === "open") {
       const kept = exit === "scrolled" || (counted ? this.keepsCount(shown) : this.keeps(shown, exit));
-      shown.fate = kept ? "kept" : "dropped";
+      shown.status = kept ? "kept" : "dropped";
     }
-    if (exit === "scrolled") shown.movedUp = true;
+    if (exit === "scrolled") [shown.movedUp, shown.unsent] = [true, false];
     else if ((shown.label?.length ?? 0) > MAX_GUTTER_CHARS) shown.label = undefined;
-    return shown.fate !== "dropped";
+    return shown.status !== "dropped";
   }
 
   /** Of a counter's states before its last, only the first that lasted is kept, and each lasting verdict. */
@@ -110,9 +120,9 @@ export class Lifetimes {
   private keeps(shown: ShownPiece, exit: Exit): boolean {
     const { key, since, movedUp, typed, counts } = shown;
     const identity = counts ? shapeOf(shown) : key;
-    if (exit === "wiped") return movedUp || !this.fixtures.get(identity) || isVerdict(key);
+    if (exit === "wiped") return movedUp || !this.overwritten.get(identity) || isVerdict(key);
     if (this.seconds - since < READABLE_SECONDS && !movedUp) return false;
-    return isFirst(this.fixtures, identity) || (movedUp && !counts) || typed || isVerdict(key);
+    return isFirst(this.overwritten, identity) || (movedUp && !counts) || typed || isVerdict(key);
   }
 
   /** Passes on the first `count` waiting pieces, and the rest of the last one's frame. */
@@ -126,10 +136,10 @@ export class Lifetimes {
       end++;
     const released = this.waiting.splice(0, end);
     for (const shown of released) {
-      if (shown.fate === "open")
-        shown.fate = shown.role === "content" && this.keeps(shown, "wiped") ? "kept" : "dropped";
+      if (shown.status === "open")
+        shown.status = shown.role === "content" && this.keeps(shown, "wiped") ? "kept" : "dropped";
     }
-    this.onKept(released.filter(({ fate }) => fate === "kept"));
+    this.onKept(released.filter(({ status }) => status === "kept"));
   }
 }
 

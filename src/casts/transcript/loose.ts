@@ -1,10 +1,10 @@
-import type { Piece } from "./pieces.js";
+import type { RowPiece } from "./pieces.js";
 import type { ShownPiece } from "./shown-piece.js";
 
 /** A line whose pieces are not those that were there before. */
 export interface ChangedLine {
   line: number;
-  pieces: readonly Piece[];
+  pieces: readonly RowPiece[];
 }
 
 /** Text that is pushed away further down than this did not leave at the top. */
@@ -48,7 +48,7 @@ export class LoosePieces {
   }
 
   /** Takes the shown piece that a piece on this line continues: the topmost that has not left. Call from top to bottom. */
-  claim({ key, text, offset }: Piece, line: number): ShownPiece | undefined {
+  claim({ key, text, offset }: RowPiece, line: number): ShownPiece | undefined {
     const alike = this.byKey.get(key);
     while (alike && alike.next < alike.shownPieces.length) {
       const shown = alike.shownPieces[alike.next++];

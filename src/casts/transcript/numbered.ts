@@ -1,10 +1,10 @@
 import { formatClock } from "../clock.js";
-import type { Line } from "./store.js";
+import type { TranscriptLine } from "./store.js";
 
 export const STAMP_SECONDS = 2;
 
 /** Lines as a model reads them: each with its number, and a time now and then, since one on each costs a third more. */
-export function numberLines(lines: readonly Line[], stampSeconds = STAMP_SECONDS, startSeconds = 0): string {
+export function numberLines(lines: readonly TranscriptLine[], stampSeconds = STAMP_SECONDS, startSeconds = 0): string {
   let stamped = Number.NEGATIVE_INFINITY;
   return lines
     .map(({ line, time, ...rest }) => {
@@ -17,6 +17,6 @@ export function numberLines(lines: readonly Line[], stampSeconds = STAMP_SECONDS
 }
 
 /** A line's text, after the place of its pane if it has one. */
-export function labelled({ text, pane }: Pick<Line, "text" | "pane">): string {
+export function labelled({ text, pane }: Pick<TranscriptLine, "text" | "pane">): string {
   return pane ? `[${pane}] ${text}` : text;
 }

@@ -1,5 +1,5 @@
 /** A stretch of a row that is followed on its own: a side panel does not move with the text beside it. */
-export interface Piece {
+export interface RowPiece {
   /** What is shown, without borders and spinners. */
   text: string;
   /** Its identity: the text without an indicator that blinks or changes while the line stays the same. */
@@ -37,12 +37,12 @@ const READABLE = /[\p{L}\p{N}]/u;
 const MEANINGFUL_SYMBOLS = /^(?:[+-]? {0,3}[()[\]{}<>;,`'"]*[()[\]{}`][;,]?|[✓✔✗✘✖×]+|\p{Emoji_Presentation}+)$/u;
 const MAX_SYMBOL_CHARS = 40;
 
-const NONE: readonly Piece[] = [];
+const NONE: readonly RowPiece[] = [];
 
 /** Cuts a line at rules and wide gaps, and leaves out what only decorates. */
-export function cutIntoPieces(line: string): readonly Piece[] {
+export function cutIntoPieces(line: string): readonly RowPiece[] {
   if (line === "") return NONE;
-  const pieces: Piece[] = [];
+  const pieces: RowPiece[] = [];
   for (let at = 0; at < line.length; at++) {
     if (KINDS[line.charCodeAt(at)] !== 0) continue;
     const start = at;
@@ -59,7 +59,7 @@ export function cutIntoPieces(line: string): readonly Piece[] {
   return pieces;
 }
 
-function toPiece(stretch: string, offset: number): Piece | undefined {
+function toPiece(stretch: string, offset: number): RowPiece | undefined {
   if (!READABLE.test(stretch)) {
     const meaningful = stretch.length <= MAX_SYMBOL_CHARS && MEANINGFUL_SYMBOLS.test(stretch);
     return meaningful ? { text: stretch, key: stretch, offset } : undefined;
@@ -82,13 +82,13 @@ const NOT_LETTERS = new RegExp(`[^${LETTERS}]+`, "g");
 const NOT_WORDS = new RegExp(`[^0-9${LETTERS}]+`, "g");
 
 /** What stays the same while a counter, a timer, a hash or a progress bar runs. */
-export function shapeOf(piece: Piece & { shape: string | undefined }): string {
+export function shapeOf(piece: RowPiece & { shape: string | undefined }): string {
   piece.shape ??= piece.key.replace(HASH, "").replace(NOT_LETTERS, "");
   return piece.shape;
 }
 
 /** What stays the same when text is wrapped or styled anew. */
-export function essenceOf(text: string): string {
+export function alphanumerics(text: string): string {
   return text.replace(NOT_WORDS, "");
 }
 

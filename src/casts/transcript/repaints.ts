@@ -6,7 +6,7 @@ import { type Change, type Exit, RecentMap, type ShownPiece } from "./shown-piec
 const FLICKER_SECONDS = 0.5;
 const REDRAW_SECONDS = { clear: 0.3, switch: 0.3, resize: 1.5 };
 const MIN_REDRAW_PIECES = 8;
-const MAX_FORGIVEN = 2;
+const MAX_TOLERATED = 2;
 const REMEMBERED_PIECES = 40_000;
 /** A full-screen program may pin a title or the prompt above what it scrolls. */
 const HEADER_LINES = 2;
@@ -36,7 +36,7 @@ export class Repaints {
   /** Notes that a piece which the transcript holds has gone. */
   remember(shown: ShownPiece, exit: Exit, seconds: number): void {
     const past = this.past.get(shown.key);
-    const order = shown.fate === "repaint" ? (past?.order ?? shown.order) : shown.order;
+    const order = shown.status === "repaint" ? (past?.order ?? shown.order) : shown.order;
     this.past.set(shown.key, { order, firstOrder: past?.firstOrder ?? order, exit, goneAt: seconds });
   }
 
@@ -54,43 +54,43 @@ export class Repaints {
     return seconds <= this.rewrapUntil;
   }
 
-  /** Marks the newborn pieces that only show again what was shown before. */
+  /** Marks the new pieces that only show again what was shown before. */
   mark(change: Change, frame: Frame): void {
-    const { born, gone } = change;
+    const { added, gone } = change;
     if (gone.some(({ typed }) => !typed)) this.erasedAt = frame.seconds;
     this.recent.noteGone(gone, frame.seconds);
     // Erasing many rows one by one is a clear by other means.
     if (gone.length >= MIN_REDRAW_PIECES && !frame.alternate) this.erasedManyAt = frame.seconds;
-    if (born.length === 0) return;
-    this.markBorn(change, frame);
-    this.recent.add(born);
+    if (added.length === 0) return;
+    this.markAdded(change, frame);
+    this.recent.add(added);
   }
 
-  private markBorn({ born, lines }: Change, frame: Frame): void {
-    const firstBorn = born[0]?.order ?? 0;
+  private markAdded({ added, lines }: Change, frame: Frame): void {
+    const firstAdded = added[0]?.order ?? 0;
     let above: ShownPiece | undefined;
     let previous: ShownPiece | undefined;
-    let forgiven = 0;
+    let tolerated = 0;
     const redrawing = frame.seconds <= this.redrawUntil && !this.isRewrapping(frame);
     let newestHeading = -1;
-    const firstLine = redrawing ? 0 : nearestAbove(lines, (born[0]?.line ?? 0) + frame.scrolledOut);
-    const lastLine = (born.at(-1)?.line ?? 0) + frame.scrolledOut;
+    const firstLine = redrawing ? 0 : nearestAbove(lines, (added[0]?.line ?? 0) + frame.scrolledOut);
+    const lastLine = (added.at(-1)?.line ?? 0) + frame.scrolledOut;
     for (let line = firstLine; line <= lastLine; line++) {
       for (const shown of lines[line] ?? []) {
-        const isNew = shown.order >= firstBorn;
+        const isNew = shown.order >= firstAdded;
         const isHeading = redrawing && shown.offset <= 1 && shown.text !== shown.key && HEADING.test(shown.text);
         const past = isHeading || (isNew && newestHeading >= 0) ? this.past.get(shown.key) : undefined;
         // Even in a redraw, text that stands below a message which came after it has happened again.
         const recurs = past?.exit === "scrolled" && past.order < newestHeading;
-        if (isNew && !recurs && this.isRepaint(shown, above, previous, frame)) shown.fate = "repaint";
-        if (isHeading && (past || shown.fate !== "repaint"))
+        if (isNew && !recurs && this.isRepaint(shown, above, previous, frame)) shown.status = "repaint";
+        if (isHeading && (past || shown.status !== "repaint"))
           newestHeading = Math.max(newestHeading, past?.firstOrder ?? shown.order);
         if (!shown.farRight) previous = shown;
         if (shown.farRight || (frame.alternate && line < HEADER_LINES)) continue;
         // A changed line or two do not end a page that is being restored.
-        const restoring = !above || (above.fate === "repaint" && above.order >= firstBorn);
-        forgiven = restoring && isNew && shown.fate === "open" ? forgiven + 1 : 0;
-        if (forgiven === 0 || forgiven > MAX_FORGIVEN) above = shown;
+        const restoring = !above || (above.status === "repaint" && above.order >= firstAdded);
+        tolerated = restoring && isNew && shown.status === "open" ? tolerated + 1 : 0;
+        if (tolerated === 0 || tolerated > MAX_TOLERATED) above = shown;
       }
     }
   }
@@ -110,7 +110,7 @@ export class Repaints {
       // What grew out of new text is new.
       const redraws = shown.since === seconds && (alternate || seconds - this.erasedAt <= REDRAWING_SECONDS);
       return (
-        redraws && frame.scrolledOut < 100 && this.recent.holdsRewrapped(shown, previous?.fate === "repaint", frame)
+        redraws && frame.scrolledOut < 100 && this.recent.holdsRewrapped(shown, previous?.status === "repaint", frame)
       );
     }
     // The main screen comes back as it was left.
@@ -122,7 +122,7 @@ export class Repaints {
     const redrawing = seconds <= this.redrawUntil;
     if (redrawing && past.exit === "scrolled") return true;
     // What happens again comes below newer text. What is scrolled back to, or uncovered, comes below older text.
-    if (!above || above.fate === "repaint")
+    if (!above || above.status === "repaint")
       return alternate || ((redrawing || seconds === this.erasedManyAt) && past.exit !== "wiped");
     return above.order < past.order && (alternate || past.exit !== "wiped");
   }

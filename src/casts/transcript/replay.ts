@@ -1,4 +1,4 @@
-import { Terminal } from "../../terminal/terminal.js";
+import { TextTerminal } from "../../terminal/terminal.js";
 import { redactedLine, redactLines } from "../../text/redact.js";
 import { type Pause, PlayerClock } from "../clock.js";
 import type { ReadOptions } from "../format/bytes.js";
@@ -72,7 +72,7 @@ export async function replay(recording: Recording, options: ReadOptions): Promis
 /** The screen as it stood at a moment, redacted. An update that was under way is played to its end. */
 export async function screenAt(recording: Recording, seconds: number, options: ReadOptions): Promise<string> {
   const work = new WorkLimit();
-  const terminal: Terminal = new Terminal(recording.header.cols, recording.header.rows, {
+  const terminal: TextTerminal = new TextTerminal(recording.header.cols, recording.header.rows, {
     leaving: (row) => work.scroll(row),
     beforeWipe: (wipe) => work.spend(terminal.screen, wipe),
   });

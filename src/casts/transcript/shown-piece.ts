@@ -1,7 +1,7 @@
-import type { Piece } from "./pieces.js";
+import type { RowPiece } from "./pieces.js";
 
 /** One stay of a piece of text on the screen. */
-export interface ShownPiece extends Piece {
+export interface ShownPiece extends RowPiece {
   /** Counts up in order of appearance. */
   readonly order: number;
   readonly seconds: number;
@@ -23,12 +23,14 @@ export interface ShownPiece extends Piece {
   movedUp: boolean;
   /** It came about by a change at the cursor. */
   typed: boolean;
+  /** It stood in an agent's input box, and has not been seen in the conversation. */
+  unsent: boolean;
   /** It took the place of the same text with other digits. */
   counts: boolean;
   /** What `shapeOf` gave, once it has been asked. */
   shape: string | undefined;
   /** A `repaint` shows what the transcript holds already. */
-  fate: "open" | "kept" | "dropped" | "repaint";
+  status: "open" | "kept" | "dropped" | "repaint";
 }
 
 /** How a shown piece ended: off the top, with the whole screen, or overwritten where it stood. */
@@ -36,10 +38,10 @@ export type Exit = "scrolled" | "wiped" | "erased";
 
 /** What changed from one frame to the next. */
 export interface Change {
-  born: ShownPiece[];
+  added: ShownPiece[];
   /** Those that went without scrolling off. */
   gone: ShownPiece[];
-  /** Those that scrolled off. Some may also be among `born`. */
+  /** Those that scrolled off. Some may also be among `added`. */
   scrolled: ShownPiece[];
   /** How many pieces moved down, as they do when a program scrolls back. */
   movedDown: number;

@@ -1,17 +1,17 @@
 import type { Frame } from "./frames.js";
 import { type ChangedLine, LoosePieces } from "./loose.js";
-import { cutIntoPieces, type Piece } from "./pieces.js";
+import { cutIntoPieces, type RowPiece } from "./pieces.js";
 import type { Change, ShownPiece } from "./shown-piece.js";
 
 const NONE: ShownPiece[] = [];
 const SIDE_PANEL_SHARE = 0.55;
 
 /** Follows each piece from frame to frame by its text, wherever it moves. */
-export class Tracker {
+export class PieceTracker {
   private texts: string[] = [];
   private lines: ShownPiece[][] = [];
   /** The pieces of each text. A line that has only moved need not be cut again. */
-  private cuts: (readonly Piece[])[] = [];
+  private cuts: (readonly RowPiece[])[] = [];
   private cursorLine = 0;
   private order = 0;
 
@@ -32,7 +32,7 @@ export class Tracker {
     const loose = new LoosePieces();
     for (const { line } of changed) for (const shown of lines[line] ?? NONE) loose.add(shown);
     loose.findScroll(changed);
-    const change: Change = { born: [], gone: [], scrolled: [], movedDown: 0, lines, previousCursorLine };
+    const change: Change = { added: [], gone: [], scrolled: [], movedDown: 0, lines, previousCursorLine };
     for (const line of changed)
       lines[line.line] = line.pieces.length === 0 ? NONE : this.fill(line, loose, frame, change);
     for (const shown of loose.unclaimed()) (loose.hasLeft(shown) ? change.scrolled : change.gone).push(shown);
@@ -88,7 +88,7 @@ export class Tracker {
         restyle(found, piece);
       } else {
         shown.label = label;
-        change.born.push(shown);
+        change.added.push(shown);
       }
       filled.push(shown);
     }
@@ -110,7 +110,7 @@ export class Tracker {
   }
 }
 
-function haveSameKeys(pieces: readonly Piece[], before: readonly ShownPiece[]): boolean {
+function haveSameKeys(pieces: readonly RowPiece[], before: readonly ShownPiece[]): boolean {
   if (pieces.length !== before.length) return false;
   for (let at = 0; at < pieces.length; at++) if (pieces[at]?.key !== before[at]?.key) return false;
   return true;
@@ -127,7 +127,7 @@ function findNear(texts: readonly string[], text: string, line: number, shift: n
 }
 
 function create(
-  { text, key, offset }: Piece,
+  { text, key, offset }: RowPiece,
   order: number,
   line: number,
   row: ShownPiece[],
@@ -149,14 +149,15 @@ function create(
     line,
     movedUp: false,
     typed: false,
+    unsent: false,
     counts: false,
     shape: undefined,
-    fate: "open",
+    status: "open",
   };
 }
 
 /** An indicator that blinks stays in the text, and a later one replaces it: a bullet may turn into a tick. */
-function restyle(shown: ShownPiece | undefined, piece: Piece | undefined): void {
+function restyle(shown: ShownPiece | undefined, piece: RowPiece | undefined): void {
   if (!shown || !piece || piece.text === piece.key) return;
   shown.text = piece.text;
   shown.offset = piece.offset;

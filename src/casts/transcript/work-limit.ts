@@ -1,4 +1,4 @@
-import type { Row } from "../../terminal/row.js";
+import type { CellRow } from "../../terminal/row.js";
 import type { Screen, Wipe } from "../../terminal/screen.js";
 import { WatchmateError } from "../../text/errors.js";
 
@@ -16,7 +16,7 @@ export class WorkLimit {
   private blankRowsLeft = FREE_BLANK_ROWS;
 
   /** Notes a row that scrolls off. */
-  scroll({ used }: Row): void {
+  scroll({ used }: CellRow): void {
     this.blankRowsLeft += used > 0 ? BLANK_ROWS_PER_TEXT_ROW : -1;
     if (this.blankRowsLeft >= 0) return;
     throw new WatchmateError(

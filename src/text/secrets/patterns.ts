@@ -1,7 +1,9 @@
+import { wordsIn } from "../word-set.js";
 import { BARE, PLACES, QUOTED } from "./places.js";
+import { endOfPunctuated } from "./punctuated.js";
 import type { Span } from "./spans.js";
 import { TOKEN_HINT, TOKENS } from "./tokens.js";
-import { type Form, isGenerated, isPlaceholder, isSecretValue } from "./values.js";
+import { isGenerated, isPlaceholder, isSecretValue, isTypedAnswer, takesAnyValue, type ValueForm } from "./values.js";
 
 export const MASK = "[REDACTED]";
 
@@ -13,8 +15,11 @@ const AFTER_NAME = new RegExp(
   "dy",
 );
 /** A `key` is a secret only with one of these before it, or as a variable with a long value. */
-const KEY_KINDS =
-  /(?:api|access|secret|private|account|auth|sign(?:ing)?|encrypt(?:ion)?|master|licen[sc]e|client|app|admin|service(?:_role)?|subscription|shared|tls|session|hmac|consumer)[_.-]?key(?:[_.-]?(?:base|data))?$/i;
+const KEY_KINDS = wordsIn(`
+  api access secret private account auth sign signing encrypt encryption master licence license client app admin service
+  service_role subscription shared tls session hmac consumer
+`);
+const SECRET_KEY = new RegExp(`(?:${KEY_KINDS.join("|")})[_.-]?key(?:[_.-]?(?:base|data))?$`, "i");
 
 const WORD_HINT =
   /pass|pwd|secret|token|credential|auth(?!or\b)|key|sig(?:=|nat)|bearer|cookie:|:\/\/|curl |mysql|mariadb|mongo|redis-cli|login |identified by|hooks\.|:5432:/i;
@@ -41,6 +46,7 @@ export function findSecrets(text: string): Span[] {
       for (const [group, span] of Object.entries(match.indices?.groups ?? {})) {
         const value = span ? text.slice(...span) : "";
         const plausible = group !== "loose" || isGenerated(value) || (/^--\S*pass/.test(match[0]) && /\d/.test(value));
+        if (group === "typed" && !isTypedAnswer(value)) continue;
         if (span && plausible && !isPlaceholder(value)) spans.push(span);
       }
     }
@@ -60,8 +66,16 @@ function findNamed(text: string, spans: Span[]): void {
     let start = ending.index;
     while (end - start < 60 && /[\w.-]/.test(text.charAt(start - 1))) start--;
     const [name, value, sign = ""] = [text.slice(start, end), text.slice(...span), match?.groups?.sign];
-    const form: Form = span !== bare ? "quoted" : sign === "=" ? "tight" : sign.includes("=") ? "spaced" : "colon";
-    const isSecret = namesSecret(name, value) && isSecretValue(name, value, form, text.slice(span[1], span[1] + 8));
+    const form: ValueForm = span !== bare ? "quoted" : sign === "=" ? "tight" : sign.includes("=") ? "spaced" : "colon";
+    const mayBePunctuated = form !== "quoted" && takesAnyValue(name) && namesSecret(name, value);
+    const punctuatedEnd = mayBePunctuated && endOfPunctuated(text, span[0], form === "tight");
+    if (punctuatedEnd && punctuatedEnd > span[1]) {
+      spans.push([span[0], punctuatedEnd]);
+      NAME.lastIndex = punctuatedEnd;
+      continue;
+    }
+    const around = { startsLine: start === 0 || text[start - 1] === "\n", after: text.slice(span[1], span[1] + 8) };
+    const isSecret = namesSecret(name, value) && isSecretValue(name, value, form, around);
     if (isSecret) spans.push(span);
     // A long value is not searched again from each name inside it.
     if (isSecret || value.length > 200) NAME.lastIndex = span[1];
@@ -76,7 +90,7 @@ function namesSecret(name: string, value: string): boolean {
       !/(?:by|com|sur|proxy_|first_|second_|render_?)pass$/i.test(name)
     );
   if (/(?:page|next|continuation|cursor|sync|idempotency|pad|eos|bos)[_.-]?token$/i.test(name)) return false;
-  if (KEY_KINDS.test(name) || !/(?:key|key[_.-]?(?:base|data)|auth|signature|sig)$/i.test(name)) return true;
+  if (SECRET_KEY.test(name) || !/(?:key|key[_.-]?(?:base|data)|auth|signature|sig)$/i.test(name)) return true;
   const vague = /key$/i.test(name)
     ? /^[A-Z0-9_]+_KEY$|^key$/.test(name) && !/PUB|CACHE|IDEMPOTENCY|GPG/.test(name)
     : /auth$|[-&?]sig(?:nature)?$/i.test(name);

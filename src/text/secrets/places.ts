@@ -5,6 +5,23 @@ const OPENS_VALUE = String.raw`(?![$<{]|[;,)]{0,3}\s)`;
 export const QUOTED = String.raw`\\?"${OPENS_VALUE}(?<double>(?:[^"\x60$\\\n]|\$(?!\()|\\[^"\n]){1,4096})\\?"|'${OPENS_VALUE}(?<single>[^'\n]{1,4096})'`;
 const VALUE = `(?:${QUOTED}|(?<bare>${BARE}))`;
 
+const ASKED_FOR = String.raw`(?:[Pp]ass(?:word|phrase|code)|[Tt]oken|[Ss]ecret|(?:API|[Aa]pi|[Aa]ccess|[Ss]ecret|[Ll]icen[sc]e) [Kk]ey|[A-Z_]{1,40}_(?:KEY|TOKEN))`;
+const ASKING_VERBS = ["Enter", "Re-enter", "Paste", "Type", "Retype", "Repeat", "Confirm", "Provide", "What is"];
+/** "Enter your token", "Password for dev", "Secret Access Key [None]" or "? API key". */
+const QUESTION = [
+  String.raw`(?:${ASKING_VERBS.join("|")}|Please [a-z]{4,7}) [^\n:]{0,40}?\b${ASKED_FOR}\b[^\n:]{0,60}?`,
+  String.raw`(?:[A-Z]\w{0,20} |\[sudo\] ){0,3}${ASKED_FOR}(?: for \S{1,80}?(?: \S{1,80}?)?| \[[^\]\n]{0,40}\]| \([^)\n]{0,60}\))`,
+  String.raw`(?:(?<=[?✔] )(?:\w{1,20} ){0,3}${ASKED_FOR}|(?:New |Current |\S{1,60}'s )[Pp]assword|(?:[A-Z]\w{0,20} )?API [Kk]ey)`,
+].join("|");
+/** One word that was typed after such a question, and ends the line. */
+const ANSWER = {
+  hint: /(?:pass(?:word|phrase|code)|token|secret|key)\b[^\n]{0,100}[:?›»…] /i,
+  pattern: new RegExp(
+    String.raw`^[^\w\n]{0,8}(?:${QUESTION})(?:[:?](?: [›»>…])?| [›»…]) {1,2}(?<typed>[^\s│]{4,200})[ \r│]*$`,
+    "dgm",
+  ),
+};
+
 /** Places where a secret stands without a name and a sign. Each is tried only on text that holds its hint. */
 export const PLACES = (
   [
@@ -56,8 +73,10 @@ export const PLACES = (
     [/value: /, String.raw`name: \w{0,60}(?:PASSWORD|SECRET|TOKEN|API_KEY)\r?\n[ \t]{1,40}value: ${VALUE}`],
     [/(?:password|token|key) is/, String.raw`\b(?:password|token|api key) is:? ["'\x60]?(?<loose>[\w!@#^*+-]{8,})`],
   ] as const
-).map(([hint, source]) => ({
-  hint: new RegExp(hint, "i"),
-  // For these programs -P is a port.
-  pattern: new RegExp(source, source.includes(")?-p") ? "dg" : "dgi"),
-}));
+)
+  .map(([hint, source]) => ({
+    hint: new RegExp(hint, "i"),
+    // For these programs -P is a port.
+    pattern: new RegExp(source, source.includes(")?-p") ? "dg" : "dgi"),
+  }))
+  .concat(ANSWER);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { analyzeCast } from "../../../tools/analyze-cast.js";
-import { printing, workbench } from "../recordings.js";
+import { cast, printing, workbench } from "../recordings.js";
 
 async function markersOf(...lines) {
   const { tool, save } = await workbench();
@@ -113,4 +113,41 @@ test("a failing run gives no success, and a passing one no failure", async () =>
 
 test("a short input is a prompt when an agent answers it", async () => {
   expect(await markersOf("❯ continue", "● Hello!")).toEqual(["planning: Asked: continue"]);
+});
+
+test.each([
+  ["➤ YN0000: Build Finished", ["success"]],
+  ["✨ Production deploy is complete! See the site.", ["success"]],
+  ["Deployed to https://shop.example", ["success"]],
+  ["Build completed with 0 errors", ["success"]],
+  ["Build finished with 2 errors", ["failure"]],
+  ["Once build finished, run it", []],
+  ["build done = true", []],
+  ["➜  shop git:(main) ✗ ", []],
+  ["➜  shop git:(main) ", []],
+  ["dev@box ~ %          [12:03:44]", []],
+])("the line %j gives %j", async (line, categories) => {
+  expect((await markersOf(line)).map((marker) => marker.split(":")[0])).toEqual(categories);
+});
+
+async function labelsOf(...outputs) {
+  const { tool, save } = await workbench();
+  const { markers } = await tool(analyzeCast, { path: save(cast(outputs.map((output, at) => [at * 2, output]))) });
+  return markers.map(({ label }) => label);
+}
+
+test("text in an input box is a request only once it is sent", async () => {
+  const rule = "─".repeat(80);
+  const screen = (above, input) => `\x1b[H\x1b[J${above}\r\n${rule}\r\n❯ ${input}\r\n${rule}\r\n`;
+  const draft = "Please look at this output\r\n  Tests: 4 passed";
+  expect(await labelsOf(screen("", draft), "")).toEqual([]);
+  expect(await labelsOf(screen("", draft), screen("", ""), "")).toEqual([]);
+  expect(await labelsOf(screen("", draft), screen(`❯ ${draft}`, ""), "")).toEqual([
+    "Asked: Please look at this output",
+  ]);
+});
+
+test("the selected row of a menu is no request", async () => {
+  const menu = "? Which template do you want?\r\n  Plain script\r\n❯ Web app with a server\r\n";
+  expect(await labelsOf(menu, "❯ Add a page for it\r\n")).toEqual(["Asked: Add a page for it"]);
 });

@@ -1,7 +1,8 @@
+import { wordSet, wordsIn } from "../../../text/word-set.js";
 import type { Category } from "../../markers.js";
-import { type Finding, finding } from "./rule.js";
+import { type RuleMarker, ruleMarker } from "./rule.js";
 
-const CHECKS = "(?:tests?|specs?|suite|checks?|build|lint|command|install|deploy(?:ment)?)";
+const CHECKS = `(?:${wordsIn("test tests spec specs suite check checks build lint command install deploy deployment").join("|")})`;
 const SUCCEEDED = new RegExp(
   `\\b${CHECKS} (?:now |all |still |are |is )*(?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|green)\\b|\\b(?:successfully|now works|works now|is (?:now )?(?:fixed|working|complete|ready))\\b|^(?:Done|Passed|Fixed|Finished|Implemented|All (?:set|done))\\b`,
   "i",
@@ -32,8 +33,14 @@ const CUES: readonly (readonly [Category, weight: number, RegExp])[] = [
   ["planning", 6, /\b(?:here is|here['’]s) (?:the|my|a) (?:\w+ )?plan\b|\b(?:the|my) plan is\b/i],
 ];
 /** A sentence with one of these hopes for an outcome, or denies it. */
-const UNREAL =
-  /\b(?:if|whether|until|once|should|would|will|make sure|ensure|verify|confirm|check that|to see|no|not all|none|no longer|before|previously)\b/i;
+const UNREAL_WORDS = wordSet("if whether until once should would will ensure verify confirm no none before previously");
+const UNREAL_PHRASES = /\b(?:make sure|check that|to see|not all)\b/i;
+const isUnreal = (sentence: string): boolean =>
+  UNREAL_PHRASES.test(sentence) ||
+  sentence
+    .toLowerCase()
+    .split(/\W+/)
+    .some((word) => UNREAL_WORDS.has(word));
 /** The agent is about to do something, so its turn has not ended. */
 const INTENT =
   /\b(?:let me(?! know)|let['’]s|I(?:['’]ll| will| am going to|['’]m going to| need to| would start)|I(?:['’]m| am) (?:now )?\w+ing)\b|^(?:Now |Next,? )?(?!\w*thing|During)\p{Lu}\p{Ll}+ing\b/iu;
@@ -42,17 +49,17 @@ const sentencesOf = (text: string): string[] =>
   text.match(/\S.*?(?:(?<! \d)[.!?](?= |$)|:(?= (?:\d\.|[-*]) )|$)/g) ?? [];
 const plain = (sentence: string): string => sentence.replace(/[.:]$/, "");
 const stated = (sentences: readonly string[], cue: RegExp): string | undefined =>
-  sentences.find((sentence) => cue.test(sentence) && !UNREAL.test(sentence));
+  sentences.find((sentence) => cue.test(sentence) && !isUnreal(sentence));
 
 /** The most telling sentence of a message in the middle of a turn. */
-export function findInProse(message: string): Finding | undefined {
+export function findInProse(message: string): RuleMarker | undefined {
   const sentences = sentencesOf(message);
   for (const [category, weight, cue] of CUES) {
     const sentence =
       category === "failure" || category === "success"
         ? stated(sentences, cue)
         : sentences.find((each) => cue.test(each));
-    if (sentence) return finding(category, weight, plain(sentence));
+    if (sentence) return ruleMarker(category, weight, plain(sentence));
   }
   return undefined;
 }

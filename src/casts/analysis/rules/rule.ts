@@ -1,15 +1,11 @@
 import type { Category } from "../../markers.js";
+import type { MarkerCandidate } from "../curate.js";
 
-export interface Finding {
-  category: Category;
-  label: string;
-  /** From 1 for routine to 10 for a turning point. */
-  weight: number;
-}
+export type RuleMarker = Omit<MarkerCandidate, "line" | "timestamp">;
 
 /** A pattern for a line without its indentation, and what a match means. The first rule that matches decides. */
-export type Rule = readonly [pattern: RegExp, find: (match: RegExpExecArray) => Finding | undefined];
+export type ResultRule = readonly [pattern: RegExp, find: (match: RegExpExecArray) => RuleMarker | undefined];
 
-export function finding(category: Category, weight: number, label: string): Finding {
+export function ruleMarker(category: Category, weight: number, label: string): RuleMarker {
   return { category, weight, label };
 }

@@ -1,4 +1,4 @@
-import type { Candidate } from "../curate.js";
+import type { MarkerCandidate } from "../curate.js";
 
 /** A result of this weight is a verdict on a whole run. A lighter one is a single error or step. */
 export const VERDICT_WEIGHT = 7;
@@ -8,8 +8,8 @@ const RUN_GAP_SECONDS = 20;
 const SAME_RUN_SECONDS = 5;
 
 /** One marker for each run among the results that one command printed. A run with a failing verdict gives no success. */
-export function judgeResults(results: readonly Candidate[]): Candidate[] {
-  const runs: Candidate[][] = [];
+export function judgeResults(results: readonly MarkerCandidate[]): MarkerCandidate[] {
+  const runs: MarkerCandidate[][] = [];
   let failedAt: number | undefined;
   for (const result of results) {
     const { category, weight, timestamp } = result;

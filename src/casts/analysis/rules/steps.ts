@@ -1,11 +1,14 @@
-import { command, edit, type Step, type StepRule, tool } from "../../../agents/kit/recording-look.js";
+import { command, edit, type RecordedStep, type StepRule, tool } from "../../../agents/kit/recording-look.js";
+import { wordSet } from "../../../text/word-set.js";
 import { FirstMatch } from "../../any-of.js";
 
 /** A step of an agent's conversation, a command at a shell's prompt, or `input` that may be for either. */
-export type LineStep = Step | { kind: "shell"; text: string } | { kind: "input"; text: string; mayBeCommand: boolean };
+export type LineStep =
+  RecordedStep | { kind: "shell"; text: string } | { kind: "input"; text: string; mayBeCommand: boolean };
 
 const SHELL_PROMPT =
-  /^(?:\([\w.-]+\) )?(?:\[?[\w.-]+@[\w.-]+[: ][^$#%]{0,120}[$#%]|(?:[~/]\S*|(?:ba|z)?sh-[\d.]+|\S+ (?:\(\S+\)|[~/]\S*))? ?\$|➜ +\S+(?: git:\(\S+\))?(?: ✗)?|PS [A-Z]:\\\S*>) +(\S.*)/;
+  /^(?:\([\w.-]+\) )?(?:\[?[\w.-]+@[\w.-]+[: ][^$#%]{0,120}[$#%]|(?:[~/]\S*|(?:ba|z)?sh-[\d.]+|\S+ (?:\(\S+\)|[~/]\S*))? ?\$|➜ +\S+(?: git:\(\S+\))?(?: ✗)?(?! +(?:git:\(|✗))|PS [A-Z]:\\\S*>) +(\S.*)/;
+const PROSE_WORDS = wordSet("the a an to my me it is and for please you this that what how why");
 const FAILED_SIGN = /[x✗✘✕]/;
 
 /** The looks that most agents share. They serve for one that has no look of its own. */
@@ -35,9 +38,14 @@ export function stepReader(agentSteps: readonly StepRule[]): StepReader {
 
 function readTyped(text: string): LineStep | undefined {
   const typed = SHELL_PROMPT.exec(text)?.[1];
-  if (typed) return { kind: "shell", text: typed };
+  if (typed) return isRightPrompt(typed) ? undefined : { kind: "shell", text: typed };
   const [, input] = /^(?:(?:\S+ ){0,3}(?=❯))?[❯›>] +(.+)/.exec(text) ?? [];
-  return input ? readInput(input) : undefined;
+  return input && !isRightPrompt(input) ? readInput(input) : undefined;
+}
+
+/** An empty prompt may have a clock, an exit status or a sign at its right end. */
+function isRightPrompt(text: string): boolean {
+  return !/\p{L}/u.test(text.replace(/^at |(?<=\d) ?(?:[AP]M|m?s)\b/g, ""));
 }
 
 /** `❯` is also the prompt of many shells and the pointer of menus, and `>` starts quotations and npm's echo. */
@@ -49,7 +57,7 @@ function readInput(text: string): LineStep | undefined {
     (words.length >= 2 && /^\p{Lu}\p{Ll}|^I /u.test(text)) ||
     (words.length >= 3 &&
       !/^\S+ .*(?:--?\w|["|&])/.test(text) &&
-      /\b(?:the|a|an|to|my|me|it|is|and|for|please|you|this|that|what|how|why)\b(?![./-])/.test(text));
+      text.split(/[^\w./-]+/).some((word) => PROSE_WORDS.has(word)));
   if (isProse) return { kind: "prompt", text };
   return { kind: "input", text, mayBeCommand: /^[a-z./]/.test(text) };
 }

@@ -111,10 +111,15 @@ export async function followPane(
 /** The output that brings a fresh terminal to the pane's state. `covered` is the main screen behind an alternate one. */
 function drawing(screen: readonly string[], covered: readonly string[], modes: readonly number[]): string {
   const [alternate, x = 0, y = 0, cursorShown, top = 0, bottom = 0, wraps, savedX = 0, savedY = 0] = modes;
-  const page = (lines: readonly string[]): string => `\x1b[H\x1b[2J${lines.join("\r\n")}\x1b[m`;
   const behind = alternate ? `${page(covered)}\x1b[${savedY + 1};${savedX + 1}H\x1b[?1049h` : "";
   const state = `\x1b[${top + 1};${bottom + 1}r\x1b[${y + 1};${x + 1}H${wraps ? "" : "\x1b[?7l"}\x1b[?25${cursorShown ? "h" : "l"}`;
   return `\x1b[r\x1b[m\x1b[?7h${behind}${page(screen)}${state}`;
+}
+
+/** tmux captures line drawing between SO and SI, which draw lines only in a terminal that was set up for it. */
+function page(lines: readonly string[]): string {
+  const text = lines.join("\r\n").replaceAll("\x0e", "\x1b(0").replaceAll("\x0f", "\x1b(B");
+  return `\x1b[H\x1b[2J${text}\x1b(B\x1b[m`;
 }
 
 function unescapeOctal(text: string): string {

@@ -1,13 +1,14 @@
 import { toLabel } from "../../markers.js";
-import type { Line } from "../../transcript/store.js";
-import type { Candidate } from "../curate.js";
+import type { TranscriptLine } from "../../transcript/store.js";
+import type { MarkerCandidate } from "../curate.js";
+import { Menus } from "./menus.js";
 import { findInProse, isSentence } from "./prose.js";
 import { findResult } from "./results.js";
-import type { Finding } from "./rule.js";
+import type { RuleMarker } from "./rule.js";
 import { judgeResults, VERDICT_WEIGHT } from "./runs.js";
 import { commandFailure, isCheck, markerOf } from "./step-markers.js";
 import type { LineStep, StepReader } from "./steps.js";
-import { judgeTurn, type Message, type Turn } from "./turns.js";
+import { type AgentWords, judgeTurn, type Turn } from "./turns.js";
 
 /** No pattern sees more of a line or of a message, which bounds the time that any can take. */
 const MAX_LINE_CHARS = 300;
@@ -17,21 +18,24 @@ const ECHO_SECONDS = 10;
 const ROUTINE_WEIGHT = 3;
 
 /** Follows the lines of one pane through prompts, tool calls, results and closing words, and collects its markers. */
-export class Storyline {
-  private readonly found: Candidate[] = [];
+export class MarkerCollector {
+  private readonly found: MarkerCandidate[] = [];
   private turn: Turn = { toolCalls: 0, bulleted: false };
   /** What the latest command has printed. */
-  private results: Candidate[] = [];
+  private results: MarkerCandidate[] = [];
   private latest: { kind: LineStep["kind"] | "start"; time: number } = { kind: "start", time: 0 };
+  private readonly menus = new Menus();
   private lastPrompt = "";
   private lastLineTime = -1;
-  private unclear: Message | undefined;
+  private unclear: AgentWords | undefined;
 
   constructor(private readonly readStep: StepReader) {}
 
-  read(line: Line): void {
+  read(line: TranscriptLine): void {
+    if (line.unsent) return;
     const text = line.text.trimStart().slice(0, MAX_LINE_CHARS);
     const step = this.readStep(text);
+    if (this.menus.isRow(line, text, step === undefined && this.latest.kind !== "prompt" && !this.turn.message)) return;
     if (!step || this.isQuoted(step, line)) this.readOutput(text, line);
     else {
       this.endRun();
@@ -42,14 +46,14 @@ export class Storyline {
     this.lastLineTime = line.time;
   }
 
-  finish(): Candidate[] {
+  finish(): MarkerCandidate[] {
     this.endRun();
     this.endTurn();
     return this.found;
   }
 
   /** What an agent's tool prints, or its message quotes, is indented and may look like a prompt or a message. */
-  private isQuoted(step: LineStep, { text, time }: Line): boolean {
+  private isQuoted(step: LineStep, { text, time }: TranscriptLine): boolean {
     const { kind } = step;
     // A full-screen agent may pin the prompt above a long answer.
     if (step.kind === "prompt" && step.text === this.lastPrompt && time - this.lastLineTime < 1) return true;
@@ -67,7 +71,7 @@ export class Storyline {
   }
 
   /** Moves the turn on, and gives the step's own marker. */
-  private take(step: LineStep, line: Line): Finding | undefined {
+  private take(step: LineStep, line: TranscriptLine): RuleMarker | undefined {
     // The end of a turn may be drawn after the next prompt has been typed.
     const hasBegun = this.turn.toolCalls > 0 || this.turn.message !== undefined;
     if (step.kind === "prompt" || (step.kind === "turn_end" && hasBegun)) this.endTurn();
@@ -87,7 +91,7 @@ export class Storyline {
     return step.kind === "command" || step.kind === "edit" || step.kind === "tool" ? this.countCall(found) : found;
   }
 
-  private takeTyped(step: LineStep, line: Line): Finding | undefined {
+  private takeTyped(step: LineStep, line: TranscriptLine): RuleMarker | undefined {
     // An agent without bullets shows its commands as a shell does.
     if (this.turn.prompt && !this.turn.bulleted && /^ *\$ /.test(line.text)) {
       this.endMessage();
@@ -107,7 +111,7 @@ export class Storyline {
     this.add(this.take({ kind: "prompt", text: unclear.text }, unclear.at), unclear.at);
   }
 
-  private readOutput(text: string, line: Line): void {
+  private readOutput(text: string, line: TranscriptLine): void {
     const { turn, latest } = this;
     const inMessage = turn.message && latest.kind === "message" && (!turn.bulleted || line.text.startsWith(" "));
     if (!inMessage && latest.kind !== "prompt" && latest.kind !== "thinking") {
@@ -124,7 +128,7 @@ export class Storyline {
   }
 
   /** The first call of a turn marks where the work began, even if it only looks around. */
-  private countCall(found: Finding | undefined): Finding | undefined {
+  private countCall(found: RuleMarker | undefined): RuleMarker | undefined {
     const isFirst = this.turn.toolCalls++ === 0;
     return found && isFirst ? { ...found, weight: Math.max(found.weight, ROUTINE_WEIGHT + 1) } : found;
   }
@@ -139,8 +143,9 @@ export class Storyline {
     for (const result of this.results.length > 0 ? judgeResults(this.results) : []) {
       // Within a turn, a step that went well is routine.
       if (result.category === "success" && result.weight < VERDICT_WEIGHT && this.turn.bulleted) continue;
-      this.found.push({ ...result, label: toLabel(result.label) });
-      if (result.weight >= VERDICT_WEIGHT)
+      const isVerdict = result.weight >= VERDICT_WEIGHT;
+      this.found.push({ ...(isVerdict && { evidence: "check" }), ...result, label: toLabel(result.label) });
+      if (isVerdict && result.evidence !== "commit")
         this.turn.failingCheck = result.category === "failure" ? result.label : undefined;
     }
     this.results = [];
@@ -152,10 +157,10 @@ export class Storyline {
     this.turn = { toolCalls: 0, bulleted: false };
   }
 
-  private add(found: Finding | undefined, line: Line): void {
+  private add(found: RuleMarker | undefined, line: TranscriptLine): void {
     if (!found || found.weight <= 1) return;
     const candidate = placed({ ...found, label: toLabel(found.label) }, line);
-    const repeats = ({ category, label, timestamp }: Candidate): boolean =>
+    const repeats = ({ category, label, timestamp }: MarkerCandidate): boolean =>
       line.time - timestamp <= ECHO_SECONDS &&
       category === found.category &&
       (label === candidate.label || found.weight <= ROUTINE_WEIGHT);
@@ -166,6 +171,6 @@ export class Storyline {
   }
 }
 
-function placed(found: Finding, { line, time }: Line): Candidate {
+function placed(found: RuleMarker, { line, time }: TranscriptLine): MarkerCandidate {
   return { ...found, line, timestamp: time };
 }
