@@ -78,8 +78,8 @@ describe.skipIf(withoutChromium)("in Chromium", () => {
     await profile?.dispose();
   });
 
-  async function open(file) {
-    const page = await browser.newPage();
+  async function open(file, device) {
+    const page = await browser.newPage(device);
     const trouble = [];
     page.on("pageerror", (error) => trouble.push(error.message));
     page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
@@ -137,6 +137,80 @@ describe.skipIf(withoutChromium)("in Chromium", () => {
     expect((await page.locator("#player").boundingBox()).y).toBeGreaterThanOrEqual(0);
     expect(await page.evaluate("[scrollY > 0, document.documentElement.scrollWidth]")).toEqual([true, 390]);
     expect(trouble).toEqual([]);
+  });
+
+  async function parts(...flags) {
+    const box = sandbox();
+    const lines = (from) => Array.from({ length: 100 }, (_, at) => `checking part ${from + at}\r\n`).join("");
+    const events = [
+      [1, "$ make deps\r\n"],
+      [1.5, lines(0)],
+      [30, `a needle\r\n${lines(100)}another needle\r\n${lines(200)}`],
+      [59, "$ make install\r\n"],
+      [60, "Tests: 4 passed\r\n"],
+    ];
+    return (await report(box, box.write("run.cast", cast(events)), ...flags)).file;
+  }
+
+  test("Space plays after a speed is chosen, and the address names the moment and the line", async () => {
+    const { page, trouble } = await open(await parts());
+    const current = () => page.locator(".line.current").innerText();
+    const seconds = () => Number(/#t=([\d.]+)/.exec(page.url())?.[1]);
+    await page.keyboard.press("]");
+    await page.getByLabel("Speed").focus();
+    await page.getByLabel("Speed").selectOption("2");
+    await page.keyboard.press("Space");
+    await expect.poll(seconds).toBeGreaterThan(2);
+    await page.keyboard.press("Space");
+    await page.reload();
+    await expect.poll(current).toContain("part 99");
+    await page.locator(".line", { hasText: "part 50" }).click();
+    await expect.poll(() => page.url()).toMatch(/#t=1.5&line=52$/);
+    await page.reload();
+    await expect.poll(current).toContain("part 50");
+    expect(trouble).toEqual([]);
+  });
+
+  test("Enter goes from hit to hit, and clearing the search stays there", async () => {
+    const { page } = await open(await parts());
+    const isInSight = (text) =>
+      page.locator(".line", { hasText: text }).evaluate(({ offsetTop, parentNode: list }) => {
+        return offsetTop >= list.scrollTop && offsetTop < list.scrollTop + list.clientHeight;
+      });
+    await page.getByRole("searchbox").fill("needle");
+    for (const _ of "needle") await page.keyboard.press("Backspace");
+    expect(await isInSight("a needle")).toBe(true);
+    await page.getByRole("searchbox").fill("needle");
+    for (const [key, line] of [
+      ["Enter", "a needle"],
+      ["Enter", "another"],
+      ["Enter", "a needle"],
+      ["Shift+Enter", "another"],
+    ]) {
+      await page.keyboard.press(key);
+      expect(await page.locator(".line.current").innerText()).toContain(line);
+    }
+    await page.getByRole("searchbox").fill("");
+    expect([await isInSight("another needle"), await isInSight("make deps")]).toEqual([true, false]);
+  });
+
+  test("a range opens on its screen and says what it is, in light and dark, and on a phone either way up", async () => {
+    const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, colorScheme: "light" };
+    const { page, screen } = await open(await parts("--from", "40"), phone);
+    await expect.poll(screen).toContain("part 299");
+    expect(await page.locator("#facts").innerText()).toContain("An excerpt, from 0:40 to 1:00 of 1:00");
+    const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
+    expect(await background()).toBe("rgb(255, 255, 255)");
+    await page.emulateMedia({ colorScheme: "dark" });
+    expect(await background()).toBe("rgb(21, 23, 28)");
+    const tick = await page.locator("#timeline button").first().boundingBox();
+    expect(Math.min(tick.width, tick.height)).toBeGreaterThanOrEqual(24);
+    // The next tick overlaps this one.
+    await page.touchscreen.tap(tick.x + tick.width / 2 + 5, tick.y + 10);
+    expect(await page.locator(".line.current").innerText()).toContain("make install");
+    await page.setViewportSize({ width: 844, height: 390 });
+    expect((await page.locator("#player").boundingBox()).height).toBeGreaterThan(300);
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(844);
   });
 
   test("markup stays text, and markers keep their place when pauses are shortened", async () => {

@@ -30,16 +30,18 @@ export async function writeReport(request: ReportRequest, context: Context) {
   const options = { ...request, maxPause: request.maxPause ?? recording.header.idleLimit };
   const prepared = await prepareCopy(recording, options, context);
   const { title, summary, outcome, markers, source, lines } = await makeDigest(recording, prepared, options, context);
-  const { copy, timeInCopy, masked, originalSeconds, unseen } = prepared;
+  const { copy, timeInCopy, masked, originalSeconds, unseen, excerpt } = prepared;
   const played = request.original ? cutPlayback(prepared.original, options).copy : prepared.leak === undefined && copy;
   const warning = warningOf(prepared, request.original === true);
   const paused = originalSeconds - copy.seconds >= 1 ? ` (${formatClock(originalSeconds)} with its pauses)` : "";
   const firstLine = lines[0]?.line ?? 1;
   const html = reportHtml(title, {
-    facts: `${formatClock(copy.seconds)}${paused} · ${plural(markers.length, "marker")} ${source}`,
+    facts: `${excerpt ? `${excerpt} · ` : ""}${formatClock(copy.seconds)}${paused} · ${plural(markers.length, "marker")} ${source}`,
     summary,
     outcome,
     warning,
+    // A range opens on the screen as it stood, and a whole recording on its first text.
+    posterAt: request.from ? 0 : timeInCopy(lines[0]?.time ?? 0),
     duration: copy.seconds,
     categories: [...CATEGORIES, "other"],
     markers: markers.map(({ timestamp, label, category = "other", line = firstLine }) => ({

@@ -21,6 +21,7 @@ import type { Prepared } from "./prepare.js";
 /** What a reader is told of a recording, on the recording's own clock. */
 export interface CastDigest {
   title: string;
+  excerpt: string | undefined;
   summary: string;
   outcome: string | undefined;
   markers: { timestamp: number; label: string; category?: Category; line: number | undefined }[];
@@ -45,6 +46,7 @@ export async function makeDigest(
   return {
     ...digest,
     title,
+    excerpt: prepared.excerpt,
     summary: prepared.maskText(digest.summary),
     markers: digest.markers.map((marker) => ({ ...marker, label: prepared.maskText(marker.label) })),
     lines: digest.lines.map((line, at) => ({ ...line, text: texts[at] ?? "" })),

@@ -7,7 +7,7 @@ import type { Masked } from "./sightings.js";
 
 /** The summary, the markers and the transcript as one document. Text from the recording is never read as markup. */
 export function toMarkdown(
-  { title, summary, outcome, markers, source, lines }: CastDigest,
+  { title, excerpt, summary, outcome, markers, source, lines }: CastDigest,
   masked: readonly Masked[],
 ): string {
   const width = formatClock(lines.at(-1)?.time ?? 0).length;
@@ -21,6 +21,7 @@ export function toMarkdown(
   );
   const sections = [
     `# ${asText(title)}`,
+    excerpt && `${excerpt}.`,
     "## Summary",
     asText(summary),
     outcome && `CastOutcome: ${outcome}.`,

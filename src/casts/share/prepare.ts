@@ -2,6 +2,7 @@ import type { Context } from "../../core/context.js";
 import { WatchmateError } from "../../text/errors.js";
 import type { Recording } from "../format/recording.js";
 import { type Cut, cutPlayback } from "./cut.js";
+import { describeExcerpt } from "./describe.js";
 import { findLeak, maskPlayback } from "./mask.js";
 import { loadPlayback, withoutHiddenStrings } from "./playback.js";
 import { PrivateTexts } from "./private-texts.js";
@@ -33,6 +34,8 @@ export async function prepareCopy(recording: Recording, options: ShareOptions, c
   return {
     ...cut,
     original,
+    /** Which part of the recording the copy is, unless it is all of it. */
+    excerpt: describeExcerpt(from, to, original.seconds),
     /** The masked recording before it was cut, when masking changed it. */
     whole: changed ? whole : undefined,
     masked: sightings

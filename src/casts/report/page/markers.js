@@ -16,9 +16,11 @@ const markers = report.markers.map((marker) => {
     label,
   );
   const entry = { ...marker, tick, row: element("li", category, button) };
-  tick.onclick = button.onclick = (event) => {
+  button.onclick = () => jumpToMarker(entry);
+  tick.onclick = (event) => {
     event.stopPropagation();
-    jumpToMarker(entry);
+    // A click that comes from a key has no position.
+    jumpToMarker(event.detail === 0 ? entry : nearestMarker(entry, event.clientX));
   };
   byId("timeline").append(tick);
   byId("markers").append(entry.row);
@@ -32,6 +34,15 @@ for (const category of report.categories) {
     for (const { tick, row } of own) tick.hidden = row.hidden = !box.checked;
   };
   if (own.length > 0) byId("legend").append(element("label", category, box, ` ${category} ${own.length}`));
+}
+
+/** Ticks that are wide enough for a finger overlap, so a tap goes to the one whose middle is nearest. */
+function nearestMarker(tapped, x) {
+  const distance = ({ tick }) => {
+    const { left, width } = tick.getBoundingClientRect();
+    return tick.hidden ? Number.POSITIVE_INFINITY : Math.abs(left + width / 2 - x);
+  };
+  return markers.reduce((best, other) => (distance(other) < distance(best) - 1 ? other : best), tapped);
 }
 
 function jumpToMarker(marker) {

@@ -7,6 +7,7 @@ let isPlaying = false;
 let chosen = { at: -1 };
 let position = 0;
 let jumps = 0;
+let linkedAtMs = 0;
 
 function unpackRecording() {
   const bytes = Uint8Array.from(atob(report.recording), (character) => character.charCodeAt(0));
@@ -14,7 +15,8 @@ function unpackRecording() {
 }
 
 function createPlayer() {
-  const options = { fit: "both", preload: true, controls: true, speed: Number(byId("speed").value) };
+  const poster = `npt:${report.posterAt + DRAWN_SECONDS}`;
+  const options = { fit: "both", preload: true, controls: true, poster, speed: Number(byId("speed").value) };
   player = AsciinemaPlayer.create({ data: unpackRecording }, byId("player"), options);
   isPlaying = false;
   for (const name of ["playing", "pause", "ended"]) {
@@ -26,9 +28,9 @@ function createPlayer() {
 
 async function jumpTo(seconds, index, marker) {
   const at = Math.max(0, Math.min(seconds, report.duration));
-  history.replaceState(null, "", `#t=${Number(at.toFixed(3))}`);
   chosen = { at, index, marker };
   showPosition(at);
+  writeLink();
   jumps++;
   try {
     await player?.seek(at + DRAWN_SECONDS);
@@ -38,24 +40,38 @@ async function jumpTo(seconds, index, marker) {
 }
 
 function showPosition(seconds) {
-  position = seconds;
-  const { index, marker } = Math.abs(seconds - chosen.at) <= DRAWN_SECONDS * 2 ? chosen : {};
-  byId("playhead").style.left = percent(Math.min(seconds, report.duration));
-  followMarker(marker ?? markers.findLast(({ at }) => at <= seconds));
-  followLine(index ?? report.lines.findLastIndex(([at]) => at <= seconds));
+  const { at = seconds, index, marker } = Math.abs(seconds - chosen.at) <= DRAWN_SECONDS * 2 ? chosen : {};
+  position = Math.min(at, report.duration);
+  byId("playhead").style.left = percent(position);
+  followMarker(marker ?? markers.findLast((each) => each.at <= at));
+  followLine(index ?? lastLineAt(at));
+}
+
+const lastLineAt = (seconds) => report.lines.findLastIndex(([at]) => at <= seconds);
+const markerAt = (seconds) => markers.find(({ at }) => Math.abs(at - seconds) < 0.001);
+
+/** The address names the present moment. It also names the line, where the time alone would lead to another. */
+function writeLink() {
+  const seconds = Number(position.toFixed(3));
+  const isImplied = currentLine === (markerAt(seconds)?.index ?? lastLineAt(seconds));
+  const link = `#t=${seconds}${isImplied || currentLine < 0 ? "" : `&line=${currentLine + 1}`}`;
+  if (link === location.hash) return;
+  history.replaceState(null, "", link);
+  linkedAtMs = Date.now();
 }
 
 function followLink() {
-  const time = /^#t=([\d:.]+)s?$/.exec(location.hash)?.[1];
+  const [, time, line] = /^#t=([\d:.]+)s?(?:&line=(\d+))?$/.exec(location.hash) ?? [];
   const seconds = time?.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
-  const marker = markers.find(({ at }) => at === seconds);
-  if (seconds >= 0) jumpTo(seconds, marker?.index, marker);
+  if (!(seconds >= 0)) return;
+  if (report.lines[line - 1]) jumpTo(seconds, line - 1);
+  else jumpTo(seconds, markerAt(seconds)?.index, markerAt(seconds));
 }
 
 /** The keys work wherever the focus is. They are taken before the player or a focused button sees them. */
 function onKey(event) {
   if (![" ", "[", "]"].includes(event.key) || event.metaKey || event.target.matches("input[type=search]")) return;
-  if (event.key === " " && (!player || event.target.matches("input, select, summary"))) return;
+  if (event.key === " " && (!player || event.target.matches("input, summary"))) return;
   event.preventDefault();
   event.stopPropagation();
   if (event.type === "keyup") return;
@@ -68,7 +84,10 @@ if (report.recording) {
   createPlayer();
   setInterval(async () => {
     const seconds = await player.getCurrentTime();
-    if (jumps === 0) showPosition(seconds ?? 0);
+    if (jumps > 0) return;
+    showPosition(seconds ?? 0);
+    // Safari refuses more than three changes of the address a second.
+    if ((position > 0 || location.hash) && (!isPlaying || Date.now() - linkedAtMs > 1000)) writeLink();
   }, 200);
 } else byId("player").hidden = byId("speed-control").hidden = true;
 

@@ -5,6 +5,10 @@ const categoryAt = new Map(report.markers.map(({ index, category }) => [index, c
 /** The elements on the page, by the index of their line. */
 let shownLines = new Map();
 let currentLine = -1;
+/** The lines on which the search's matches start, and the one that the user is at. */
+let hits = [];
+let currentHit;
+let firstHit;
 
 // Search leaves blanks out, so that a phrase is found however it was wrapped.
 const squash = (text) => text.replace(/\s+/g, "").replace(/[^İ]+/g, (run) => run.toLowerCase());
@@ -19,6 +23,7 @@ function findMatches(wanted) {
     for (let from = at; from < at + wanted.length; from = start + squashedLines[index].length) {
       while (start + squashedLines[index].length <= from) start += squashedLines[index++].length;
       const range = [from - start, Math.min(at + wanted.length - start, squashedLines[index].length)];
+      if (from === at && hits.at(-1) !== index) hits.push(index);
       matches.set(index, [...(matches.get(index) ?? []), range]);
     }
   }
@@ -44,21 +49,25 @@ function lineElement(index, ranges) {
   const line = element("div", className, time, ...place, element("span", "", ...highlighted(text, ranges)));
   line.onclick = (event) => {
     event.preventDefault();
-    if (getSelection().isCollapsed) jumpTo(at, index);
+    if (!getSelection().isCollapsed) return;
+    if (hits.length > 0) currentHit = index;
+    jumpTo(at, index);
   };
   return line;
 }
 
-/** Shows the page of the lines that match the search which holds the match with this number. */
-function showLines(focus = 0) {
+/** Shows the lines that match the search, from the page that holds the line with this index. */
+function showLines(focusedLine = 0) {
   const wanted = squash(byId("search").value);
+  hits = [];
   const matches = wanted ? findMatches(wanted) : undefined;
   const found = [...(matches ?? report.lines).keys()];
+  const focus = Math.max(0, found.indexOf(focusedLine));
   const first = focus - (focus % PAGE_LINES);
   shownLines = new Map(
     found.slice(first, first + PAGE_LINES).map((index) => [index, lineElement(index, matches?.get(index))]),
   );
-  const link = (text, to) => Object.assign(element("button", "more", text), { onclick: () => showLines(to) });
+  const link = (text, to) => Object.assign(element("button", "more", text), { onclick: () => showLines(found[to]) });
   byId("transcript").replaceChildren(
     ...(first > 0 ? [link("Earlier lines", first - 1)] : []),
     ...shownLines.values(),
@@ -80,5 +89,20 @@ function followLine(index) {
   if (line && !searching) reveal(byId("transcript"), line);
 }
 
-byId("search").oninput = () => showLines();
+byId("search").oninput = ({ inputType }) => {
+  // Deleting the search letter by letter widens it, and must not lose the place.
+  const isWidened = inputType?.startsWith("delete") || byId("search").value.trim() === "";
+  if (!isWidened) currentHit = undefined;
+  showLines(isWidened ? (currentHit ?? firstHit ?? currentLine) : 0);
+  if (!isWidened) firstHit = hits[0];
+};
+byId("search").onkeydown = ({ key, shiftKey, isComposing }) => {
+  if (key !== "Enter" || isComposing || hits.length === 0) return;
+  currentHit = shiftKey
+    ? (hits.findLast((index) => index < currentHit) ?? hits.at(-1))
+    : (hits.find((index) => index > (currentHit ?? -1)) ?? hits[0]);
+  if (!shownLines.has(currentHit)) showLines(currentHit);
+  jumpTo(report.lines[currentHit][0], currentHit);
+  reveal(byId("transcript"), shownLines.get(currentHit));
+};
 showLines();
