@@ -17,7 +17,7 @@ import { appendAudit, callerFieldsOf } from "../store/audit.js";
 import { noteOwnerAnswer } from "../store/presence.js";
 import { cannotWrite } from "../text/errors.js";
 import { clip } from "../text/format.js";
-import { mapStrings, redact } from "../text/redact.js";
+import { mapStrings, masksShellSyntax, redact } from "../text/redact.js";
 import type { AgentRecord, Waiting } from "./model.js";
 import type { Look } from "./sight.js";
 
@@ -70,7 +70,7 @@ function detailsOf(request: ApprovalRequest, look: Look | undefined): RequestDet
     detail,
     risk: level,
     riskReason: reason,
-    whole: certainty !== "partial",
+    whole: certainty !== "partial" && !(action.kind === "command" && masksShellSyntax(request.subject)),
     actionKey: actionKeyOf(request),
     options: kind === "question" ? options.filter(({ raw }) => raw).map(({ label }) => label) : undefined,
   };

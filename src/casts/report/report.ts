@@ -36,12 +36,10 @@ export async function writeReport(request: ReportRequest, context: Context) {
   const paused = originalSeconds - copy.seconds >= 1 ? ` (${formatClock(originalSeconds)} with its pauses)` : "";
   const firstLine = lines[0]?.line ?? 1;
   const html = reportHtml(title, {
-    facts: `${excerpt ? `${excerpt} · ` : ""}${formatClock(copy.seconds)}${paused} · ${plural(markers.length, "marker")} ${source}`,
+    facts: `${excerpt ? `${excerpt} · Plays for ` : ""}${formatClock(copy.seconds)}${paused} · ${plural(markers.length, "marker")} ${source}`,
     summary,
     outcome,
     warning,
-    // A range opens on the screen as it stood, and a whole recording on its first text.
-    posterAt: request.from ? 0 : timeInCopy(lines[0]?.time ?? 0),
     duration: copy.seconds,
     categories: [...CATEGORIES, "other"],
     markers: markers.map(({ timestamp, label, category = "other", line = firstLine }) => ({

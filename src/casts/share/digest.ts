@@ -103,7 +103,7 @@ function summarize(markers: CastDigest["markers"]): string {
   const quoted = (label: string): string => `“${label.replace(/^(?:Asked|Finished|Answered): /, "")}”`;
   const sentences = [
     requests[0] && `The ${requests.length > 1 ? "first " : ""}request was ${quoted(requests[0].label)}.`,
-    ending ? `The last result was ${quoted(ending.label)}.` : "No result was found in the recording.",
+    ending ? `The last result was ${quoted(ending.label)}.` : "No result was found.",
     ending && !isLast && "A later request has no result.",
   ];
   return sentences.filter(Boolean).join(" ");

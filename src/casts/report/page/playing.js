@@ -15,7 +15,8 @@ function unpackRecording() {
 }
 
 function createPlayer() {
-  const poster = `npt:${report.posterAt + DRAWN_SECONDS}`;
+  // The poster draws the opening screen before anything is played.
+  const poster = `npt:${DRAWN_SECONDS}`;
   const options = { fit: "both", preload: true, controls: true, poster, speed: Number(byId("speed").value) };
   player = AsciinemaPlayer.create({ data: unpackRecording }, byId("player"), options);
   isPlaying = false;
@@ -87,7 +88,7 @@ if (report.recording) {
     if (jumps > 0) return;
     showPosition(seconds ?? 0);
     // Safari refuses more than three changes of the address a second.
-    if ((position > 0 || location.hash) && (!isPlaying || Date.now() - linkedAtMs > 1000)) writeLink();
+    if ((position > DRAWN_SECONDS * 2 || location.hash) && (!isPlaying || Date.now() - linkedAtMs > 1000)) writeLink();
   }, 200);
 } else byId("player").hidden = byId("speed-control").hidden = true;
 
