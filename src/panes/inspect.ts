@@ -161,5 +161,6 @@ async function withMore(seen: Inspection, more: Partial<Snapshot>, context: Pane
 function withoutParsing({ unreadable, obstacle, direct }: Pane): ScreenReading | undefined {
   if (direct) return unrecognised("It has no screen.");
   if (obstacle === "dead") return { state: "not_agent", reasoning: "The pane is dead: its program has exited." };
+  if (obstacle === "mirror") return { state: "not_agent", reasoning: "It shows a tmux session that is watched too." };
   return unreadable ? unrecognised(unreadable) : undefined;
 }

@@ -153,6 +153,20 @@ test.runIf(has("claude"))(
   },
 );
 
+test.runIf(has("claude"))("a yes to a plan grants no edits", async () => {
+  const { live, owner, open, settings, exists } = await plainStage("claude");
+  settings({ permissions: { defaultMode: "plan" } });
+  queueSteps(live, "Plan it", [
+    ({ raw }) => TOOLS.claude.write(/\/[\w/.-]+\/plans\/[\w-]+\.md/.exec(raw)[0], "# Coupons\n\n- add them\n"),
+    { tool: "ExitPlanMode", args: {} },
+    TOOLS.claude.write(path.join(live.project, "coupons.js"), "export {};\n"),
+  ]);
+  open("claude", "Plan it");
+  await owner.approve(await owner.itemAbout("# Coupons"));
+  await owner.itemAbout("coupons.js");
+  expect(exists("coupons.js")).toBe(false);
+});
+
 test.runIf(has("codex"))("a Codex thread whose terminal has closed gets no approval", async () => {
   const { live, shop, owner, open } = await plainStage("codex");
   queueSteps(live, "Commit it", [TOOLS.codex.runOutside("git commit --allow-empty -m Orphan")]);

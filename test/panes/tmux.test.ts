@@ -32,6 +32,21 @@ describe("reading", () => {
     });
   });
 
+  test("a pane that only shows another watched session is not a second agent", async () => {
+    const box = sandbox();
+    const { pane } = await replayPane(box, screen("claude/perm-bash-80x24"));
+    const attach = `unset TMUX; exec tmux -S ${box.env.WATCHMATE_TMUX_SOCKET} attach -t ${pane}`;
+    const mirror = await open(box, "-x", "80", "-y", "25", attach);
+    await expect.poll(() => box.tmux("capture-pane", "-p", "-t", mirror)).toContain("Do you want to proceed");
+    const verdicts = await Promise.all(
+      [pane, mirror].map(async (id) => (await inspectPane(id, await box.paneContext())).verdict),
+    );
+    expect(verdicts).toMatchObject([
+      { state: "blocked" },
+      { state: "not_agent", reasoning: expect.stringContaining("watched too") },
+    ]);
+  });
+
   test("locale: without one, odd folder names, titles and session names come through", async () => {
     const box = sandbox();
     const folder = path.dirname(box.write("é\tb\nc|d/file", ""));

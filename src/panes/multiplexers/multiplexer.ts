@@ -55,7 +55,8 @@ export interface Pane {
   direct?: DirectSession | undefined;
 }
 
-export type Obstacle = "dead" | "input_off" | "synchronized" | "copy_mode";
+/** A `mirror` shows another watched pane. Taken for an agent, it would get a second answer to each dialog. */
+export type Obstacle = "dead" | "mirror" | "input_off" | "synchronized" | "copy_mode";
 
 export interface Capture extends Pick<Snapshot, "cols" | "rows" | "cursor" | "alternate_screen" | "screen"> {
   /** The lines above the screen that were asked for. */

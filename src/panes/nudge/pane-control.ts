@@ -16,6 +16,7 @@ const FINISH_MS = 30_000;
 
 const OBSTACLES: Record<Obstacle, [string, string]> = {
   dead: ["is dead: its program has exited", "Ask the human to restart it."],
+  mirror: ["only shows a tmux session that is watched too", "Name the pane in that session."],
   input_off: ["has its input turned off", "The human can turn it on with: tmux select-pane -e"],
   synchronized: [
     "is synchronised, so its neighbours would get the same keys",

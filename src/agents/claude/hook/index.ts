@@ -24,6 +24,7 @@ const INERT_TOOLS = new Set([
 ]);
 /** In `plan` nothing should change, and in `dontAsk` the user has listed all that may run. */
 const APPROVING_MODES = new Set(["default", "acceptEdits", "auto"]);
+const ASKING_MODE = { type: "setMode", mode: "default", destination: "session" };
 const VERDICTS = { approve: "allow", ask: "ask", deny: "deny" };
 
 export const hook: AgentHook = {
@@ -105,8 +106,9 @@ function callOf(payload: Fields): DirectCall {
 function decisionOf(answer: DirectAnswer, { action, questions = [] }: DirectCall, payload: Fields): unknown {
   const input = fields(payload.tool_input);
   if (answer.effect === "deny") return { behavior: "deny", message: answer.message ?? "This was denied." };
-  // A bare allow leaves a plan or a question open.
-  if (answer.effect === "allow") return { behavior: "allow", updatedInput: action === "plan" ? input : undefined };
+  if (answer.effect === "allow" && action !== "plan") return { behavior: "allow" };
+  // A plan stays open without its input, and with no mode named it would switch to accepting every edit.
+  if (answer.effect === "allow") return { behavior: "allow", updatedInput: input, updatedPermissions: [ASKING_MODE] };
   const answers = Object.fromEntries(questions.map((question, at) => [question.text, answer.answers[at]]));
   return { behavior: "allow", updatedInput: { ...input, answers } };
 }

@@ -20,6 +20,7 @@ const FIELDS = [
   "pane_in_mode",
   "pane_synchronized",
   "pane_tty",
+  "session_attached_list",
   "window_activity",
   "socket_path",
   "pid",
@@ -28,10 +29,17 @@ const FIELDS = [
 
 type Fields = Record<(typeof FIELDS)[number], string>;
 
+interface Listing {
+  panes: Pane[];
+  clientTerminals: string[];
+}
+
 /** The panes of the first server under their own ids, and those of `tmux_sockets` under `NAME/%3`. */
 export async function list(multiplexer: Multiplexer, context: Context, processes: ProcessTable): Promise<Pane[]> {
   const servers = await watchedServers(processes, context);
-  const lists = await Promise.all(servers.map(({ flags }) => listServer(multiplexer, flags, context)));
+  const listings = await Promise.all(servers.map(({ flags }) => listServer(multiplexer, flags, context)));
+  const lists = listings.map(({ panes }) => panes);
+  const clients = new Set(listings.flatMap(({ clientTerminals }) => clientTerminals));
   return lists.flatMap((panes, at) => {
     const prefix = at === 0 ? "" : `${servers[at]?.name}/`;
     // One server may be named twice, as when the caller runs in one of the listed ones.
@@ -40,34 +48,37 @@ export async function list(multiplexer: Multiplexer, context: Context, processes
       ...pane,
       id: prefix + pane.id,
       location: prefix + pane.location,
+      obstacle: pane.terminal && clients.has(pane.terminal) ? "mirror" : pane.obstacle,
       aliases: [...new Set([...pane.aliases, ...pane.aliases.map((alias) => prefix + alias)])],
     }));
   });
 }
 
-async function listServer(multiplexer: Multiplexer, flags: readonly string[], context: Context): Promise<Pane[]> {
+async function listServer(multiplexer: Multiplexer, flags: readonly string[], context: Context): Promise<Listing> {
   // A title or a folder's name may hold any delimiter that could be guessed.
   const delimiter = `|${randomUUID().slice(0, 8)}|`;
   const format = FIELDS.map((field) => `#{${field}}${delimiter}`).join("");
   const result = await runTmux(flags, ["list-panes", "-a", "-F", format], context);
   if (result.exitCode !== 0) {
-    if (isServerAbsent(result)) return [];
+    if (isServerAbsent(result)) return { panes: [], clientTerminals: [] };
     throw tmuxFailure(result);
   }
   // tmux 3.4 alone prints a backslash before what looks like a variable.
   const escapes = result.stdout.endsWith(`${delimiter}3.4${delimiter}\n`);
   const values = (escapes ? result.stdout.replace(/\\(?=\$[A-Za-z_{])/g, "") : result.stdout).split(delimiter);
   const panes = new Map<string, Pane>();
+  const clientTerminals: string[] = [];
   for (let at = 0; at + FIELDS.length < values.length; at += FIELDS.length) {
     const fields = Object.fromEntries(FIELDS.map((field, offset) => [field, values[at + offset]])) as Fields;
     const pane = paneOf(fields, multiplexer, context, flags[0] === "-S" ? flags[1] : undefined);
+    clientTerminals.push(...fields.session_attached_list.split(","));
     // Grouped sessions list the same pane once each.
     const seen = panes.get(pane.id);
     seen?.sessions.push(...pane.sessions);
     seen?.aliases.push(...pane.aliases);
     if (!seen && /^%\d+$/.test(pane.id)) panes.set(pane.id, pane);
   }
-  return [...panes.values()];
+  return { panes: [...panes.values()], clientTerminals };
 }
 
 function paneOf(fields: Fields, multiplexer: Multiplexer, { env }: Context, socket: string | undefined): Pane {
