@@ -95,7 +95,7 @@ export const searchSessions = defineTool({
       const origin = session
         ? ""
         : `${label(match.session)} (${[match.agent, project ? "" : label(match.cwd ?? "")].filter(Boolean).join(", ")}) `;
-      return `${view.style.dim(origin + renderSource(match))}\n  ${match.text}`;
+      return `${view.style.dim(origin + renderSource(match) + (match.reply_to ? `, the reply to L${match.reply_to}` : ""))}\n  ${match.text}`;
     });
     const lines = `${Math.max(1, best.line - LINES_AROUND)}-${best.line + LINES_AROUND}`;
     const tools = best.subagent || best.role === "tool" || best.via === "summary" || undefined;

@@ -8,6 +8,6 @@ export { type HandoffOptions, handoff } from "./handoff.js";
 export { lastReply, type TurnEnd, turnEndOf } from "./last-reply.js";
 export { logFolder } from "./sources.js";
 export { type SessionActivity, sessionActivity } from "./state/activity.js";
-export { describeUsage, type Usage } from "./state/usage.js";
+export { describeUsage, type SessionUsage } from "./state/usage.js";
 export { loggedCalls, type PastCall } from "./turns/logged-calls.js";
 export { turnOf } from "./turns/turn.js";

@@ -1,6 +1,6 @@
 import type { Context } from "../core/context.js";
 import { sha256 } from "../text/format.js";
-import { type CallStep, isMessage, type Session, type ShownMessage, type Step, showMessage } from "./model.js";
+import { type CallStep, isMessage, type LogStep, type Session, type ShownMessage, showMessage } from "./model.js";
 import { takeBytes, withLog } from "./reading/reader.js";
 import { todosIn } from "./state/todos.js";
 
@@ -36,7 +36,7 @@ export async function turnEndOf(session: Session, context: Context): Promise<Tur
   };
 }
 
-export function replyIn(steps: readonly Step[]): ShownMessage | undefined {
+export function replyIn(steps: readonly LogStep[]): ShownMessage | undefined {
   const end = steps.findLastIndex((step) => step.role !== "tool");
   // One reply can be spread over several records.
   const parts = steps.slice(steps.findLastIndex((step, at) => at <= end && step.role !== "assistant") + 1, end + 1);
@@ -44,7 +44,7 @@ export function replyIn(steps: readonly Step[]): ShownMessage | undefined {
 }
 
 /** The newest steps of the session's own conversation, by time. */
-function latestSteps(session: Session, context: Context): Promise<Step[]> {
+function latestSteps(session: Session, context: Context): Promise<LogStep[]> {
   return withLog(session, context, async (log) => {
     const { steps } = await log.load(
       takeBytes(
@@ -56,7 +56,7 @@ function latestSteps(session: Session, context: Context): Promise<Step[]> {
   });
 }
 
-export function ownConversation(steps: readonly Step[]): Step[] {
+export function ownConversation(steps: readonly LogStep[]): LogStep[] {
   return steps
     .filter((step) => (isMessage(step) || (step.role === "tool" && !step.sidechain)) && step.mark !== "rewound")
     .sort((a, b) => a.timeMs - b.timeMs);

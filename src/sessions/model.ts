@@ -1,21 +1,25 @@
-import type { Mark, Outcome, Signal, Speech, TodoUpdate } from "../agents/kit/log-entry.js";
+import type { CallOutcome, Mark, Signal, Speech, TodoUpdate } from "../agents/kit/log-entry.js";
 
 export type { Session } from "../agents/kit/session.js";
 
-export interface FileUse {
+export interface TouchedFile {
   path: string;
   action: "edited" | "deleted" | "read";
+  /** `git add` names it, which shows that it was edited at some time before. */
+  staged?: true | undefined;
 }
 
 /** A call as it is kept: bounded and redacted. */
 export interface ToolCall extends Pick<Speech, "key" | "sidechain" | "fallback" | "mark" | "branch"> {
   role: "tool";
   text: string;
-  files: FileUse[];
+  files: TouchedFile[];
   /** Absent where the log says neither that it waits nor how it went. */
-  status?: Outcome | "pending" | undefined;
+  status?: CallOutcome | "pending" | undefined;
   /** A command's whole line, with its line breaks. */
   command?: string | undefined;
+  /** Where a command ran, if the log says so. */
+  cwd?: string | undefined;
   /** The start and the end of a command's output, or of an error. */
   output?: string | undefined;
   /** The line on which its result stands. */
@@ -33,13 +37,13 @@ export interface Position {
   timeMs: number;
 }
 
-export type Entry = (Speech | ToolCall | Signal) & Position;
-export type Message = Speech & Position;
+export type LogEntry = (Speech | ToolCall | Signal) & Position;
+export type LogMessage = Speech & Position;
 export type CallStep = ToolCall & Position;
-export type Step = Message | CallStep;
+export type LogStep = LogMessage | CallStep;
 
 export interface Decoded {
-  entries: Entry[];
+  entries: LogEntry[];
   /** Lines that were not a JSON record, unfinished or too long. */
   skipped: number;
 }
@@ -59,11 +63,11 @@ export function isSpeech<T extends { role: string }>(item: T): item is T & Speec
 }
 
 /** Part of the session's own conversation: neither a compaction's summary nor said by a subagent that is logged inline. */
-export function isMessage(step: Step): step is Message {
+export function isMessage(step: LogStep): step is LogMessage {
   return isSpeech(step) && !step.sidechain && step.via !== "summary";
 }
 
-export function messagesOf(steps: readonly Step[]): Message[] {
+export function messagesOf(steps: readonly LogStep[]): LogMessage[] {
   return steps.filter(isMessage);
 }
 
@@ -73,7 +77,7 @@ export function didNotRun({ status }: ToolCall): boolean {
 
 /** A message or tool call as tools return it, and as topic links store it. */
 export interface ShownMessage {
-  role: Step["role"];
+  role: LogStep["role"];
   text: string;
   line: number;
   time: string;
@@ -84,7 +88,7 @@ export interface ShownMessage {
   error?: string | undefined;
 }
 
-export function showMessage(step: Step): ShownMessage {
+export function showMessage(step: LogStep): ShownMessage {
   const { role, text, line, timeMs, mark, sidechain } = step;
   const shown = { role, text, line, time: new Date(timeMs).toISOString(), subagent: sidechain || undefined };
   if (step.role !== "tool") return { ...shown, via: step.via, mark };

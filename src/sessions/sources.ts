@@ -1,5 +1,5 @@
 import { agentNamed, agentsWith } from "../agents/index.js";
-import type { LogSource, Place } from "../agents/kit/log-source.js";
+import type { LogLocation, LogSource } from "../agents/kit/log-source.js";
 
 const loaded = new Map<string, Promise<LogSource>>();
 
@@ -24,6 +24,6 @@ export async function sourcesOf(only?: string): Promise<{ agent: string; source:
 }
 
 /** Where an agent usually writes its session logs. */
-export async function logFolder(agent: string, place: Place): Promise<string | undefined> {
+export async function logFolder(agent: string, place: LogLocation): Promise<string | undefined> {
   return (await sourceOf(agent))?.folders(place)[0];
 }

@@ -17,6 +17,14 @@ export function clip(text: string, maxChars: number): string {
     .trimEnd()}…`;
 }
 
+/** At most `maxChars` characters. A cut takes the middle, and leaves ` … ` in its place. Redact first, as for `clip`. */
+export function cutMiddle(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  const endChars = Math.max(1, Math.floor(maxChars * 0.4));
+  const start = text.slice(0, Math.max(0, maxChars - endChars - 3)).replace(/\s\S{0,12}$|[\ud800-\udbff]$/, "");
+  return `${start} … ${text.slice(-endChars).replace(/^\S{0,12}\s|^[\udc00-\udfff]/, "")}`;
+}
+
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }

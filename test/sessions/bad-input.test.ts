@@ -3,7 +3,7 @@ import { execa } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decode } from "../../src/agents/opencode/logs/records.js";
-import { weighMessage } from "../../src/sessions/context/weigh-message.js";
+import { indexByForm } from "../../src/sessions/context/quotes.js";
 import { entriesOf } from "../../src/sessions/reading/entries.js";
 import { claude, codex, fixture, jsonl, logHome, zstdFrame } from "./logs.js";
 
@@ -191,12 +191,12 @@ test("fuzz: a quotation is short, and holds no word that was not said", () => {
     fc.lorem({ maxCount: 120 }),
     fc.constantFrom("\n", "\n- ", "\n## ", ". ", "```", "**", " never ", ":\n", "。"),
   );
-  const property = fc.property(fc.array(piece), fc.constantFrom("user", "assistant"), (pieces, role) => {
+  const property = fc.property(fc.array(piece), (pieces) => {
     const text = pieces.join("");
     const letters = (words) => words.replace(/[^a-z]/g, "");
-    for (const sentence of weighMessage({ role, text, line: 1, timeMs: 0 }, {})) {
-      expect(sentence.text.length).toBeLessThanOrEqual(400);
-      expect(letters(text)).toContain(letters(sentence.text));
+    for (const quote of Object.values(indexByForm([], [{ role: "user", text, line: 1, timeMs: 0 }])).flat()) {
+      expect(quote.text.length).toBeLessThanOrEqual(400);
+      for (const part of quote.text.split(" … ")) expect(letters(text)).toContain(letters(part));
     }
   });
   fc.assert(property);

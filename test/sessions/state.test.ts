@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { sessionsAt } from "../../src/sessions/discovery/catalog.js";
 import { handoff, sessionActivity } from "../../src/sessions/index.js";
@@ -43,7 +44,7 @@ test("todos, the last check, the branch, commits and what came after them", asyn
     branch: "invoices",
     commits: [{ hash: "1a2b3c4", subject: "Parse", pushed: true }],
     uncommitted: ["/work/shop/validate.js"],
-    last_check: { command: "CI=1 npm test | tail", outcome: "failed", error: "expected 7, got 9 / 1 failed" },
+    last_check: { command: "npm test", outcome: "failed", error: "expected 7, got 9 / 1 failed" },
     other_checks: [{ command: "npm run lint", outcome: "passed" }],
     failed: [{ command: "docker compose up", error: "permission denied" }],
   });
@@ -145,16 +146,80 @@ test("a failure that the human pasted stands beside a check that passed, until t
   expect(later.state.pasted_failure).toBeUndefined();
 });
 
-test("a quoted question does not end its sentence, and neither a slash command nor a stray word is a choice", async () => {
+const stateOf = async (records, cwd = "/work/shop") => {
   const home = await logHome();
-  const { goals, decisions } = await contextOf(
-    home,
-    home.log([
-      claude.user('Write a "why this?" page for the shop.\nno'),
-      claude.says("Shall I add a picture?", 1),
-      claude.user("<command-name>/review</command-name>\n<command-args>cart</command-args>", 2),
-    ]),
-  );
-  expect(goals.map(({ text }) => text)).toEqual(['Write a "why this?" page for the shop.', "/review cart"]);
-  expect(decisions).toEqual([]);
+  return (await contextOf(home, home.claudeLog("s", [claude.user("Go"), ...records], cwd))).state;
+};
+const commit = (hash, subject, options = "") =>
+  runs(`git commit ${options} -m "${subject}"`, `[work ${hash}] ${subject}`);
+
+test.each([
+  ["a reset", runs("git reset --hard HEAD~1"), ["aaa1111"]],
+  ["a reset to a commit", runs("git reset aaa1111"), ["aaa1111"]],
+  ["a reset of a file", runs("git reset HEAD~1 -- cart.js"), ["aaa1111", "bbb2222"]],
+  ["an amendment", commit("ccc3333", "Two", "--amend"), ["aaa1111", "ccc3333"]],
+  ["a squash", runs("git reset --soft HEAD~2 && git commit -m All", "[work ccc3333] All"), ["ccc3333"]],
+  [
+    "a move to a new branch",
+    [
+      ...runs("git branch new && git reset --hard HEAD~2 && git checkout new"),
+      ...runs("git commit --amend", "[new ccc3333] Two"),
+    ],
+    ["aaa1111", "ccc3333"],
+  ],
+  ["a rebase", runs("git rebase main"), [undefined, undefined]],
+  [
+    "a reset of another branch",
+    [...runs("git switch main"), ...runs("git reset --hard HEAD~1")],
+    ["aaa1111", "bbb2222"],
+  ],
+  ["a commit elsewhere", runs("cd ../docs && git commit -m X", "[main ddd4444] X"), ["aaa1111", "bbb2222"]],
+  [
+    "a commit in the project",
+    runs("git -C /work/shop commit -m X", "[work ddd4444] X"),
+    ["aaa1111", "bbb2222", "ddd4444"],
+  ],
+])("the commits after %s", async (_, records, hashes) => {
+  const { commits } = await stateOf([...commit("aaa1111", "One"), ...commit("bbb2222", "Two"), ...records]);
+  expect(commits.map(({ hash }) => hash)).toEqual(hashes);
+});
+
+test("a commit that was dropped outside the session is not listed", async () => {
+  const home = await logHome();
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@example.com", ...args], {
+      cwd: home.home,
+      env: home.env,
+    });
+  git("init", "-q");
+  const [kept, dropped] = ["One", "Two"].map((subject) => {
+    git("commit", "--allow-empty", "-qm", subject);
+    return git("rev-parse", "--short", "HEAD").toString().trim();
+  });
+  git("reset", "-q", "HEAD~1");
+  const { commits } = await stateOf([...commit(kept, "One"), ...commit(dropped, "Two")], home.home);
+  expect(commits).toMatchObject([{ hash: kept }]);
+});
+
+test.each([
+  ["npm test && git push", "4 passed\nfatal: no remote", true, "unknown"],
+  ["npm test | grep fail", "Exit code 1", true, "unknown"],
+  ["npm test", "Exit code 143", true, "unknown"],
+  ["npm test", "Command running in background with ID: b1", false, "unknown"],
+  ["cat a | sort > b; npm test 2>&1", "", false, "passed"],
+  ["cd web && npm test", "Exit code 1", true, "failed"],
+])("the check in %s, which printed %j", async (command, output, failed, outcome) => {
+  expect((await stateOf(runs(command, output, 1, failed))).last_check).toMatchObject({ command: "npm test", outcome });
+});
+
+test("staging and a note outside the project outdate no check, and a look or a refusal is no failure", async () => {
+  const state = await stateOf([
+    ...runs("npm test"),
+    ...runs("git add cart.js"),
+    ...uses("Write", { file_path: "/home/dev/notes.md", content: "" }),
+    ...runs("cd /work/other && npm test", "1 failed", 40, true),
+    ...runs("gh pr view", "no pull requests found", 40, true),
+    ...runs("./deploy", "<tool_use_error>Blocked</tool_use_error>", 40, true),
+  ]);
+  expect([state.last_check, state.failed]).toEqual([{ command: "npm test", outcome: "passed", line: 2 }, undefined]);
 });

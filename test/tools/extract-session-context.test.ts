@@ -44,32 +44,53 @@ test("the window is by time, and is widened only when it holds too few", async (
   expect(await home.text(TOOL, { session, until: at(-1) })).toContain("The session starts later");
 });
 
-test("sentences are filed by what they do", async () => {
+test("a refused proposal is no decision, and the reversal reads in order", async () => {
   const home = await logHome();
   const session = home.log([
-    claude.user("Add a refund endpoint. Never log card numbers. Let's go with Postgres for the ledger."),
-    claude.says(
-      "Let me check the existing routes first. The other handlers follow the same pattern of one file a route.",
-      1,
+    claude.user("Add a refund endpoint. Never log card numbers. I don't know the gateway."),
+    claude.says("I chose Redis rather than Postgres, because it must not block.", 1),
+    claude.user("No, Postgres. Why do they always time out?", 2),
+    claude.calls("a", "ExitPlanMode", { plan: "# Refunds by mail" }, 3),
+    claude.result(
+      "a",
+      "The user doesn't want to proceed. To tell you how to proceed, the user said:\nUse a queue.",
+      3,
+      { is_error: true },
     ),
-    claude.says("I'll store amounts as integers rather than floats. The gateway does not support partial refunds.", 2),
-    claude.user("ok", 3),
+    claude.calls("b", "ExitPlanMode", { plan: "# Refunds by queue" }, 4),
+    claude.result("b", "User has approved your plan.", 4),
+    claude.calls("c", "Bash", { command: "cd api && npm test -- refunds" }, 5),
+    claude.result("c", "", 5),
   ]);
   const data = await home.data(TOOL, { session });
-  expect(texts(data.goals)).toEqual(["Add a refund endpoint. … Let's go with Postgres for the ledger."]);
-  expect(texts(data.decisions)).toEqual([
-    "Let's go with Postgres for the ledger.",
-    "I'll store amounts as integers rather than floats.",
-  ]);
-  expect(texts(data.constraints)).toEqual(["Never log card numbers.", "The gateway does not support partial refunds."]);
-  expect(data.patterns).toEqual([
-    {
-      speaker: "assistant",
-      line: 2,
-      time: at(1),
-      text: "The other handlers follow the same pattern of one file a route.",
-    },
-  ]);
+  expect(texts(data.decisions)).toEqual(["Turned down the plan: Use a queue.", "Approved the plan: Refunds by queue"]);
+  expect(texts(data.constraints)).toEqual(["Never log card numbers."]);
+  expect(texts(data.patterns)).toEqual(["Checked with `npm test`"]);
+  expect(await home.text(TOOL, { session })).toMatch(/## Recent messages\n.*refund.*\n.*Redis.*\n.*No, Postgres/);
+});
+
+test.each([
+  ["Is ours like theirs?\n\n# Their rules\n\n- Always use tabs.", []],
+  ["They write:\n\nNever commit on a Friday.", []],
+  ['The log says "never retry, always fail".', []],
+  ["My rules:\n- never push\n- keep it short", ["never push"]],
+  [
+    "Never show the customer's id in the menu, and not in the\nfooter either.",
+    ["Never show the customer's id in the menu, and not in the footer either."],
+  ],
+])("the rules in %j", async (prompt, rules) => {
+  const home = await logHome();
+  expect(texts((await home.data(TOOL, { session: home.log([claude.user(prompt)]) })).constraints)).toEqual(rules);
+});
+
+test.each([
+  ["Shall I keep it or drop it?", "yes"],
+  ["Shall I add a picture?", "fix the footer"],
+  ["1. Parse\n2. Store\nThen:\n1. Test\n2. Ship\nThat is all. It is ready. Tell me.", "2"],
+])("after %j, %j is no decision", async (reply, prompt) => {
+  const home = await logHome();
+  const session = home.log([claude.says(reply), claude.user(prompt, 1)]);
+  expect((await home.data(TOOL, { session })).decisions).toEqual([]);
 });
 
 test("the words around pasted output are the goal, and the output is not", async () => {
@@ -96,7 +117,7 @@ test("a rule from before the window is given as earlier, unless it was taken bac
     claude.user("Add tax.", 50),
   ]);
   const { constraints } = await home.data(TOOL, { session, min_messages: 1 });
-  expect(constraints).toMatchObject([{ text: "Never push to origin.", earlier: true, line: 1 }, { line: 4 }]);
+  expect(constraints).toMatchObject([{ text: "Never push to origin.", earlier: true, line: 1 }]);
 });
 
 test("the human's words come first in the budget, and any size is kept without a cut", async () => {
@@ -114,10 +135,12 @@ test("the human's words come first in the budget, and any size is kept without a
   for (const max_chars of [1000, 2000, 5000, 12_000]) {
     const text = await home.text(TOOL, { session, max_chars });
     expect(text).not.toContain("[Cut from");
-    expect(text).toContain("more not shown");
+    expect(text.includes("more not shown")).toBe(max_chars <= 2000);
     if (max_chars > 1000) for (let turn = 0; turn < 12; turn++) expect(text).toContain(`Build feature number ${turn}.`);
   }
-  expect((await home.data(TOOL, { session })).decisions).toHaveLength(15);
+  const replies = texts((await home.data(TOOL, { session }, { maxChars: 8000 })).messages).filter((_, at) => at % 2);
+  expect(replies[0]).toMatch(/^I chose design 0\.0 .* … .*0\.11 rather than the other, because it must not block\.$/s);
+  expect(replies[0].length).toBeLessThan(replies[10].length);
 });
 
 test("the task decides which context is kept", async () => {
@@ -126,9 +149,9 @@ test("the task decides which context is kept", async () => {
     claude.says(`I chose layout ${turn} rather than a grid for the page.`, 41),
   );
   const session = home.log([claude.says("I chose Postgres rather than files for the ledger.", 40), ...others]);
-  const decisions = async (task) => texts((await home.data(TOOL, { session, task })).decisions).join();
-  expect(await decisions(undefined)).not.toContain("Postgres");
-  expect(await decisions("Write the ledger migration for Postgres")).toContain("Postgres");
+  const shown = (task) => home.text(TOOL, { session, task, max_chars: 3000 });
+  expect(await shown("Write the docs")).not.toContain("rather than files");
+  expect(await shown("Write the ledger migration for Postgres")).toContain("rather than files");
 });
 
 test("secrets are masked before a quotation is cut, and a log cannot break out of its fence", async () => {
@@ -142,7 +165,7 @@ test("secrets are masked before a quotation is cut, and a log cannot break out o
   expect(text.match(/^`{3,}/gm)).toEqual(["````", "````"]);
 });
 
-test("the opening request and the human's earlier choices are shown, each sentence once", async () => {
+test("the opening request and the human's earlier choices are shown", async () => {
   const home = await logHome();
   const session = home.log([
     claude.user("Build a PDF exporter.", 0),
@@ -157,17 +180,12 @@ test("the opening request and the human's earlier choices are shown, each senten
   ]);
   const args = { session, min_messages: 1 };
   const data = await home.data(TOOL, args);
-  expect(texts(data.goals)).toEqual([
-    "Build a PDF exporter.",
-    "Nur metrische Einheiten.",
-    "Add a footer, but never use colour.",
-  ]);
-  expect(texts(data.decisions)).toEqual(["Which rounding? → B (B: half even)", "Shall I keep the old format? → はい"]);
-  expect([data.constraints, data.patterns]).toMatchObject([[{ line: 7, repeated: true }], []]);
+  expect(texts(data.goals)).toEqual(["Build a PDF exporter.", "Add a footer, but never use colour."]);
+  expect(texts(data.decisions)).toEqual(["Which rounding? → B (B: half even)"]);
+  expect([data.constraints, data.patterns]).toMatchObject([[{ line: 7 }], []]);
   const text = await home.text(TOOL, args);
-  expect(text.split("never use colour")).toHaveLength(2);
+  expect(text).toMatch(/old format\?\n.*はい\n.*Nur metrische/);
   expect(text).toContain("FAIL: TestLedger");
-  expect(text).not.toContain("Let me check");
 });
 
 test("a Codex answer comes with its question, and a request that was resumed is not interrupted", async () => {

@@ -20,7 +20,7 @@ export function textParts(content: unknown): string[] {
 export function parseRecord(json: string): Fields | undefined {
   // Most text that is no record is turned away here, since a thrown error costs far more than a parse.
   const trimmed = json.trim();
-  const value = trimmed.startsWith("{") && trimmed.endsWith("}") ? parseJson(trimmed) : undefined;
+  const value = /^\{\s*["}]/.test(trimmed) && trimmed.endsWith("}") ? parseJson(trimmed) : undefined;
   return isObject(value) ? value : undefined;
 }
 

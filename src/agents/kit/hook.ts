@@ -2,7 +2,7 @@
 import type { Host } from "../../core/context.js";
 import type { Environment } from "../../system/process.js";
 import type { DirectAnswer, DirectCall } from "./direct.js";
-import type { Outcome } from "./log-entry.js";
+import type { CallOutcome } from "./log-entry.js";
 import type { LoggedCall } from "./logged-turn.js";
 
 /** Who runs the hook. */
@@ -40,7 +40,7 @@ export type HookEvent = { caller: HookCaller } & (
   | { type: "turn_failed" }
 );
 
-export type RecentCall = Pick<LoggedCall, "id" | "action" | "subject"> & { outcome: Outcome | undefined };
+export type RecentCall = Pick<LoggedCall, "id" | "action" | "subject"> & { outcome: CallOutcome | undefined };
 
 export interface AgentHook {
   /** Undefined for an event or a tool that is none of watchmate's business. */

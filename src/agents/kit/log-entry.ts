@@ -4,9 +4,9 @@ import type { Ending, LoggedCall } from "./logged-turn.js";
 /** Why a message may not stand as it reads. An inherited one was copied from the session that this one forked from. */
 export type Mark = "interrupted" | "withdrawn" | "rewound" | "inherited";
 
-export type Outcome = "ok" | "failed" | "denied";
+export type CallOutcome = "ok" | "failed" | "denied";
 
-interface Item {
+interface DraftMarks {
   /** Items with the same key are one item, written again. */
   key?: string | undefined;
   /** Part of a subagent's conversation. */
@@ -18,7 +18,7 @@ interface Item {
   branch?: string | undefined;
 }
 
-export interface Speech extends Item {
+export interface Speech extends DraftMarks {
   /** `parent` is the agent that gave a subagent its task, and `supervisor` one that typed into this agent's pane. */
   role: "user" | "assistant" | "parent" | "supervisor";
   text: string;
@@ -26,6 +26,8 @@ export interface Speech extends Item {
   via?: "command" | "queued" | "rejection" | "answer" | "plan" | "summary" | undefined;
   /** The record that a prompt continues from. A second prompt from the same one is a rewind. */
   follows?: string | undefined;
+  /** For a plan: `ok` when it was approved. */
+  outcome?: CallOutcome | undefined;
   /** The call that this answers, where the answer names its questions only by their ids. */
   answersCall?: string | undefined;
 }
@@ -42,7 +44,7 @@ export interface TodoUpdate {
   items: Todo[];
 }
 
-export interface CallDraft extends Item {
+export interface CallDraft extends DraftMarks {
   role: "tool";
   call: LoggedCall;
   /** What to show after the tool's name when the call has neither a command nor changed files. */
@@ -57,7 +59,7 @@ export interface CallDraft extends Item {
 interface CallResult {
   kind: "result";
   id: string;
-  outcome: Outcome;
+  outcome: CallOutcome;
   /** Given for commands and for failures. */
   output: string;
   /** Where the next command will run. */
@@ -77,7 +79,7 @@ export interface UsageLimit {
 }
 
 /** Something that changes how other items are read, or that tells how the turn stands. */
-export type Signal = Item & { role: "signal" } & (
+export type Signal = DraftMarks & { role: "signal" } & (
     | { kind: "turn_start"; id?: string | undefined }
     /** The model begins a reply, so every call of its earlier replies is over. */
     | { kind: "reply_start"; id: string }
@@ -101,6 +103,10 @@ export type Signal = Item & { role: "signal" } & (
     /** A program that makes calls, each of which is logged only when it is over. */
     | { kind: "script"; id: string; calls: () => LoggedCall[] }
     | { kind: "rewind_to"; target: string }
+    /** A record of a log that is a tree. Without a `parent` it follows the record before it, and with null it is a root. */
+    | { kind: "node"; id: string; parent: string | null | undefined }
+    /** The oldest queued prompt is sent as a record of its own or read in mid-turn, or all of them are taken back. */
+    | { kind: "queue"; change: "sent" | "read" | "taken_back" }
     | { kind: "rollback"; turns: number }
     /** The records that follow at once are copies: of this session's own, or of the one that it forked from. */
     | { kind: "replay" }
@@ -118,6 +124,6 @@ export function turnEnd(ending: Exclude<Ending, "asked">, error?: string): Signa
   return { role: "signal", kind: "turn_end", ending, error };
 }
 
-export function callResult(id: string, outcome: Outcome, output = ""): Signal & { kind: "result" } {
+export function callResult(id: string, outcome: CallOutcome, output = ""): Signal & { kind: "result" } {
   return { role: "signal", kind: "result", id, outcome, output };
 }

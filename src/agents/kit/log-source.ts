@@ -5,12 +5,12 @@ import type { Draft } from "./log-entry.js";
 import type { LoggedCall } from "./logged-turn.js";
 import type { RunningAgent, Session, SessionHeader } from "./session.js";
 
-export type Place = Pick<Host, "env" | "home" | "cwd">;
+export type LogLocation = Pick<Host, "env" | "home" | "cwd">;
 
 /** All that is known of one agent's session logs. It has `files`, a `database`, or both. */
 export interface LogSource {
   /** Where its logs lie, after its home variable. The usual folder comes first. */
-  folders(place: Place): string[];
+  folders(place: LogLocation): string[];
   layout: Layout;
   files?: FileFormat;
   database?: DatabaseFormat;
@@ -32,7 +32,7 @@ export interface LogSource {
   subagentFolders?(session: Session, atMs: number): string[];
 
   /** The names that the agent keeps for its sessions outside their logs, by id. */
-  titles?(place: Place): Promise<Map<string, string>>;
+  titles?(place: LogLocation): Promise<Map<string, string>>;
   /** The sessions that a running agent's processes or title point to. Undefined leaves it to the screen. */
   sessionsOf?(running: RunningAgent, lookup: SessionLookup): Promise<Session[] | undefined>;
   /** The calling session as this call's metadata names it. It outranks what any process inherited. */

@@ -6,14 +6,14 @@ import { readProcessTableSync } from "../../system/process-table.js";
 import { decodeText } from "../../text/decode.js";
 import { errorCode } from "../../text/errors.js";
 import { parseRecord, text } from "./fields.js";
-import type { Place } from "./log-source.js";
+import type { LogLocation } from "./log-source.js";
 
 const MAX_SIDE_FILE_BYTES = 16 * 1024 * 1024;
 /** When a process started, as Linux counts it. The id of the boot may stand in front. */
 const START_TICKS = /^(?:[\da-f-]{36}:)?(\d+)$/;
 
 /** An agent's own folder: the one that its variable names, or else this one under the home folder. */
-export function agentFolder(place: Place, variable: string, underHome: string): string {
+export function agentFolder(place: LogLocation, variable: string, underHome: string): string {
   const moved = place.env[variable];
   return moved ? resolvePath(moved, place) : path.join(place.home, underHome);
 }

@@ -1,8 +1,8 @@
 import path from "node:path";
-import { didNotRun, type FileUse, type Step } from "../model.js";
+import { didNotRun, type LogStep, type TouchedFile } from "../model.js";
 import { isoTime } from "../time.js";
 
-export interface ActiveFile extends FileUse {
+export interface ActiveFile extends TouchedFile {
   /** Where it was last edited, or if never edited, last read. */
   line: number;
   time: string;
@@ -11,7 +11,7 @@ export interface ActiveFile extends FileUse {
 }
 
 /** The files that tool calls edited, then those that they only read; the most recent first. Deleted ones are left out. */
-export function activeFiles(steps: readonly Step[], cwd: string | undefined): ActiveFile[] {
+export function activeFiles(steps: readonly LogStep[], cwd: string | undefined): ActiveFile[] {
   const files = new Map<string, ActiveFile>();
   for (const step of steps) {
     if (step.role !== "tool" || didNotRun(step)) continue;

@@ -10,12 +10,11 @@ import { DiskCache } from "../../system/cache.js";
 import { Jobs } from "../../system/jobs.js";
 import { describeError, WatchmateError } from "../../text/errors.js";
 import { fence, oneLine, sha256 } from "../../text/format.js";
-import { type Message, messagesOf } from "../model.js";
+import { type LogMessage, messagesOf } from "../model.js";
 import type { Window } from "../reading/window.js";
 import { acceptPicks, type ModelPick, picksSchema } from "./model-reply.js";
-import { type Candidate, quoteOf, type Relevance } from "./quotes.js";
-import { keyOf, sentencesOf } from "./sentences.js";
-import { TYPED } from "./weights.js";
+import { HEADINGS, inLogOrder, type Quote, type QuoteIndex, quoteOf } from "./quotes.js";
+import { withoutOtherReplies } from "./shares.js";
 
 const PATIENCE_MS = 40_000;
 const MAX_MESSAGES = 1500;
@@ -26,15 +25,12 @@ const jobsOf = perHost(() => new Jobs<ModelPick[]>());
 /** The quotations that a model picks. Where there is none or it fails, only a warning, and the rules' result stands. */
 export async function quotesByModel(
   window: Window,
-  byRules: readonly Candidate[],
-  relevance: Relevance,
+  byForm: QuoteIndex,
   context: Context,
-): Promise<{ quotes?: Candidate[]; backend?: string; warning?: string }> {
+): Promise<{ index?: QuoteIndex; backend?: string; warning?: string }> {
   const instead = (why: string) => ({ warning: `The quotations were picked by rules. ${why}` });
   const earlier = messagesOf(window.earlier);
-  // Of what the assistant said earlier, only what the human answered matters.
-  const answered = earlier.filter(({ role }, at) => role !== "assistant" || earlier[at + 1]?.role !== "assistant");
-  const messages = [...answered, ...messagesOf(window.steps)]
+  const messages = [...withoutOtherReplies(earlier), ...messagesOf(window.steps)]
     .filter(({ role, mark }) => role !== "supervisor" && mark !== "rewound")
     .slice(-MAX_MESSAGES);
   try {
@@ -45,15 +41,7 @@ export async function quotesByModel(
     const job = await jobsOf(context).join(key, (own) => pickAll(model, messages, own), context, waitMs);
     if (!job.finished) return instead("The model is still reading; make the same call again for its choice.");
     if (job.result.length === 0) return instead("The model picked nothing.");
-    const picked = job.result.flatMap((pick) => candidateOf(pick, messages, earlier, relevance));
-    // The request that the work belongs to is shown whether or not the model picked from it.
-    const framing = byRules.filter(
-      ({ weight, quote }) => weight >= 2 * TYPED && !picked.some((each) => each.quote.line === quote.line),
-    );
-    return {
-      quotes: withoutRepeats([...framing, ...picked].sort((a, b) => b.weight - a.weight)),
-      backend: model.backend,
-    };
+    return { index: indexOf(job.result, messages, earlier, byForm), backend: model.backend };
   } catch (error) {
     context.signal.throwIfAborted();
     if (error instanceof WatchmateError) return instead(describeError(error));
@@ -62,7 +50,7 @@ export async function quotesByModel(
 }
 
 /** Finished chunks are kept by their content, so none is paid for twice. */
-async function pickAll(model: Model, messages: readonly Message[], context: Context): Promise<ModelPick[]> {
+async function pickAll(model: Model, messages: readonly LogMessage[], context: Context): Promise<ModelPick[]> {
   const cache = new DiskCache<ModelPick[]>(path.join(context.cacheDir, "session-quotes"), {
     maxBytes: 2 ** 24,
     maxFiles: 1000,
@@ -96,33 +84,25 @@ function bothEnds(text: string, budget: number): string {
   return endChars > 0 ? `${start} ${text.slice(-endChars).replace(/^[\udc00-\udfff]/, "")}` : start;
 }
 
-function candidateOf(
-  pick: ModelPick,
-  messages: readonly Message[],
-  earlier: readonly Message[],
-  relevance: Relevance,
-): Candidate[] {
-  const message = messages.find(({ line, role }) => line === pick.line && role === pick.role);
-  if (!message) return [];
-  const quote = { ...quoteOf(message, pick.text, earlier.includes(message)), overruled_by: pick.overruledBy };
-  const weight = (pick.overruledBy ? 4 : message.role === "assistant" ? TYPED / 2 : TYPED) + relevance(pick.text);
-  return [
-    {
-      heading: pick.heading,
-      quote,
-      weight,
-      sentences: sentencesOf(pick.text).map((each) => ({ ...each, weights: {} })),
-    },
-  ];
-}
-
-/** Chunks overlap, and a model may file the same words twice. */
-function withoutRepeats(candidates: readonly Candidate[]): Candidate[] {
-  const overruled = (candidate: Candidate): boolean => candidate.quote.overruled_by !== undefined;
-  const kept = new Map<string, Candidate>();
-  for (const candidate of candidates) {
-    const key = keyOf(candidate.quote.text);
-    if (!kept.has(key) || overruled(candidate)) kept.set(key, candidate);
+function indexOf(
+  picks: readonly ModelPick[],
+  messages: readonly LogMessage[],
+  earlier: readonly LogMessage[],
+  byForm: QuoteIndex,
+): QuoteIndex {
+  // The request that the work belongs to is shown whether or not the model picked from it.
+  const goals = byForm.goals.filter(({ line }) => !picks.some((pick) => pick.line === line));
+  const index: QuoteIndex = { goals, decisions: [], constraints: [], patterns: [...byForm.patterns] };
+  // Chunks overlap, and a model may file the same words twice.
+  const known = new Map<string, Quote>();
+  for (const { line, role, heading, text, overruledBy } of picks) {
+    const message = messages.find((each) => each.line === line && each.role === role);
+    if (!message) continue;
+    const quote = known.get(`${line} ${text}`) ?? quoteOf(message, text, earlier.includes(message));
+    quote.overruled_by ??= overruledBy;
+    if (!known.has(`${line} ${text}`)) index[heading].push(quote);
+    known.set(`${line} ${text}`, quote);
   }
-  return [...kept.values()].sort((a, b) => b.weight - a.weight);
+  for (const heading of HEADINGS) index[heading].sort(inLogOrder);
+  return index;
 }

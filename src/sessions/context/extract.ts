@@ -1,23 +1,25 @@
 import { renderFitting } from "../../core/budget.js";
 import type { Context } from "../../core/context.js";
-import { isSpeech, type Message, messagesOf, type Session, type Step, showMessage } from "../model.js";
+import { isSpeech, type LogMessage, type LogStep, messagesOf, type Session } from "../model.js";
 import { withLog } from "../reading/reader.js";
 import { readWindow, type WindowRequest } from "../reading/window.js";
 import { fold, tellingTerms } from "../search/query.js";
 import { workState } from "../state/state.js";
 import { subagentCalls } from "../state/subagent-calls.js";
-import { type Usage, usageIn } from "../state/usage.js";
+import { type SessionUsage, usageIn } from "../state/usage.js";
 import { isoTime } from "../time.js";
 import { activeFiles } from "./active-files.js";
-import { assemble, type Digest } from "./assemble.js";
-import { gatherQuotes, type Relevance } from "./quotes.js";
-import { inOrderOfNeed, type Material } from "./selection.js";
+import { type Digest, sharedDigest, wholeDigest } from "./digest.js";
+import { indexByForm, type QuoteIndex } from "./quotes.js";
+import { type HandoffMaterial, type Relevance, sharesInOrder, withoutOtherReplies } from "./shares.js";
+
+const MAX_QUOTES_PER_HEADING = 15;
 
 /** Tells whether a message in the user's role was typed by a supervisor. The text is redacted. */
 export type RelayTest = (message: { text: string; timeMs: number }) => boolean;
 
 export interface ContextRequest extends WindowRequest {
-  /** What is being handed over. Quotations that share its words weigh more. */
+  /** What is being handed over. Messages that share its words get more room. */
   task?: string | undefined;
   /** Has a model pick the quotations. */
   llm?: boolean | undefined;
@@ -40,7 +42,7 @@ export interface SessionContext extends Digest {
     looked_back_to_line?: number | undefined;
   };
   /** What the session has spent up to `until`. */
-  usage: Usage | undefined;
+  usage: SessionUsage | undefined;
   /** `rules`, or the backend whose model picked the quotations. */
   picked_by: string;
   warnings: string[];
@@ -62,20 +64,23 @@ export async function extractContext(
   const delegated = await subagentCalls(session, window.fromMs, request.untilMs, context);
   const recent = [...window.steps, ...delegated].sort((a, b) => a.timeMs - b.timeMs);
   const history = [...window.earlier, ...recent].filter(({ mark }) => mark !== "inherited");
-  const byRules = gatherQuotes(window, relevance);
+  const { state, patterns } = await workState(history, session, window.fromMs, context);
+  const byForm = { ...indexByForm(window.earlier, window.steps), patterns };
   const byModel = request.llm
-    ? await (await import("./by-model.js")).quotesByModel(window, byRules, relevance, context)
+    ? await (await import("./by-model.js")).quotesByModel(window, byForm, context)
     : undefined;
-  const material: Material = {
-    quotes: byModel?.quotes ?? byRules,
+  const material: HandoffMaterial = {
+    index: capped(byModel?.index ?? byForm),
     files: activeFiles(recent, session.cwd).sort(
       (a, b) => a.action.localeCompare(b.action) || relevance(b.path) - relevance(a.path),
     ),
+    earlier: withoutOtherReplies(messagesOf(window.earlier).filter(({ mark }) => mark !== "rewound")),
     messages: messagesOf(window.steps),
-    relayed: messagesOf(history).filter(({ role }) => role === "supervisor"),
-    summary: history.findLast((step): step is Message => isSpeech(step) && step.via === "summary" && !step.sidechain),
+    summary: history.findLast(
+      (step): step is LogMessage =>
+        isSpeech(step) && step.via === "summary" && !step.sidechain && step.mark !== "rewound",
+    ),
   };
-  const state = await workState(history, session, window.fromMs, context);
   const frame = {
     window: {
       from: isoTime(window.fromMs),
@@ -89,22 +94,14 @@ export async function extractContext(
     picked_by: byModel?.backend ?? "rules",
     warnings: [...(byModel?.warning ? [byModel.warning] : []), ...window.warnings],
   };
-  const pieces = inOrderOfNeed(material, request.maxChars);
-  if (request.maxChars === Number.POSITIVE_INFINITY) {
-    const digest = assemble(pieces, material, state);
-    const whole = {
-      messages: material.messages.map(showMessage),
-      summary: material.summary && showMessage(material.summary),
-    };
-    return { ...frame, ...digest, ...whole, omitted: { ...digest.omitted, messages: 0 } };
-  }
-  let fitted = { ...frame, ...assemble([], material, state) };
-  // The first piece is always taken, and in a very small result it is one that shows nothing.
-  renderFitting([undefined, ...pieces], request.maxChars, (taken) => {
+  if (request.maxChars === Number.POSITIVE_INFINITY) return { ...frame, ...wholeDigest(material, state) };
+  let fitted = { ...frame, ...sharedDigest([], material, state) };
+  // The first item is always taken, and in a very small result it is one that shows nothing.
+  renderFitting([undefined, ...sharesInOrder(material, request.maxChars, relevance)], request.maxChars, (taken) => {
     fitted = {
       ...frame,
-      ...assemble(
-        taken.flatMap((piece) => piece ?? []),
+      ...sharedDigest(
+        taken.flatMap((share) => share ?? []),
         material,
         state,
       ),
@@ -114,7 +111,13 @@ export async function extractContext(
   return fitted;
 }
 
-export function withRelays(steps: readonly Step[], isRelayed: RelayTest | undefined): Step[] {
+/** Each heading keeps its first quotation, such as the opening request, and its latest. */
+function capped(index: QuoteIndex): QuoteIndex {
+  for (const quotes of Object.values(index)) quotes.splice(1, Math.max(0, quotes.length - MAX_QUOTES_PER_HEADING));
+  return index;
+}
+
+export function withRelays(steps: readonly LogStep[], isRelayed: RelayTest | undefined): LogStep[] {
   return steps.map((step) => (step.role === "user" && isRelayed?.(step) ? { ...step, role: "supervisor" } : step));
 }
 

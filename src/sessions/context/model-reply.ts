@@ -1,14 +1,13 @@
 import * as z from "zod";
 import { clip, oneLine } from "../../text/format.js";
-import type { Message } from "../model.js";
+import type { LogMessage } from "../model.js";
+import { HEADINGS, type Heading, MAX_QUOTE_CHARS } from "./quotes.js";
 import { withWhatItAnswers } from "./replies.js";
-import { MAX_QUOTE_CHARS } from "./sentences.js";
-import { HEADINGS, type Heading } from "./weights.js";
 
 /** A quotation that was found in the log, in the log's own spelling. */
 export interface ModelPick {
   line: number;
-  role: Message["role"];
+  role: LogMessage["role"];
   heading: Heading;
   text: string;
   overruledBy: number | undefined;
@@ -44,7 +43,7 @@ export const picksSchema = {
 };
 
 /** Keeps the quotes that stand on their line, or else in exactly one other message. A reply with only false ones will not do. */
-export function acceptPicks(json: unknown, messages: readonly Message[]): ModelPick[] | undefined {
+export function acceptPicks(json: unknown, messages: readonly LogMessage[]): ModelPick[] | undefined {
   const given = z.object({ quotes: z.array(z.unknown()) }).safeParse(json).data?.quotes;
   const picks = (given ?? []).slice(0, 200).flatMap((each): ModelPick[] => {
     const { data } = item.safeParse(each);
@@ -56,7 +55,7 @@ export function acceptPicks(json: unknown, messages: readonly Message[]): ModelP
     const words = oneLine(pattern?.exec(message.text)?.[0] ?? "");
     const before = messages[messages.indexOf(message) - 1];
     const opens = message.role === "user" && before?.role === "assistant" && oneLine(message.text).startsWith(words);
-    const text = clip((opens && withWhatItAnswers(words, message.text, before.text)) || words, MAX_QUOTE_CHARS);
+    const text = clip((opens && withWhatItAnswers(words, before.text)?.text) || words, MAX_QUOTE_CHARS);
     const overruledBy = messages.find(({ line }) => line === data.overruled_by && line > message.line)?.line;
     return [{ line: message.line, role: message.role, heading: data.heading, text, overruledBy }];
   });

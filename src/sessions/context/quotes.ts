@@ -1,131 +1,160 @@
-import { type Message, messagesOf, type ShownMessage, showMessage } from "../model.js";
-import type { Window } from "../reading/window.js";
-import { joinSentences, keyOf, MAX_QUOTE_CHARS } from "./sentences.js";
-import { type WeighedSentence, weighMessage } from "./weigh-message.js";
-import { HEADINGS, type Heading, TYPED } from "./weights.js";
+// The index of a hand-off. It takes only what the form of the conversation shows to belong under a heading.
+import { ANSWER_ARROW } from "../../agents/kit/human-text.js";
+import { clip, cutMiddle, oneLine } from "../../text/format.js";
+import { wordSet } from "../../text/word-set.js";
+import { type LogMessage, type LogStep, messagesOf, type ShownMessage, showMessage } from "../model.js";
+import { LIST_MARK, partsOf, sentencesOf } from "./prompt-parts.js";
+import { isSmallTalk, withWhatItAnswers } from "./replies.js";
 
-/** In a very wide window, the older messages are not weighed. */
-const MAX_WEIGHED = { replies: 400, prompts: 1000 };
-/** Of the replies before the window, only the last are searched for how the project does things. */
-const EARLIER_REPLIES = 60;
-/** A longer message from before the window gives only its rules and choices. */
-const SHORT_MESSAGE_CHARS = 600;
+export const HEADINGS = ["goals", "decisions", "constraints", "patterns"] as const;
+export type Heading = (typeof HEADINGS)[number];
+export const MAX_QUOTE_CHARS = 400;
+
+const GOAL_CHARS = 240;
+const REPLY_CHARS = 90;
+/** A longer prompt is taken to hold a pasted text, whose rules need not be the human's. */
+const TYPED_CHARS = 1500;
+const MAX_PROMPTS = 500;
+/** What an agent sends in the human's name when they accept its plan. */
+const PLAN_ACCEPTED = /^implement the (?:following )?plan\b/i;
+
+/** A clause that starts with one of these phrases is a rule. The first kind holds beyond the task at hand. */
+const LASTING_RULE_STARTS = wordSet(`never always from_now_on only_use use_only we_must we_should_not we_shouldn't
+  we_should_never`);
+const RULE_STARTS = new Set([
+  ...LASTING_RULE_STARTS,
+  ...wordSet("avoid don't dont do_not i_don't_want i_dont_want i_do_not_want you_must you_should_not you_shouldn't"),
+]);
+/** After such a start, these words make it a remark: "never mind", "don't know". */
+const REMARK_WORDS = wordSet("mind know think see worry understand care have get like need we you i it");
+const FILLERS = wordSet("ok okay yes no and but so also then now just please pls actually");
 
 export interface Quote extends Omit<ShownMessage, "role" | "subagent" | "error"> {
   speaker: ShownMessage["role"];
   /** Said before the window. */
   earlier?: boolean | undefined;
-  /** These words also stand under another heading, and are printed there. */
-  repeated?: boolean | undefined;
   /** The line that a model found to overrule it. */
   overruled_by?: number | undefined;
 }
 
-export interface Candidate {
-  heading: Heading;
-  quote: Quote;
-  weight: number;
-  /** The sentences that it holds, with the other headings that each one fits. */
-  sentences: WeighedSentence[];
+export type QuoteIndex = Record<Heading, Quote[]>;
+
+/** All but the patterns, which come from the state of the work. `earlier` is what came before the window. */
+export function indexByForm(earlier: readonly LogStep[], recent: readonly LogStep[]): Omit<QuoteIndex, "patterns"> {
+  const steps = [...earlier, ...recent].filter(({ mark, sidechain }) => mark !== "rewound" && !sidechain);
+  const isEarlier = new Set(messagesOf(earlier));
+  const quoted = (message: LogMessage, text: string): Quote => quoteOf(message, text, isEarlier.has(message));
+  const messages = messagesOf(steps).filter(({ mark }) => mark !== "withdrawn");
+  const [decisions, constraints]: [Map<string, Quote>, Map<string, Quote>] = [new Map(), new Map()];
+  const answering = new Set<LogMessage>();
+  const oldest = messages.filter(isHumans).at(-MAX_PROMPTS);
+  for (let at = oldest ? messages.indexOf(oldest) : 0; at < messages.length; at++) {
+    const [before, message] = [messages[at - 1], messages[at]];
+    if (!message) continue;
+    for (const { topic, text } of decisionsIn(message, before, steps)) {
+      if (!message.via && !PLAN_ACCEPTED.test(message.text)) answering.add(message);
+      decisions.set(topic, quoted(message, text));
+    }
+    const starts = isEarlier.has(message) ? LASTING_RULE_STARTS : RULE_STARTS;
+    if (isHumans(message)) for (const rule of rulesIn(message, starts)) constraints.set(rule, quoted(message, rule));
+  }
+  const isRequest = (message: LogMessage): boolean =>
+    isHumans(message) && message.via !== "answer" && message.via !== "rejection" && requestIn(message.text) !== "";
+  const opening = messages.find((message) => isRequest(message) && message.mark !== "inherited");
+  const latest = messages.findLast((message) => isRequest(message) && !answering.has(message));
+  const goals = (opening?.text === latest?.text ? [latest] : [opening, latest]).flatMap((message) =>
+    message ? [quoted(message, requestIn(message.text))] : [],
+  );
+  const inOrder = (quotes: Map<string, Quote>): Quote[] => [...quotes.values()].sort(inLogOrder);
+  return { goals, decisions: inOrder(decisions), constraints: inOrder(constraints) };
 }
 
-/** How much a text has to do with the task that is being handed over, from 0 to 1. */
-export type Relevance = (text: string) => number;
-
-/** The quotations that the headings could hold, weightiest first. No sentence is in two of them. */
-export function gatherQuotes(window: Window, relevance: Relevance): Candidate[] {
-  const earlier = messagesOf(window.earlier).filter(({ mark }) => mark !== "rewound" && mark !== "withdrawn");
-  const messages = [...earlier, ...messagesOf(window.steps)];
-  const opening = openingRequest(messages);
-  const request = requestUnderWay(messages, earlier.length);
-  const seen = new Set<string>();
-  const counts = { replies: 0, prompts: 0, earlierReplies: 0 };
-
-  // Newest first, so that what was said twice is cited where it was last said.
-  const candidates = [...messages.entries()].reverse().flatMap(([at, message]) => {
-    const isEarlier = at < earlier.length;
-    const kind = message.role === "assistant" ? "replies" : "prompts";
-    if (message.role === "supervisor" || (++counts[kind] > MAX_WEIGHED[kind] && message !== opening)) return [];
-    if (isEarlier && kind === "replies" && ++counts.earlierReplies > EARLIER_REPLIES) return [];
-    const all = weighMessage(message, { before: messages[at - 1], after: messages[at + 1] });
-    const framing = message === opening || message === request;
-    const fresh = (isEarlier && !framing ? stillInForce(all, message) : all).filter((sentence) => {
-      const key = headingOf(sentence) ? keyOf(sentence.text) : "";
-      return key !== "" && !seen.has(key) && seen.add(key);
-    });
-    const abandoned = message.mark === "rewound" || (message.role === "assistant" && message.mark === "interrupted");
-    return HEADINGS.flatMap((heading) =>
-      pack(
-        fresh.filter((sentence) => headingOf(sentence) === heading),
-        heading,
-      ).flatMap((packed, order) => {
-        // Taken out of its message, a word such as "no" says nothing.
-        if (/^[a-z]{1,3}[.!]?$/i.test(packed.text) && packed.text !== message.text) return [];
-        const leads = framing && order === 0 && heading === "goals" && !abandoned;
-        // An earlier request has most likely been met, while an earlier choice or rule still holds.
-        const age = !isEarlier || framing ? 0 : heading === "goals" ? 8 : packed.weight >= TYPED ? 3 : 2;
-        const weight = leads ? 2 * TYPED : packed.weight - age + at / messages.length + 5 * relevance(packed.text);
-        const quote = quoteOf(message, packed.text, isEarlier);
-        return { heading, quote, sentences: packed.sentences, weight: abandoned ? weight / 4 : weight };
-      }),
-    );
-  });
-  return candidates.sort((a, b) => b.weight - a.weight);
-}
-
-export function quoteOf(message: Message, text: string, earlier: boolean): Quote {
+export function quoteOf(message: LogMessage, text: string, earlier: boolean): Quote {
   const { role: speaker, subagent: _, ...shown } = showMessage(message);
   return { speaker, ...shown, text, earlier: earlier || undefined };
 }
 
-export function openingRequest(messages: readonly Message[]): Message | undefined {
-  return messages.find((message) => isRequest(message) && message.mark !== "inherited");
+export function inLogOrder(a: Pick<Quote, "time" | "line">, b: Pick<Quote, "time" | "line">): number {
+  return a.time.localeCompare(b.time) || a.line - b.line;
 }
 
-/** A window that opens in the middle of the work would otherwise not say what the work is for. */
-function requestUnderWay(messages: readonly Message[], windowStart: number): Message | undefined {
-  const first = messages[windowStart];
-  return first && isRequest(first) ? undefined : messages.slice(0, windowStart).findLast(isRequest);
+function isHumans({ role }: LogMessage): boolean {
+  return role === "user" || role === "parent";
 }
 
-function isRequest(message: Message): boolean {
-  const { role, via, mark } = message;
-  if ((role !== "user" && role !== "parent") || via === "answer" || mark === "rewound" || mark === "withdrawn")
-    return false;
-  return weighMessage(message, {}).some(({ weights }) => weights.goals);
+/** A prompt's own words without what was pasted. Empty when it asks for nothing. */
+function requestIn(prompt: string): string {
+  if (isSmallTalk(prompt)) return "";
+  const { lead, title, closing } = partsOf(prompt);
+  return cutMiddle([lead.join(" "), title, closing].filter(Boolean).join(" … "), GOAL_CHARS);
 }
 
-/** From before the window: the human's short messages whole, the rules in the long ones, and stated patterns. */
-function stillInForce(sentences: WeighedSentence[], { role }: Message): WeighedSentence[] {
-  if (role === "assistant")
-    return sentences.map((each) => ({ ...each, weights: { patterns: each.weights.patterns ?? 0 } }));
-  const isShort = sentences.reduce((sum, { text }) => sum + text.length, 0) <= SHORT_MESSAGE_CHARS;
-  return sentences.filter((each, at) => isShort || at === 0 || (headingOf(each) !== "goals" && topWeight(each) >= 8));
+interface FoundDecision {
+  /** A later decision on the same topic replaces it. */
+  topic: string;
+  text: string;
 }
 
-function topWeight({ weights }: WeighedSentence): number {
-  return Math.max(0, ...Object.values(weights));
-}
-
-function headingOf(sentence: WeighedSentence): Heading | undefined {
-  const top = topWeight(sentence);
-  return top > 0 ? HEADINGS.find((heading) => sentence.weights[heading] === top) : undefined;
-}
-
-/** Joins sentences of one message into quotations, with an ellipsis where something is left out. */
-export function pack(
-  sentences: readonly WeighedSentence[],
-  heading: Heading,
-): { text: string; weight: number; sentences: WeighedSentence[] }[] {
-  const packed: ReturnType<typeof pack> = [];
-  for (const sentence of sentences) {
-    const weight = sentence.weights[heading] ?? 0;
-    const last = packed.at(-1);
-    const text = joinSentences([...(last?.sentences ?? []), sentence]);
-    // A weak sentence must not ride along with a strong one.
-    if (last && Math.abs(last.weight - weight) <= 3.5 && text.length <= MAX_QUOTE_CHARS) {
-      Object.assign(last, { text, weight: Math.max(last.weight, weight), sentences: [...last.sentences, sentence] });
-    } else packed.push({ text: sentence.text, weight, sentences: [sentence] });
+function decisionsIn(message: LogMessage, before: LogMessage | undefined, steps: readonly LogStep[]): FoundDecision[] {
+  const { role, via, text } = message;
+  const approved = (plan: string): FoundDecision[] => [
+    { topic: "plan", text: `Approved the plan: ${clip(titleOf(plan), GOAL_CHARS)}` },
+  ];
+  if (via === "plan") return message.outcome === "ok" ? approved(text) : [];
+  if (role !== "user" || via === "command") return [];
+  if (via === "answer") return text.split("\n").map(answerIn);
+  if (via === "rejection") {
+    // A call that is met with a question is often made again once that is answered.
+    if (/[?？]/.test(text)) return [];
+    const call = steps.slice(0, steps.indexOf(message)).findLast((step) => step.role === "tool" || step.via === "plan");
+    const what = call?.role !== "tool" ? "the plan" : call.status === "denied" ? cutMiddle(call.text, 80) : "a call";
+    return [{ topic: text, text: `Turned down ${what}: ${cutMiddle(oneLine(text), GOAL_CHARS)}` }];
   }
-  return packed;
+  if (PLAN_ACCEPTED.test(text)) {
+    const plan = partsOf(text).title ?? (before?.via === "plan" ? before.text : undefined);
+    return plan ? approved(plan) : [];
+  }
+  if (before?.role !== "assistant" || via === "queued" || message.mark === "interrupted") return [];
+  const paired = withWhatItAnswers(clip(oneLine(text.slice(0, 1000)), REPLY_CHARS), before.text);
+  // A bare yes too often answers a question that says nothing alone, such as "Go ahead?".
+  return paired?.picks ? [{ topic: paired.text, text: paired.text }] : [];
+}
+
+/** One line of a question dialog's result. The question is cut before the answer is. */
+function answerIn(line: string): FoundDecision {
+  const at = Math.max(0, line.lastIndexOf(ANSWER_ARROW));
+  const [question, answer] = [line.slice(0, at), line.slice(at)];
+  const text = cutMiddle(question, Math.max(100, GOAL_CHARS - answer.length)) + answer;
+  return { topic: question || answer, text: clip(text, MAX_QUOTE_CHARS) };
+}
+
+export function titleOf(plan: string): string {
+  return oneLine((/^#{1,6} (.+)/m.exec(plan)?.[1] ?? plan.split("\n", 1)[0] ?? "").replaceAll("**", ""));
+}
+
+function rulesIn({ text, via }: LogMessage, starts: ReadonlySet<string>): string[] {
+  if (via === "answer") return [];
+  const { lead, closing } = partsOf(text);
+  // What follows a line such as "this is their page:" is not the human's own, unless it is a list.
+  const introduction = lead.findIndex((line, at) => /[:：]$/.test(line) && !LIST_MARK.test(lead[at + 1] ?? ""));
+  const typed = introduction < 0 ? lead : lead.slice(0, introduction + 1);
+  const isLong = typed.join("").length > TYPED_CHARS;
+  return [...(isLong ? typed.slice(0, 1) : typed), closing ?? ""]
+    .flatMap(sentencesOf)
+    .filter((sentence) => sentence.length <= MAX_QUOTE_CHARS && isRule(sentence, starts));
+}
+
+function isRule(sentence: string, starts: ReadonlySet<string>): boolean {
+  if (/[?？]/.test(sentence)) return false;
+  const unquoted = sentence.replace(/"[^"]*"|“[^”]*”|`[^`]*`/g, "it").replaceAll("’", "'");
+  return unquoted
+    .toLowerCase()
+    .split(/[,;:(—]|\.\.| - | but /)
+    .some((clause) => {
+      const all = clause.match(/[\p{L}']+/gu) ?? [];
+      const words = all.slice(all.findIndex((word) => !FILLERS.has(word)));
+      return words
+        .slice(1, 5)
+        .some((next, at) => starts.has(words.slice(0, at + 1).join("_")) && !REMARK_WORDS.has(next));
+    });
 }

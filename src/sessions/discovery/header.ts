@@ -11,7 +11,7 @@ import { recordTime } from "../time.js";
 /** Most logs say what they are in the first few lines; one that opens with a pasted image takes more. */
 const HEAD_BYTES = [16 * 1024, 256 * 1024, 4 * 1024 * 1024];
 
-interface Head {
+interface LogStart {
   storage: SessionHeader["storage"];
   lines: string[];
   whole: boolean;
@@ -39,7 +39,7 @@ export async function readHeader(file: string, signal: AbortSignal, owner?: stri
 }
 
 /** The first lines of a log. For a JSON document, one line with its leading fields. */
-export async function readHead(file: string, bytes: number, signal: AbortSignal): Promise<Head> {
+export async function readHead(file: string, bytes: number, signal: AbortSignal): Promise<LogStart> {
   const data = await withFile(file, (handle) => readAt(handle, 0, bytes));
   if (data.toString("latin1", 0, 15) === "SQLite format 3") return { storage: "database", lines: [], whole: true };
   if (isZstd(data)) {

@@ -11,7 +11,7 @@ const SETTLED_MS = 2000;
 
 const listings = new LRUCache<string, { changedMs: number; entries: Dirent[] }>({ max: 20_000 });
 
-export interface Walk {
+export interface LogWalk {
   layout: Layout;
   /** Subagents' logs need not be among the result. */
   mainOnly?: boolean | undefined;
@@ -19,7 +19,7 @@ export interface Walk {
 }
 
 /** The paths of the logs in some folders. These are read synchronously: for a thousand that is several times quicker. */
-export async function findLogFiles(roots: readonly string[], walk: Walk, warnings: string[]): Promise<string[]> {
+export async function findLogFiles(roots: readonly string[], walk: LogWalk, warnings: string[]): Promise<string[]> {
   const { layout, projectFolders } = walk;
   const maxDepth = (walk.mainOnly ? layout.mainDepth : undefined) ?? layout.depth;
   const enters = (name: string, depth: number): boolean =>

@@ -3,7 +3,7 @@ import type { Call } from "../../core/context.js";
 import type { Block } from "../model.js";
 import { entriesOf } from "./entries.js";
 import {
-  type Checkpoint,
+  type FileFingerprint,
   type LineRun,
   linesOf,
   NEWLINE,
@@ -12,7 +12,7 @@ import {
   readAt,
   readLineRuns,
   refuseIfMostlyEmpty,
-  takeCheckpoint,
+  takeFingerprint,
   withFile,
 } from "./lines.js";
 import { decodeLines } from "./records.js";
@@ -28,7 +28,7 @@ interface MappedBlock extends Block {
 
 export interface BlockMap {
   blocks: readonly MappedBlock[];
-  checkpoint: Checkpoint;
+  fingerprint: FileFingerprint;
 }
 
 /**
@@ -42,18 +42,18 @@ export function mapBlocks(
   call: Call,
 ): Promise<BlockMap> {
   return withFile(path, async (file) => {
-    const checkpoint = await takeCheckpoint(file);
-    const kept = known && (await onlyGrew(file, known.checkpoint, checkpoint)) ? known : undefined;
-    if (kept?.checkpoint.size === checkpoint.size) return kept;
+    const fingerprint = await takeFingerprint(file);
+    const kept = known && (await onlyGrew(file, known.fingerprint, fingerprint)) ? known : undefined;
+    if (kept?.fingerprint.size === fingerprint.size) return kept;
     const blocks = kept?.blocks.slice(0, kept.blocks.findLastIndex((block) => block.complete) + 1) ?? [];
     for await (const run of readLineRuns(file, blocks.at(-1)?.end ?? 0, call.signal)) {
       const block = mapRun(path, source, run, blocks.at(-1));
       refuseIfMostlyEmpty(path, block.lastLine, block.end);
       blocks.push(block);
       if (blocks.length % 256 === 0)
-        call.progress({ done: run.offset, total: checkpoint.size, message: "Mapping the log" });
+        call.progress({ done: run.offset, total: fingerprint.size, message: "Mapping the log" });
     }
-    return { blocks, checkpoint };
+    return { blocks, fingerprint };
   });
 }
 

@@ -4,7 +4,7 @@ import type { LoggedCall } from "../../agents/kit/logged-turn.js";
 import { applyPatch } from "../../agents/kit/tool-calls.js";
 import { clip, oneLine, printable } from "../../text/format.js";
 import { redact } from "../../text/redact.js";
-import type { Entry, FileUse, ToolCall } from "../model.js";
+import type { LogEntry, ToolCall, TouchedFile } from "../model.js";
 import type { DecodedRecord } from "./records.js";
 import { shellFiles } from "./shell-files.js";
 
@@ -22,8 +22,8 @@ const PASSING = new Set<Signal["kind"]>(["reply_start", "maybe_end", "context", 
 const ACTIONS = { write: "edited", edit: "edited", delete: "deleted", read: "read" } as const;
 
 /** The one way from a log's text into what is kept: all that comes out is printable, redacted and bounded. */
-export function entriesOf(records: readonly DecodedRecord[], wanted?: (draft: Draft) => boolean): Entry[] {
-  const entries: Entry[] = [];
+export function entriesOf(records: readonly DecodedRecord[], wanted?: (draft: Draft) => boolean): LogEntry[] {
+  const entries: LogEntry[] = [];
   for (const { drafts, line, timeMs } of records) {
     for (const draft of drafts) {
       const safe = wanted?.(draft) === false ? undefined : madeSafe(draft);
@@ -43,8 +43,11 @@ function safeBranch(raw: string): string {
 
 /** Gives a new object. */
 function madeSafe(draft: Draft): Exclude<Draft, CallDraft> | ToolCall | undefined {
-  // A plan that the call holds is kept as a message.
-  if (draft.role === "tool") return draft.call.action === "plan" && draft.call.body ? undefined : safeCall(draft);
+  if (draft.role === "tool") {
+    const { call, key, sidechain, mark } = draft;
+    if (call.action !== "plan" || !call.body) return safeCall(draft);
+    return madeSafe({ role: "assistant", via: "plan", text: call.body, key, sidechain, mark });
+  }
   if (draft.role === "signal") return PASSING.has(draft.kind) ? undefined : safeSignal(draft);
   const text = clip(masked(draft.text, MAX_MESSAGE_CHARS).trim(), MAX_MESSAGE_CHARS);
   return text === "" ? undefined : { ...draft, text };
@@ -64,6 +67,7 @@ function safeCall({ call, label, stage, todos, questions, key, sidechain, mark }
       .map((use) => ({ ...use, path: safeLine(use.path, 1000) })),
     status: stage === "pending" ? stage : undefined,
     command: line || undefined,
+    cwd: line && call.cwd ? safeLine(call.cwd, 1000) : undefined,
     terminal: call.terminal,
     todos: todos && safeTodos(todos),
     questions: asked && Object.fromEntries(asked),
@@ -73,10 +77,13 @@ function safeCall({ call, label, stage, todos, questions, key, sidechain, mark }
   };
 }
 
-function filesOf({ action, subject = "", cwd = "" }: LoggedCall, changed: NonNullable<LoggedCall["files"]>): FileUse[] {
+function filesOf(
+  { action, subject = "", cwd = "" }: LoggedCall,
+  changed: NonNullable<LoggedCall["files"]>,
+): TouchedFile[] {
   // A search names a folder, which is no file in use.
   if (action === "read" && subject) return [];
-  const named = changed.map(({ path, change }): FileUse => ({ path, action: ACTIONS[change] }));
+  const named = changed.map(({ path, change }): TouchedFile => ({ path, action: ACTIONS[change] }));
   return (action === "command" && named.length === 0 ? shellFiles(subject) : named).map((use) =>
     cwd && !/^[~/]/.test(use.path) ? { ...use, path: path.join(cwd, use.path) } : use,
   );

@@ -85,20 +85,20 @@ export async function readAt(file: FileHandle, offset: number, bytes: number): P
 }
 
 /** A file as it was when it was last read. */
-export interface Checkpoint {
+export interface FileFingerprint {
   inode: number;
   size: number;
   mtimeMs: number;
   fingerprint: string;
 }
 
-export async function takeCheckpoint(file: FileHandle): Promise<Checkpoint> {
+export async function takeFingerprint(file: FileHandle): Promise<FileFingerprint> {
   const { ino: inode, size, mtimeMs } = await file.stat();
   return { inode, size, mtimeMs, fingerprint: await fingerprint(file, size) };
 }
 
 /** Whether all that was read then is still in place, so that only the rest has to be read. */
-export async function onlyGrew(file: FileHandle, then: Checkpoint, now: Checkpoint): Promise<boolean> {
+export async function onlyGrew(file: FileHandle, then: FileFingerprint, now: FileFingerprint): Promise<boolean> {
   if (now.inode !== then.inode || now.size < then.size) return false;
   if (now.size === then.size && now.mtimeMs !== then.mtimeMs) return false;
   return (await fingerprint(file, then.size)) === then.fingerprint;

@@ -1,15 +1,15 @@
 import { WatchmateError } from "../../text/errors.js";
 import { clip } from "../../text/format.js";
-import { isMessage, isSpeech, type Step } from "../model.js";
+import { isMessage, isSpeech, type LogStep } from "../model.js";
 import { type Log, readingWarnings, takeBytes } from "./reader.js";
 import { LOOK_AROUND_BYTES } from "./window.js";
 
 const BATCH_BYTES = 8 * 1024 * 1024;
 
-export type LineRange = readonly [first: number, last: number];
+export type LogLineRange = readonly [first: number, last: number];
 
 export interface RangeRequest {
-  lines?: LineRange | undefined;
+  lines?: LogLineRange | undefined;
   fromMs?: number | undefined;
   toMs?: number | undefined;
   /** Also tool calls, summaries, and subagents that are logged inline. */
@@ -19,7 +19,7 @@ export interface RangeRequest {
 }
 
 export interface Range {
-  steps: Step[];
+  steps: LogStep[];
   /** Set when reading stopped before the end of the range. */
   unreadFromLine: number | undefined;
   warnings: string[];
@@ -32,7 +32,7 @@ export async function readRange(log: Log, request: RangeRequest): Promise<Range>
   const wanted = log.blocks.filter(
     (block) => block.lastLine >= first && block.firstLine <= last && block.maxMs >= fromMs && block.minMs <= toMs,
   );
-  const inRange = (step: Step): boolean =>
+  const inRange = (step: LogStep): boolean =>
     step.line >= first && step.line <= last && step.timeMs >= fromMs && step.timeMs <= toMs;
   for (let bytes = BATCH_BYTES; ; bytes *= 4) {
     const chosen = takeBytes(wanted, bytes);
@@ -57,7 +57,7 @@ export async function readRange(log: Log, request: RangeRequest): Promise<Range>
 }
 
 /** `120-180`, `120`, or `120-` for the rest of the log. */
-export function parseLines(given: string | number): LineRange {
+export function parseLines(given: string | number): LogLineRange {
   const [, first, dash, last] = /^L?(\d{1,12})(?: ?(-|–|:|\.\.) ?L?(\d{1,12})?)?$/i.exec(String(given).trim()) ?? [];
   const range = [Number(first), dash ? Number(last ?? Number.POSITIVE_INFINITY) : Number(first)] as const;
   if (range[0] >= 1 && range[1] >= range[0]) return range;

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { type Context, perHost } from "../../core/context.js";
-import type { Block, Decoded, Entry, Session, Step } from "../model.js";
+import type { Block, Decoded, LogEntry, LogStep, Session } from "../model.js";
 import { sourceOf } from "../sources.js";
 import { type BlockMap, mapBlocks } from "./block-map.js";
 import { settle } from "./settle.js";
@@ -16,11 +16,11 @@ const GAP: Decoded = { entries: [{ role: "signal", kind: "gap", line: 0, timeMs:
 export interface Log {
   blocks: readonly Block[];
   /** What happened in some of the blocks, in file order. */
-  load: (blocks: Iterable<Block>) => Promise<Decoded & { steps: Step[] }>;
+  load: (blocks: Iterable<Block>) => Promise<Decoded & { steps: LogStep[] }>;
 }
 
 /** Owns what is known of one log, and serves its requests one after another. */
-class Reader {
+class LogReader {
   #turn: Promise<unknown> = Promise.resolve();
   #map: BlockMap | undefined;
   #whole: { stamp: string; block: Block } | undefined;
@@ -47,7 +47,7 @@ class Reader {
 }
 
 const poolOf = perHost(() => ({
-  readers: new LRUCache<string, Reader>({ max: MAX_READERS }),
+  readers: new LRUCache<string, LogReader>({ max: MAX_READERS }),
   decoded: new LRUCache<Block, Decoded>({
     maxSize: MAX_DECODED_CHARS,
     sizeCalculation: ({ entries }) => weigh(entries),
@@ -58,7 +58,7 @@ export function withLog<T>(session: Session, context: Context, work: (log: Log) 
   const { readers, decoded } = poolOf(context);
   const known = readers.get(logKey(session));
   // A log that was empty when it was first read is claimed by an agent later.
-  const reader = known && known.agent === session.agent ? known : new Reader(session.agent);
+  const reader = known && known.agent === session.agent ? known : new LogReader(session.agent);
   readers.set(logKey(session), reader);
   const held = new Map<Block, Decoded>();
   const load: Log["load"] = async (blocks) => {
@@ -88,8 +88,8 @@ export function logKey({ path, id, storage }: Session): string {
   return storage === "database" ? `${path}#${id}` : path;
 }
 
-export function weigh(entries: readonly Entry[]): number {
-  const chars = (entry: Entry): number =>
+export function weigh(entries: readonly LogEntry[]): number {
+  const chars = (entry: LogEntry): number =>
     entry.role === "signal" ? (entry.kind === "result" ? entry.output.length : 0) : entry.text.length;
   return entries.reduce((sum, entry) => sum + ENTRY_OVERHEAD_CHARS + chars(entry), 1000);
 }

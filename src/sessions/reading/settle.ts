@@ -1,8 +1,18 @@
 import { ANSWER_ARROW } from "../../agents/kit/human-text.js";
 import type { Signal } from "../../agents/kit/log-entry.js";
-import { type Entry, isMessage, isSpeech, type Message, type Position, type Session, type Step } from "../model.js";
+import {
+  isMessage,
+  isSpeech,
+  type LogEntry,
+  type LogMessage,
+  type LogStep,
+  type Position,
+  type Session,
+} from "../model.js";
+import { abandonedLineTest } from "./branches.js";
 import { CallResults } from "./call-results.js";
 import { resumes, withdraws } from "./follow-ups.js";
+import { supersededQueueEntries } from "./queued-prompts.js";
 
 /** An event is written within moments of the model's copy of it. */
 const ECHO_MS = 2000;
@@ -10,8 +20,8 @@ const ECHO_MS = 2000;
 const COPY_GAP_MS = 250;
 
 /** Turns decoded entries, in file order, into what happened: each thing once, with what was undone marked. */
-export function settle(entries: readonly Entry[], session: Pick<Session, "parent">): Step[] {
-  const steps: Step[] = [];
+export function settle(entries: readonly LogEntry[], session: Pick<Session, "parent">): LogStep[] {
+  const steps: LogStep[] = [];
   const byKey = new Map<string, number>();
   const byFollows = new Map<string, number>();
   const prompts: number[] = [];
@@ -33,7 +43,11 @@ export function settle(entries: readonly Entry[], session: Pick<Session, "parent
       if (prompt) prompt.mark ??= "interrupted";
       if (cutOff?.role === "assistant") cutOff.mark ??= "interrupted";
     }
-    if (signal.kind === "result") results.record(callWithId(signal.id), signal);
+    if (signal.kind === "result") {
+      const plan = steps[byKey.get(`call:${signal.id}`) ?? -1];
+      if (plan?.role === "assistant") plan.outcome = signal.outcome;
+      else results.record(callWithId(signal.id), signal);
+    }
     if (signal.kind === "branch") branch = signal.branch;
     if (signal.kind === "rewind_to") rewinds.push([byKey.get(signal.target) ?? steps.length, steps.length]);
     if (signal.kind === "rollback" && signal.turns >= 1)
@@ -46,7 +60,7 @@ export function settle(entries: readonly Entry[], session: Pick<Session, "parent
       copy = undefined;
   };
 
-  const notePrompt = (prompt: Message): void => {
+  const notePrompt = (prompt: LogMessage): void => {
     const sibling = prompt.follows ? byFollows.get(prompt.follows) : undefined;
     if (sibling !== undefined) rewinds.push([sibling, steps.length]);
     if (prompt.follows) byFollows.set(prompt.follows, steps.length);
@@ -75,25 +89,36 @@ export function settle(entries: readonly Entry[], session: Pick<Session, "parent
     const step = attribute(entry, session.parent !== undefined, copy !== undefined);
     step.branch ||= branch;
     branch = undefined;
-    if (isSpeech(step) && step.answersCall)
-      step.text = withQuestions(step.text, callWithId(step.answersCall)?.questions);
+    if (isSpeech(step) && step.answersCall) {
+      const call = callWithId(step.answersCall);
+      // Another tool's output may read like an answer.
+      if (call && !call.questions) continue;
+      step.text = withQuestions(step.text, call?.questions);
+    }
     if (step.key) byKey.set(step.key, steps.length);
     if (isPrompt(step)) notePrompt(step);
     steps.push(step);
   }
+  const isAbandoned = abandonedLineTest(entries);
+  for (const step of steps) if (isAbandoned(step.line)) step.mark = "rewound";
   return markRewound(steps, rewinds);
 }
 
 /** Some agents write most messages twice. The model's copy counts only where the log has no events of its kind. */
-function echoTest(entries: readonly Entry[]): (step: Step) => boolean {
-  const kindOf = (step: Step): string =>
+function echoTest(entries: readonly LogEntry[]): (step: LogStep) => boolean {
+  const kindOf = (step: LogStep): string =>
     isSpeech(step) && (step.via === "answer" || step.via === "summary") ? step.via : step.role;
   const firstEventMs = new Map<string, number>();
   for (const entry of entries) {
     if (isSpeech(entry) && !entry.fallback && !firstEventMs.has(kindOf(entry)))
       firstEventMs.set(kindOf(entry), entry.timeMs);
   }
-  return (step) => step.fallback === true && (firstEventMs.get(kindOf(step)) ?? Number.NaN) <= step.timeMs + ECHO_MS;
+  const superseded = supersededQueueEntries(entries);
+  return (step) => {
+    if (!step.fallback) return false;
+    if (isSpeech(step) && step.via === "queued") return superseded.has(step);
+    return (firstEventMs.get(kindOf(step)) ?? Number.NaN) <= step.timeMs + ECHO_MS;
+  };
 }
 
 function withQuestions(answers: string, questions: Record<string, string> = {}): string {
@@ -102,18 +127,18 @@ function withQuestions(answers: string, questions: Record<string, string> = {}):
 }
 
 /** Gives a copy, since decoded entries are cached and marks depend on what else was read. */
-function attribute(step: Step, inSubagent: boolean, inherited: boolean): Step {
+function attribute(step: LogStep, inSubagent: boolean, inherited: boolean): LogStep {
   const own = { ...step, sidechain: step.sidechain && !inSubagent };
   if (inherited) return { ...own, mark: "inherited" };
   // The human can still turn down a subagent's tool call, or answer its question.
   return own.role === "user" && !own.via && (inSubagent || step.sidechain) ? { ...own, role: "parent" } : own;
 }
 
-export function isPrompt(step: Step): step is Message {
+export function isPrompt(step: LogStep): step is LogMessage {
   return isMessage(step) && step.role !== "assistant" && step.via !== "answer" && step.via !== "rejection";
 }
 
-function markRewound(steps: Step[], rewinds: [from: number, to: number][]): Step[] {
+function markRewound(steps: LogStep[], rewinds: [from: number, to: number][]): LogStep[] {
   let done = 0;
   for (const [from, to] of rewinds.sort((a, b) => a[0] - b[0])) {
     for (const step of steps.slice(Math.max(from, done), to)) step.mark = "rewound";

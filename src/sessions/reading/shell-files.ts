@@ -1,7 +1,7 @@
 import path from "node:path";
 import { LRUCache } from "lru-cache";
 import { oneLine } from "../../text/format.js";
-import type { FileUse } from "../model.js";
+import type { TouchedFile } from "../model.js";
 
 const MAX_COMMAND_CHARS = 20_000;
 const PAGERS = new Set(["cat", "head", "tail", "nl", "sed", "bat", "less"]);
@@ -30,23 +30,25 @@ function split(command: string): string[] {
 }
 
 /** Files that plain shell commands show, write, stage or remove. A word must look like a file's name, unless it is removed. */
-export function shellFiles(command: string): FileUse[] {
+export function shellFiles(command: string): TouchedFile[] {
   let folder = "";
   const locate = (word: string): string => (/^[~/]/.test(word) ? word : path.join(folder, word));
   return simpleCommands(command).flatMap((part) => {
     const [program = "", ...words] = part.replace(/^git (?=rm |mv )/, "").split(" ");
     if (program === "cd" && PLAIN_PATH.test(words[0] ?? "")) folder = locate(words[0] ?? "").slice(0, 1000);
     const usual = actionOf(program, words);
-    return words.flatMap((word, index): FileUse[] => {
+    return words.flatMap((word, index): TouchedFile[] => {
       const written = /^>>?$/.test(words[index - 1] ?? "") || (program === "mv" && index === words.length - 1);
       const action = written ? "edited" : usual;
       const named = PLAIN_PATH.test(word) && (action === "deleted" || FILE_NAME.test(word));
-      return action && named ? [{ path: locate(word), action }] : [];
+      return action && named
+        ? [{ path: locate(word), action, ...(program === "git" && !written && { staged: true }) }]
+        : [];
     });
   });
 }
 
-function actionOf(program: string, words: readonly string[]): FileUse["action"] | undefined {
+function actionOf(program: string, words: readonly string[]): TouchedFile["action"] | undefined {
   if (program === "mv" || (program === "rm" && !words.includes("--cached"))) return "deleted";
   if (program === "git")
     return words[0] === "add" ? "edited" : words[0] === "diff" && words.includes("--") ? "read" : undefined;

@@ -4,6 +4,7 @@ import type { LogSource } from "../../agents/kit/log-source.js";
 import type { Context } from "../../core/context.js";
 import { readSmallText } from "../../system/files.js";
 import { readDatabase } from "../../system/sqlite.js";
+import { WatchmateError } from "../../text/errors.js";
 import { earlierParts } from "../discovery/earlier-parts.js";
 import type { Block, Decoded, Session } from "../model.js";
 import { sourceOf } from "../sources.js";
@@ -13,6 +14,8 @@ import { decodeLines, LOG_START, type RecordBatch, timeOf } from "./records.js";
 import { zstdLines } from "./zstd.js";
 
 const MAX_DOCUMENT_BYTES = 128 * 1024 * 1024;
+/** A line that is no record costs far more than one that is. */
+const MAX_JUNK_LINES = 20_000;
 
 /** Whether any run of the log's lines can be read without those before it. */
 export function readsInParts({ storage, continues }: Session): boolean {
@@ -44,7 +47,7 @@ export async function* streamLog(session: Session, context: Context): AsyncGener
   const source = await sourceOf(session.agent);
   if (session.storage === "database") return yield await readRows(session, source, context);
   if (session.storage === "document") return yield await readDocument(session.path, source);
-  let before = LOG_START;
+  let [before, skipped] = [LOG_START, 0];
   const own = { ...session, bytes: Number.POSITIVE_INFINITY };
   for (const { path, storage, bytes } of [...(await earlierParts(session, context)), own]) {
     let left = bytes;
@@ -54,6 +57,9 @@ export async function* streamLog(session: Session, context: Context): AsyncGener
         return left >= 0;
       });
       const batch = decodeLines(kept, before, source);
+      skipped += batch.skipped;
+      if (skipped > Math.max(MAX_JUNK_LINES, batch.last.line / 2))
+        throw new WatchmateError("bad_log", `Most lines of ${path} are no records.`, "Check that it is a session log.");
       yield batch;
       before = batch.last;
       if (left <= 0) break;

@@ -1,4 +1,4 @@
-import { type Block, type Entry, type Message, messagesOf, type Step } from "../model.js";
+import { type Block, type LogEntry, type LogMessage, type LogStep, messagesOf } from "../model.js";
 import { type Log, readingWarnings, takeBytes } from "./reader.js";
 
 /** How much is read before a window, for the rules stated there and the state of the work. */
@@ -18,11 +18,11 @@ export interface Window {
   fromMs: number;
   widened: boolean;
   /** Messages and tool calls, by time. */
-  steps: Step[];
+  steps: LogStep[];
   /** The steps before the window, as far as the look-back went. */
-  earlier: Step[];
+  earlier: LogStep[];
   /** All that was read, in file order. */
-  entries: Entry[];
+  entries: LogEntry[];
   /** Set when the look-back stopped before the start of the log. */
   lookedBackToLine: number | undefined;
   warnings: string[];
@@ -66,7 +66,7 @@ export async function readWindow(log: Log, request: WindowRequest): Promise<Wind
 }
 
 /** What is said inside a tool call (a plan, an answer, a rejection) comes on top of the messages that were asked for. */
-function turnsOf(steps: readonly Step[]): Message[] {
+function turnsOf(steps: readonly LogStep[]): LogMessage[] {
   return messagesOf(steps).filter(({ via }) => via !== "plan" && via !== "answer" && via !== "rejection");
 }
 
@@ -78,7 +78,7 @@ function following(log: Log, chosen: readonly Block[]): Block[] {
   );
 }
 
-function cutWindow(steps: Step[], request: WindowRequest): Pick<Window, "fromMs" | "widened" | "steps" | "earlier"> {
+function cutWindow(steps: LogStep[], request: WindowRequest): Pick<Window, "fromMs" | "widened" | "steps" | "earlier"> {
   // Inherited history bears the time of the fork, but is older than anything the session did itself.
   const timely = steps.findIndex((step) => step.timeMs >= request.fromMs && step.mark !== "inherited");
   const natural = timely < 0 ? steps.length : timely;

@@ -1,9 +1,9 @@
 import type { View } from "../../core/tool.js";
 import { fence, plural } from "../../text/format.js";
 import { shortPath } from "../context/active-files.js";
+import { conversationIn } from "../context/digest.js";
 import type { SessionContext } from "../context/extract.js";
-import type { Quote } from "../context/quotes.js";
-import { HEADINGS, type Heading } from "../context/weights.js";
+import { HEADINGS, type Heading, type Quote } from "../context/quotes.js";
 import type { Chosen } from "../discovery/chosen.js";
 import type { ShownMessage } from "../model.js";
 import { describeUsage } from "../state/usage.js";
@@ -36,15 +36,17 @@ export function renderContext(data: Chosen & SessionContext, view: Pick<View, "s
   const said = (message: ShownMessage): string =>
     `- ${view.style.dim(renderSource(message, day))}: ${message.text.replace(/\n(?=.)/g, "\n  ")}`;
   const quoted = (quotes: readonly Quote[]): string[] =>
-    quotes.filter(({ repeated }) => !repeated).map((quote) => said({ ...quote, role: quote.speaker }));
+    quotes.map((quote) =>
+      quote.speaker === "tool"
+        ? `- ${quote.text}${quote.line ? ` (L${quote.line})` : ""}`
+        : said({ ...quote, role: quote.speaker }),
+    );
   const sections = [
     ...section("State of the work", renderState(data.state, data.session.cwd), 0),
     ...HEADINGS.flatMap((heading) => section(TITLES[heading], quoted(data[heading]), omitted[heading])),
-    ...section("More of the user's words", quoted(data.other_words), 0),
-    ...section("From a supervising agent, not from the user", data.relayed.map(said), 0),
     ...section("The agent's own summary of what came before", data.summary ? [said(data.summary)] : [], 0),
     ...section("Active files", files, omitted.files),
-    ...section("Recent messages", data.messages.map(said), omitted.messages),
+    ...section("Recent messages", conversationIn(data).map(said), omitted.messages),
   ];
   return [
     renderChosen(data, view),

@@ -7,7 +7,7 @@ import type { ShownMessage } from "../model.js";
 const SOURCE_CHARS = 60;
 
 /** Where a page starts: a place (a line, or a link of a topic), how many of its messages to pass, and how much text. */
-export interface Cursor {
+export interface PageCursor {
   place: number;
   skip: number;
   offset: number;
@@ -17,7 +17,7 @@ export function cursorAt(place: number, skip = 0, offset = 0): string {
   return `${place}:${skip}:${offset}`;
 }
 
-export function parseCursor(given: string | undefined): Cursor {
+export function parseCursor(given: string | undefined): PageCursor {
   const [, place, skip, offset] = /^(\d{1,12}):(\d{1,9}):(\d{1,9})$/.exec(given ?? "0:0:0") ?? [];
   if (place) return { place: Number(place), skip: Number(skip), offset: Number(offset) };
   throw new WatchmateError(
@@ -42,7 +42,7 @@ export function roomBeside(
 export function takePage<T extends ShownMessage>(
   messages: readonly T[],
   placeOf: (message: T) => number,
-  cursor: Cursor,
+  cursor: PageCursor,
   room: number,
 ): { page: T[]; next: string | undefined } {
   const page: T[] = [];

@@ -27,9 +27,11 @@ export function renderState(state: WorkState, cwd: string | undefined): string[]
     ["Last check", state.last_check && renderRun(state.last_check)],
     ...(state.other_checks ?? []).map((run): [string, string] => ["Earlier check", renderRun(run)]),
     ...(state.failed ?? []).map((run): [string, string] => ["Tried", renderRun(run)]),
-    ["Plan", state.plan && `${state.plan.text} (L${state.plan.line})`],
+    [
+      state.plan?.approved === false ? "Plan, not approved" : "Plan",
+      state.plan && `${state.plan.text} (L${state.plan.line})`,
+    ],
     ["Plan files", paths(state.plan_files)],
-    ["Instructions", paths(state.instruction_files)],
   ];
   const done = state.todos?.filter(({ status }) => status === "done").length ?? 0;
   const finished = done > MAX_DONE_SHOWN && done === state.todos?.length;

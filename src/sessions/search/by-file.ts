@@ -1,5 +1,5 @@
 import path from "node:path";
-import { didNotRun, type Session, type Step } from "../model.js";
+import { didNotRun, type LogStep, type Session } from "../model.js";
 import { type Conversation, toBytes } from "./conversation.js";
 import type { Corpus } from "./corpus.js";
 import { fold } from "./query.js";
@@ -19,7 +19,7 @@ export class WantedPath {
   }
 
   /** What a step did to it, if anything. */
-  useBy(step: Step, { cwd = "/" }: Session): string | undefined {
+  useBy(step: LogStep, { cwd = "/" }: Session): string | undefined {
     if (step.role !== "tool" || didNotRun(step) || step.mark === "inherited") return undefined;
     const uses = step.files.filter((use) => `${fold(path.posix.resolve(cwd, use.path))}/`.includes(`${this.#ending}/`));
     const use = uses.find(({ action }) => action !== "read") ?? uses[0];
@@ -32,10 +32,10 @@ export async function touchesOf(
   wanted: WantedPath,
   corpus: Corpus,
   sinceMs: number,
-): Promise<{ session: Session; step: Step; text: string }[]> {
+): Promise<{ session: Session; step: LogStep; text: string }[]> {
   const possible: Session[] = [];
   await corpus.scan((session, conversation) => wanted.mayBeIn(conversation) && possible.push(session));
-  const touches = new Map<string, { session: Session; step: Step; text: string }>();
+  const touches = new Map<string, { session: Session; step: LogStep; text: string }>();
   for (const session of possible) {
     for (const step of await corpus.stepsOf(session)) {
       const text = step.timeMs >= sinceMs ? wanted.useBy(step, session) : undefined;

@@ -1,5 +1,5 @@
 import { sha256 } from "../../text/format.js";
-import { type CallStep, didNotRun, type Entry, isSpeech, type Session, type Step } from "../model.js";
+import { type CallStep, didNotRun, isSpeech, type LogEntry, type LogStep, type Session } from "../model.js";
 import { logKey } from "../reading/reader.js";
 import { settle } from "../reading/settle.js";
 import { fold } from "./query.js";
@@ -21,16 +21,16 @@ export interface Conversation {
 }
 
 /** What a search by words can find: all that was said, the calls that failed with an error, and those that edited. */
-export function searchable(steps: readonly Step[]): Step[] {
+export function searchable(steps: readonly LogStep[]): LogStep[] {
   return steps.filter((step) => isSpeech(step) || isError(step) || (!didNotRun(step) && editedBy(step).length > 0));
 }
 
-export function searchedText(step: Step): string {
+export function searchedText(step: LogStep): string {
   if (isSpeech(step)) return step.text;
   return isError(step) ? `${step.text}\n${step.output}` : `edited ${editedBy(step).join(", ")}`;
 }
 
-export function prepareConversation(entries: readonly Entry[], session: Session): Conversation {
+export function prepareConversation(entries: readonly LogEntry[], session: Session): Conversation {
   const steps = settle(entries, session);
   const items = searchable(steps);
   const texts = items.map((step) => fold(searchedText(step)));

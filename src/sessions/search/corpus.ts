@@ -6,14 +6,15 @@ import { version } from "../../core/version.js";
 import { DiskCache } from "../../system/cache.js";
 import { describeError } from "../../text/errors.js";
 import { plural, sha256 } from "../../text/format.js";
-import type { Session, Step } from "../model.js";
+import type { LogStep, Session } from "../model.js";
 import { inLogTurn, logKey, weigh } from "../reading/reader.js";
 import { settle } from "../reading/settle.js";
+import { dropOrphans, noteSource } from "./cache-sources.js";
 import { type Conversation, prepareConversation } from "./conversation.js";
 import { type ExtractedText, extractText } from "./extracted-text.js";
 
 /** Raise this when decoding or redaction changes between releases' version numbers. */
-const FORMAT = `5 ${version}`;
+const FORMAT = `6 ${version}`;
 const MAX_SCANNED_BYTES = 176 * 1024 * 1024;
 const MAX_TEXT_CHARS = 4_000_000;
 /** A first search of many gigabytes must answer before the client gives up on it. */
@@ -34,7 +35,7 @@ interface Loaded {
   text: ExtractedText;
   conversation: Stamped;
   savedOffset: number;
-  steps?: Step[];
+  steps?: LogStep[];
 }
 
 const memoryOf = perHost(() => ({
@@ -62,7 +63,7 @@ export class Corpus {
     private readonly sessions: readonly Session[],
     private readonly context: Context,
   ) {
-    this.#cache = new DiskCache(path.join(context.cacheDir, "sessions"), CACHE_BOUNDS);
+    this.#cache = new DiskCache(cacheFolder(context), CACHE_BOUNDS);
     this.#deadlineMs = context.surface === "mcp" ? context.now() + PATIENCE_MS : Number.POSITIVE_INFINITY;
   }
 
@@ -93,7 +94,7 @@ export class Corpus {
     }
   }
 
-  async stepsOf(session: Session): Promise<Step[]> {
+  async stepsOf(session: Session): Promise<LogStep[]> {
     const loaded = await this.#load(session);
     loaded.steps ??= settle(loaded.text.entries, session);
     return loaded.steps;
@@ -102,6 +103,7 @@ export class Corpus {
   /** Ends the search, and gives its warnings. */
   async close(): Promise<string[]> {
     if (this.#written) await this.#cache.prune();
+    await dropOrphans(cacheFolder(this.context), new Set(this.sessions.map(keyOf)), this.context);
     const late = `Time ran out with ${plural(this.#unread, "older log")} still to read. Search again to go on from there.`;
     return [...(this.#unread > 0 ? [late] : []), ...this.#problems];
   }
@@ -132,6 +134,7 @@ export class Corpus {
         known !== undefined && offset > loaded.savedOffset && offset - loaded.savedOffset < SAVE_AFTER_BYTES;
       if (text !== known && !grewLittle && this.#writable) {
         [this.#written, loaded.savedOffset] = [true, offset];
+        noteSource(key, session, this.context);
         this.#writable = await this.#cache.put(key, { conversation, text: v8.serialize(text) });
         if (!this.#writable) {
           this.#problems.add(
@@ -148,6 +151,10 @@ export class Corpus {
 /** A list that was unpacked is a view of the whole file, which it would keep in memory. */
 function detached(conversation: Stamped): Stamped {
   return { ...conversation, folded: new Uint8Array(conversation.folded), rows: conversation.rows.slice() };
+}
+
+function cacheFolder({ cacheDir }: Context): string {
+  return path.join(cacheDir, "sessions");
 }
 
 function keyOf(session: Session): string {

@@ -19,7 +19,7 @@ const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
 const NO_TERM = -1;
 
-export interface Scope {
+export interface RankingScope {
   sinceMs: number;
   /** Whether to take the history that a fork copied from another session. */
   inherited: boolean;
@@ -52,7 +52,7 @@ export class Ranking {
 
   constructor(
     terms: readonly string[],
-    private readonly scope: Scope,
+    private readonly scope: RankingScope,
   ) {
     this.#needles = terms.map(toBytes);
     this.#holding = terms.map(() => 0);

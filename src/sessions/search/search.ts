@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.js";
 import { clip, oneLine, plural } from "../../text/format.js";
-import { type Session, type ShownMessage, type Step, showMessage } from "../model.js";
+import { isMessage, type LogStep, type Session, type ShownMessage, showMessage } from "../model.js";
+import { isPrompt } from "../reading/settle.js";
 import { touchesOf, WantedPath } from "./by-file.js";
 import { searchable, searchedText } from "./conversation.js";
 import { Corpus } from "./corpus.js";
@@ -25,6 +26,8 @@ export interface Match extends ShownMessage {
   agent: Session["agent"];
   cwd: string | undefined;
   path: string;
+  /** It ended the turn of the question on this line, which is the match before it. */
+  reply_to?: number | undefined;
 }
 
 export interface SearchResult {
@@ -68,7 +71,7 @@ export async function searchSessionLogs(
   const telling = convincing ? [] : tellingTerms(query);
   const loose = telling.length > 0 ? await rank(telling, true) : undefined;
   const { hits, total } = loose?.total ? loose : exact;
-  const matches = await matchesOf(hits, loose?.total ? telling : terms, corpus);
+  const matches = (await matchesOf(hits, loose?.total ? telling : terms, corpus)).slice(0, limit);
   const warnings = await corpus.close();
   if (total === 0 && silent.size > 0) {
     warnings.push(
@@ -79,16 +82,30 @@ export async function searchSessionLogs(
 }
 
 async function matchesOf(hits: readonly Hit[], terms: readonly string[], corpus: Corpus): Promise<Match[]> {
-  const items = new Map<Session, Step[]>();
+  const items = new Map<Session, LogStep[]>();
   for (const { session } of hits)
     if (!items.has(session)) items.set(session, searchable(await corpus.stepsOf(session)));
+  const shown = new Set<LogStep>();
   return hits.flatMap(({ session, index }) => {
-    const step = items.get(session)?.[index];
-    return step ? [matchOf(session, step, excerpt(searchedText(step), terms))] : [];
+    const steps = items.get(session) ?? [];
+    const step = steps[index];
+    if (!step || shown.has(step)) return [];
+    shown.add(step);
+    const match = matchOf(session, step, excerpt(searchedText(step), terms));
+    const reply = isPrompt(step) && /[?？؟]/.test(step.text) ? replyAfter(steps.slice(index + 1)) : undefined;
+    if (!reply || shown.has(reply)) return [match];
+    shown.add(reply);
+    return [match, { ...matchOf(session, reply, excerpt(reply.text, terms)), reply_to: step.line }];
   });
 }
 
-function matchOf({ id, agent, cwd, path }: Session, step: Step, text: string): Match {
+/** The last reply before the next turn begins. */
+function replyAfter(steps: readonly LogStep[]): LogStep | undefined {
+  const next = steps.findIndex((step) => isPrompt(step) && step.via !== "queued");
+  return steps.slice(0, next < 0 ? undefined : next).findLast((step) => isMessage(step) && step.role === "assistant");
+}
+
+function matchOf({ id, agent, cwd, path }: Session, step: LogStep, text: string): Match {
   const line = (step.role === "tool" && step.status === "failed" && step.resultLine) || step.line;
   return { session: id, agent, cwd, path, ...showMessage(step), line, text, error: undefined };
 }

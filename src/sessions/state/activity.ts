@@ -4,27 +4,30 @@ import { clip, oneLine } from "../../text/format.js";
 import { type ActiveFile, activeFiles } from "../context/active-files.js";
 import { type RelayTest, withRelays } from "../context/extract.js";
 import { ownConversation, replyIn } from "../last-reply.js";
-import type { CallStep, Entry, Message, Session } from "../model.js";
+import type { CallStep, LogEntry, LogMessage, Session } from "../model.js";
 import { takeBytes, withLog } from "../reading/reader.js";
 import { isPrompt } from "../reading/settle.js";
 import { isoTime } from "../time.js";
 import { TurnTracker } from "../turns/tracker.js";
 import { type CommandRun, checksIn, errorIn } from "./commands.js";
 import { type Commit, commitsIn } from "./git.js";
+import { projectCalls } from "./project-calls.js";
 import { subagentCalls } from "./subagent-calls.js";
 import { type TodoItem, todosIn } from "./todos.js";
-import { type Usage, usageIn } from "./usage.js";
+import { type SessionUsage, usageIn } from "./usage.js";
 
 const TASK_CHARS = 300;
 const ERROR_CHARS = 200;
 /** The request of a turn that was already running is sought this far back. */
 const LOOK_BACK_BYTES = 4 * 1024 * 1024;
+/** These may be logged long after a turn has ended. */
+const NO_WORK = new Set(["turn_start", "usage", "node", "queue"]);
 
 export interface ActivityTurn {
   line: number;
   time: string;
   /** Who gave the task: `user`, `supervisor`, or `parent` for a subagent. */
-  from: Message["role"];
+  from: LogMessage["role"];
   task: string;
   /** Absent while it runs, where the next task joined it, and where the log does not tell. */
   ended: Ending | undefined;
@@ -39,7 +42,7 @@ export interface SessionActivity {
   reply: string | undefined;
   todos: TodoItem[];
   lastCheck: CommandRun | undefined;
-  usage: Usage | undefined;
+  usage: SessionUsage | undefined;
   /** It ran a command or changed a file. */
   mayHaveWritten: boolean;
   /** When the first of its edits was over. */
@@ -68,7 +71,10 @@ export async function sessionActivity(
     (a, b) => a.timeMs - b.timeMs,
   );
   const earlier = own.filter((step): step is CallStep => step.role === "tool" && step.timeMs < sinceMs);
-  const edit = calls.find((call) => call.status === "ok" && call.files.some(({ action }) => action !== "read"));
+  const inProject = await projectCalls([...earlier, ...calls], session, context);
+  const ofPeriod = inProject.slice(earlier.length);
+  const edit = ofPeriod.find((call) => call.status === "ok" && call.files.some(({ action }) => action !== "read"));
+  const [lastCheck] = checksIn(inProject).map(({ call: _, ...run }) => run);
   const tracker = new TurnTracker(session.parent !== undefined);
   for (const entry of entries) tracker.take(entry, entry.timeMs);
   const isOpen = tracker.running && !tracker.ended;
@@ -77,7 +83,7 @@ export async function sessionActivity(
     lastTurn: isOpen ? (own.at(-1)?.role === "assistant" ? undefined : "working") : tracker.ended,
     reply: replyIn(ownConversation(own))?.text,
     todos: todosIn([...earlier, ...recent]),
-    lastCheck: checksIn([...earlier, ...calls])[0],
+    lastCheck,
     usage: usageIn(entries, sinceMs, Number.POSITIVE_INFINITY),
     mayHaveWritten: calls.some(
       (call) => call.status !== "denied" && (call.command || call.files.some(({ action }) => action !== "read")),
@@ -85,7 +91,7 @@ export async function sessionActivity(
     firstEditMs: edit && (entries.find(({ line }) => line === edit.resultLine) ?? edit).timeMs,
     turns: turnsOf(own.filter(isPrompt), entries, session, sinceMs),
     files: activeFiles(calls, session.cwd).filter(({ action }) => action === "edited"),
-    commits: commitsIn(calls),
+    commits: commitsIn(ofPeriod),
     errors: recent
       .filter(({ status }) => status === "failed")
       .map((call) => ({
@@ -98,8 +104,8 @@ export async function sessionActivity(
 }
 
 function turnsOf(
-  prompts: readonly Message[],
-  entries: readonly Entry[],
+  prompts: readonly LogMessage[],
+  entries: readonly LogEntry[],
   session: Session,
   sinceMs: number,
 ): ActivityTurn[] {
@@ -112,8 +118,7 @@ function turnsOf(
     let lastMs = timeMs;
     for (let entry = entries[at]; entry && entry.line < nextLine; entry = entries[++at]) {
       tracker.take(entry, entry.timeMs);
-      const isWork =
-        entry.role === "tool" || (entry.role === "signal" && entry.kind !== "turn_start" && entry.kind !== "usage");
+      const isWork = entry.role === "tool" || (entry.role === "signal" && !NO_WORK.has(entry.kind));
       if (entry.line < line || !isWork) continue;
       end = { ended: tracker.ended, error: tracker.error };
       lastMs = Math.max(lastMs, entry.timeMs);

@@ -1,9 +1,11 @@
-import { sentencesOf } from "../context/sentences.js";
-import { messagesOf, type Step } from "../model.js";
-import { ERROR_LINE, errorIn } from "./commands.js";
+import { partsOf } from "../context/prompt-parts.js";
+import { type LogStep, messagesOf } from "../model.js";
+import { errorIn, namesError } from "./commands.js";
 
 const ERROR_CHARS = 450;
 const MIN_OUTPUT_LINES = 3;
+/** Code and data name errors without being one. */
+const CODE_LINE = /[{};,]$|^[+-] /;
 
 export interface PastedFailure {
   line: number;
@@ -11,14 +13,12 @@ export interface PastedFailure {
 }
 
 /** Output with an error in the human's last message. It is from a run that the log does not show, as outside a sandbox. */
-export function pastedFailureIn(steps: readonly Step[], afterMs: number): PastedFailure | undefined {
+export function pastedFailureIn(steps: readonly LogStep[], afterMs: number): PastedFailure | undefined {
   const last = messagesOf(steps).findLast(({ role, mark }) => role === "user" && mark !== "rewound");
   if (!last || last.timeMs < afterMs) return undefined;
-  const sentences = sentencesOf(last.text);
-  const output = sentences.filter(({ form }) => form === "output");
-  if (output.length < MIN_OUTPUT_LINES || !output.some(({ text }) => ERROR_LINE.test(text))) return undefined;
-  // An error's own message reads like prose, so all between the first and the last line of output counts.
-  const pasted = sentences.slice(output[0]?.index, (output.at(-1)?.index ?? 0) + 1);
-  const error = errorIn({ output: pasted.map(({ text }) => text).join("\n") }, ERROR_CHARS);
+  const { output } = partsOf(last.text);
+  if (output.length < MIN_OUTPUT_LINES || !output.some((line) => namesError(line) && !CODE_LINE.test(line)))
+    return undefined;
+  const error = errorIn({ output: output.join("\n") }, ERROR_CHARS);
   return error ? { line: last.line, error } : undefined;
 }

@@ -2,24 +2,26 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Context } from "../../core/context.js";
 import { clip } from "../../text/format.js";
-import { activeFiles } from "../context/active-files.js";
-import { joinSentences, sentencesOf } from "../context/sentences.js";
+import { activeFiles, shortPath } from "../context/active-files.js";
+import { type Quote, titleOf } from "../context/quotes.js";
 import { projectAt } from "../discovery/project.js";
-import { type CallStep, messagesOf, type Session, type Step } from "../model.js";
+import { type LogStep, messagesOf, type Session } from "../model.js";
 import { sourceOf } from "../sources.js";
-import { type CommandRun, checksIn, failuresIn } from "./commands.js";
-import { branchIn, type Commit, commitsIn, lastCleanMs, pullRequestIn } from "./git.js";
+import { isoTime } from "../time.js";
+import { type CommandRun, checksIn, failuresIn, passingChecksIn } from "./commands.js";
+import { branchIn, type Commit, commitsIn, lastCleanMs, pullRequestIn, stillReachable } from "./git.js";
 import { type PastedFailure, pastedFailureIn } from "./pasted-failure.js";
+import { type ProjectCall, projectCalls } from "./project-calls.js";
 import { type TodoItem, todosIn } from "./todos.js";
 
-const MAX = { commits: 5, checks: 3, failures: 4, files: 100, planChars: 400 };
+const MAX = { commits: 5, checks: 3, patterns: 5, failures: 4, files: 100, planChars: 400 };
 const PLAN_FILE = /(?:^|\/)plans?\/[^/]+\.md$|(?:^|\/)[^/]*\b(?:plan|todo)\b[^/]*\.md$/i;
 
 /** Where the work stands, read from the tool calls and their results. What the log does not tell is absent. */
 export interface WorkState {
   todos?: TodoItem[] | undefined;
-  /** The latest plan that was put up for approval: its start, or its headings. */
-  plan?: { line: number; text: string } | undefined;
+  /** The latest plan that was put up for approval: its title, or its headings. */
+  plan?: { line: number; text: string; approved: boolean | undefined } | undefined;
   plan_files?: string[] | undefined;
   /** The last test, build or lint run, and the last runs of other such commands, newest first. */
   last_check?: CommandRun | undefined;
@@ -36,50 +38,78 @@ export interface WorkState {
   instruction_files?: string[] | undefined;
 }
 
-/** `steps` are in order of time. What failed before both the last commit and `fromMs` belongs to other work. */
+/**
+ * The state, and the project's patterns: its instruction files and the checks that it runs. `steps` are in order of
+ * time. What failed before the last commit or before `fromMs` belongs to other work.
+ */
 export async function workState(
-  steps: readonly Step[],
+  steps: readonly LogStep[],
   session: Session,
   fromMs: number,
   context: Context,
-): Promise<WorkState> {
-  const calls = steps.filter((step): step is CallStep => step.role === "tool");
+): Promise<{ state: WorkState; patterns: Quote[] }> {
+  const calls = await projectCalls(steps, session, context);
   const { cwd } = session;
-  const edited = (some: readonly Step[]): string[] =>
+  const edited = (some: readonly LogStep[]): string[] =>
     activeFiles(some, cwd).flatMap((file) => (file.action === "edited" ? [file.path] : []));
   const cleanMs = lastCleanMs(calls);
-  const [lastCheck, ...otherChecks] = checksIn(calls);
-  const checkedMs = calls.findLast(({ line }) => line === lastCheck?.line)?.timeMs ?? cleanMs;
-  const folders = cwd?.startsWith("/") ? [...new Set([cwd, (await projectAt(cwd, context.home)).root])] : [];
-  const names = (await sourceOf(session.agent))?.instructionFiles ?? [];
-  const instructions = [
-    ...folders.flatMap((folder) => names.map((name) => path.join(folder, name))).filter((file) => existsSync(file)),
-    ...activeFiles(calls, cwd).flatMap((file) => (names.includes(path.basename(file.path)) ? [file.path] : [])),
-  ];
-  const inProject = (file: string): boolean =>
-    folders.length === 0 || folders.some((folder) => file.startsWith(`${folder}/`));
-  return {
+  const checks = checksIn(calls);
+  const [lastCheck, ...otherChecks] = checks
+    .filter(({ call, edited_since }, age) => age === 0 || !edited_since || call.timeMs > cleanMs)
+    .map(({ call: _, ...run }) => run);
+  const instructions = await instructionFiles(calls, session, context);
+  const logged = commitsIn(calls).slice(-MAX.commits);
+  const state = {
     todos: some(todosIn(calls)),
     plan: planIn(steps),
     plan_files: some(
-      edited(calls)
+      edited(steps)
         .filter((file) => PLAN_FILE.test(file))
         .slice(0, 3),
     ),
     last_check: lastCheck,
-    pasted_failure: pastedFailureIn(steps, Math.max(cleanMs, checkedMs)),
+    pasted_failure: pastedFailureIn(steps, Math.max(cleanMs, checks[0]?.call.timeMs ?? cleanMs)),
     other_checks: some(otherChecks.slice(0, MAX.checks)),
-    failed: some(failuresIn(calls.filter(({ timeMs }) => timeMs >= Math.min(fromMs, cleanMs))).slice(0, MAX.failures)),
-    branch: branchIn(steps),
-    commits: some(commitsIn(calls).slice(-MAX.commits)),
+    failed: some(failuresIn(calls.filter(({ timeMs }) => timeMs >= Math.max(fromMs, cleanMs))).slice(0, MAX.failures)),
+    branch: branchIn(steps, calls),
+    commits: some(cwd && existsSync(cwd) ? await stillReachable(logged, cwd, context) : logged),
     pull_request: pullRequestIn(calls),
-    uncommitted: some(
-      edited(calls.filter(({ timeMs }) => timeMs > cleanMs))
-        .filter(inProject)
-        .slice(0, MAX.files),
-    ),
-    instruction_files: some([...new Set(instructions)].slice(0, 5)),
+    uncommitted: some(edited(calls.filter(({ timeMs }) => timeMs > cleanMs)).slice(0, MAX.files)),
+    instruction_files: some(instructions),
   };
+  const pattern = (text: string, line: number, timeMs: number): Quote => ({
+    speaker: "tool",
+    text,
+    line,
+    time: isoTime(timeMs),
+  });
+  const patterns = [
+    ...instructions.map((file) => pattern(`Instructions: ${shortPath(file, cwd)}`, 0, steps[0]?.timeMs ?? 0)),
+    ...[...passingChecksIn(calls)]
+      .slice(0, MAX.patterns)
+      .reverse()
+      .map(([name, { line, timeMs }]) => pattern(`Checked with \`${clip(name, 100)}\``, line, timeMs)),
+  ];
+  return { state, patterns };
+}
+
+/** Those that the project has, or that the session read in it. */
+async function instructionFiles(
+  calls: readonly ProjectCall[],
+  { cwd, agent }: Session,
+  context: Context,
+): Promise<string[]> {
+  const folders = cwd?.startsWith("/") ? [cwd, (await projectAt(cwd, context.home)).root] : [];
+  const names = (await sourceOf(agent))?.instructionFiles ?? [];
+  const used = activeFiles(
+    calls.filter(({ status }) => status === "ok"),
+    cwd,
+  );
+  const files = [
+    ...folders.flatMap((folder) => names.map((name) => path.join(folder, name))).filter((file) => existsSync(file)),
+    ...used.flatMap((file) => (names.includes(path.basename(file.path)) ? [file.path] : [])),
+  ];
+  return [...new Set(files)].slice(0, MAX.patterns);
 }
 
 /** What is left of it when room is short. */
@@ -90,13 +120,12 @@ export function briefState({ todos, last_check, pasted_failure, branch, commits 
   return { todos: some(open ?? []), last_check: check, pasted_failure: pasted, branch, commits: commits?.slice(-1) };
 }
 
-function planIn(steps: readonly Step[]): WorkState["plan"] {
+function planIn(steps: readonly LogStep[]): WorkState["plan"] {
   const plan = messagesOf(steps).findLast(({ via, mark }) => via === "plan" && mark !== "rewound");
-  const sentences = sentencesOf(plan?.text ?? "");
-  const headings = sentences.filter(({ form }) => form === "heading");
-  const outline =
-    headings.length > 3 ? headings.map(({ text }) => text).join("; ") : joinSentences(sentences.slice(0, 1));
-  return plan && { line: plan.line, text: clip(outline, MAX.planChars) };
+  if (!plan) return undefined;
+  const headings = plan.text.replace(/^```.*?^```/gms, "").match(/(?<=^#{1,6} ).+/gm) ?? [];
+  const outline = headings.length > 3 ? headings.join("; ") : titleOf(plan.text);
+  return { line: plan.line, text: clip(outline, MAX.planChars), approved: plan.outcome && plan.outcome === "ok" };
 }
 
 function some<T>(items: T[]): T[] | undefined {

@@ -1,12 +1,12 @@
 import type { Spent, UsageLimit } from "../../agents/kit/log-entry.js";
-import type { Entry } from "../model.js";
+import type { LogEntry } from "../model.js";
 import { isoTime } from "../time.js";
 
 /** A fork starts with a copy of its parent's records, which is written within this time. */
 const FORK_COPY_MS = 1000;
 const PARTS = ["input", "cached", "output", "costUsd"] as const;
 
-export interface Usage {
+export interface SessionUsage {
   /** Without the cached ones. */
   input_tokens: number;
   cached_input_tokens: number;
@@ -18,11 +18,11 @@ export interface Usage {
   since?: string | undefined;
 }
 
-type UsageEntry = Extract<Entry, { kind: "usage" }>;
+type UsageEntry = Extract<LogEntry, { kind: "usage" }>;
 
 /** What a log's entries, in file order, say was spent between two times. */
-export function usageIn(entries: readonly Entry[], fromMs: number, untilMs: number): Usage | undefined {
-  const isUsage = (entry: Entry): entry is UsageEntry =>
+export function usageIn(entries: readonly LogEntry[], fromMs: number, untilMs: number): SessionUsage | undefined {
+  const isUsage = (entry: LogEntry): entry is UsageEntry =>
     entry.role === "signal" && entry.kind === "usage" && entry.timeMs <= untilMs;
   const all = entries.filter(isUsage);
   const lastLine = all.at(-1)?.line;
@@ -70,7 +70,7 @@ function growthOf(totals: readonly UsageEntry[], fromMs: number): Spent[] {
 }
 
 /** Such as `12.4k in, 80k cached, 310 out, $0.42`. */
-export function describeUsage(usage: Usage): string {
+export function describeUsage(usage: SessionUsage): string {
   const { format } = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
   return [
     `${format(usage.input_tokens)} in`,

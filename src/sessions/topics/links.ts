@@ -4,7 +4,7 @@ import { WatchmateError } from "../../text/errors.js";
 import { redact } from "../../text/redact.js";
 import { findSessions, sessionsAt } from "../discovery/catalog.js";
 import { type Session, type ShownMessage, showMessage } from "../model.js";
-import { type LineRange, readRange } from "../reading/range.js";
+import { type LogLineRange, readRange } from "../reading/range.js";
 import { withLog } from "../reading/reader.js";
 import { isoTime } from "../time.js";
 import { changeTopic, type Link, loadTopic, loadTopics, type Topic } from "./store.js";
@@ -16,7 +16,7 @@ export type SourceState = "intact" | "changed" | "gone";
 /** Ties lines of a session to a topic. Linking the same lines again renews the link. */
 export async function linkTopic(
   name: string,
-  target: { session: Session; lines: LineRange; note: string | undefined },
+  target: { session: Session; lines: LogLineRange; note: string | undefined },
   context: Context,
 ): Promise<{ topic: Topic; link: Link }> {
   const { session, lines, note } = target;
@@ -57,7 +57,7 @@ export async function linkTopic(
 /** Removes a topic's links: all, those of one session, or those that touch some of its lines. The log need not exist. */
 export async function unlinkTopic(
   name: string,
-  only: { session: string | undefined; lines: LineRange | undefined },
+  only: { session: string | undefined; lines: LogLineRange | undefined },
   context: Context,
 ): Promise<{ topic: Topic; removed: number }> {
   const { session = "", lines } = only;
@@ -107,7 +107,7 @@ export async function sourceState(link: Link, context: Context): Promise<SourceS
 /** The topics that are linked to some of these lines of a session. */
 export async function topicsOn(
   session: Session,
-  lines: LineRange,
+  lines: LogLineRange,
   context: Context,
 ): Promise<{ topic: string; lines: string }[]> {
   return (await loadTopics(context)).topics.flatMap(({ topic, links }) =>
@@ -121,13 +121,13 @@ export function linesOfLink(link: Link): string {
   return `${link.first_line}-${link.last_line}`;
 }
 
-function touches(link: Link, [first, last]: LineRange): boolean {
+function touches(link: Link, [first, last]: LogLineRange): boolean {
   return link.first_line <= last && link.last_line >= first;
 }
 
 function readExcerpt(
   session: Session,
-  lines: LineRange,
+  lines: LogLineRange,
   context: Context,
 ): Promise<{ excerpt: ShownMessage[]; endLine: number }> {
   return withLog(session, context, async (log) => {

@@ -1,13 +1,13 @@
 import type { Context } from "../../core/context.js";
 import { renderTopic, type TopicPage } from "../render/messages.js";
-import { type Cursor, cursorAt, roomBeside, takePage } from "../render/page.js";
+import { cursorAt, type PageCursor, roomBeside, takePage } from "../render/page.js";
 import { linesOfLink, requireTopic, sourceState } from "./links.js";
 import { shownName, topicName } from "./names.js";
 
 const MAX_LINKS_PER_PAGE = 10;
 
 /** The conversation behind a topic as it was linked, and whether each log still says the same. */
-export async function readTopic(name: string, cursor: Cursor, context: Context): Promise<TopicPage> {
+export async function readTopic(name: string, cursor: PageCursor, context: Context): Promise<TopicPage> {
   const { topic, links } = await requireTopic(await topicName(name, context), context);
   const end = Number.isFinite(context.maxChars) ? cursor.place + MAX_LINKS_PER_PAGE : links.length;
   const room = roomBeside(context.maxChars, (messages, next_cursor, view) => {

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Outcome } from "../../agents/kit/log-entry.js";
+import type { CallOutcome } from "../../agents/kit/log-entry.js";
 import type { LoggedCall } from "../../agents/kit/logged-turn.js";
 import type { Context } from "../../core/context.js";
 import type { Session } from "../model.js";
@@ -11,7 +11,7 @@ export interface PastCall extends LoggedCall {
   /** The call's own folder, or else the session's. */
   cwd: string | undefined;
   /** Absent where the log has no result. */
-  outcome: Outcome | undefined;
+  outcome: CallOutcome | undefined;
 }
 
 /** Every tool call of a log, once and unredacted, in the order of the results. Subagents are sessions of their own. */

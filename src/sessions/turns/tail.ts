@@ -5,7 +5,7 @@ import type { LogSource } from "../../agents/kit/log-source.js";
 import { type Context, perHost } from "../../core/context.js";
 import { databaseStamp, stampOf } from "../discovery/stamp.js";
 import type { Session } from "../model.js";
-import { type Checkpoint, linesOf, onlyGrew, readLineRuns, takeCheckpoint, withFile } from "../reading/lines.js";
+import { type FileFingerprint, linesOf, onlyGrew, readLineRuns, takeFingerprint, withFile } from "../reading/lines.js";
 import { logKey } from "../reading/reader.js";
 import { decodeLines, LOG_START, type RecordBatch } from "../reading/records.js";
 import { readRows, streamLog } from "../reading/whole-log.js";
@@ -21,7 +21,7 @@ interface Tail {
   stamp: string | undefined;
   tracker: TurnTracker;
   /** For JSON lines: where to go on after an append. */
-  resume?: { checkpoint: Checkpoint; offset: number };
+  resume?: { fingerprint: FileFingerprint; offset: number };
 }
 
 const tailsOf = perHost(() => new LRUCache<string, Promise<Tail | undefined>>({ max: 500 }));
@@ -63,7 +63,7 @@ async function follow(
   source: LogSource,
   { signal }: Context,
 ): Promise<Omit<Tail, "stamp">> {
-  const checkpoint = await takeCheckpoint(file);
+  const fingerprint = await takeFingerprint(file);
   const readFrom = async (start: number, tracker: TurnTracker): Promise<Omit<Tail, "stamp">> => {
     let [offset, last] = [start, { ...LOG_START, timeMs: tracker.lastMs }];
     // A line that the start cuts is no record, and is passed over like any other.
@@ -73,20 +73,20 @@ async function follow(
       feed(tracker, batch);
       [offset, last] = [run.offset + run.bytes, batch.last];
     }
-    return { tracker, resume: { checkpoint, offset } };
+    return { tracker, resume: { fingerprint, offset } };
   };
   const resume = known?.resume;
   if (
     resume &&
-    checkpoint.size - resume.offset < ENOUGH_BYTES &&
-    (await onlyGrew(file, resume.checkpoint, checkpoint))
+    fingerprint.size - resume.offset < ENOUGH_BYTES &&
+    (await onlyGrew(file, resume.fingerprint, fingerprint))
   ) {
     return readFrom(resume.offset, known.tracker);
   }
   for (let bytes = FIRST_BYTES; ; bytes *= 4) {
-    const tail = await readFrom(Math.max(0, checkpoint.size - bytes), new TurnTracker(session.parent !== undefined));
+    const tail = await readFrom(Math.max(0, fingerprint.size - bytes), new TurnTracker(session.parent !== undefined));
     const { sawBoundary, prompt, lastMs } = tail.tracker;
-    if ((sawBoundary && prompt) || bytes >= checkpoint.size || (bytes >= ENOUGH_BYTES && lastMs > 0)) return tail;
+    if ((sawBoundary && prompt) || bytes >= fingerprint.size || (bytes >= ENOUGH_BYTES && lastMs > 0)) return tail;
     if (bytes >= 64 * ENOUGH_BYTES) return tail;
   }
 }

@@ -1,6 +1,6 @@
 import type { Draft, Signal } from "../../agents/kit/log-entry.js";
 import type { Ending, LoggedCall } from "../../agents/kit/logged-turn.js";
-import { type Entry, isSpeech } from "../model.js";
+import { isSpeech, type LogEntry } from "../model.js";
 import { OpenCalls } from "./open-calls.js";
 
 /** A record this much older than the newest is a copy of history, which some agents append again. */
@@ -43,7 +43,7 @@ export class TurnTracker {
     return this.#calls.since(timeMs);
   }
 
-  take(item: Draft | Entry, timeMs: number): void {
+  take(item: Draft | LogEntry, timeMs: number): void {
     const aside = item.sidechain && !this.isSubagent;
     if (item.role === "signal" && item.kind === "result") {
       this.#calls.close(item.id, item.cwd);

@@ -50,7 +50,7 @@ export interface ActivityEvent {
 }
 
 /** How an agent's last turn stands. It is `finished` only when no todo is open. */
-export type Standing = Ending | "working" | "unfinished";
+export type TurnStanding = Ending | "working" | "unfinished";
 
 export interface AgentActivity extends ChangeReview {
   agent: string;
@@ -60,7 +60,7 @@ export interface AgentActivity extends ChangeReview {
   cwd: string | undefined;
   /** Its state now, if its pane is still open. */
   state: string | undefined;
-  standing: Standing | undefined;
+  standing: TurnStanding | undefined;
   reply: string | undefined;
   todos: SessionActivity["todos"];
   last_check: SessionActivity["lastCheck"];
@@ -131,7 +131,7 @@ export function activityOf(sources: Sources, logged: SessionActivity | undefined
   };
 }
 
-function standingOf({ lastTurn, todos }: SessionActivity, seen: Inspection | undefined): Standing | undefined {
+function standingOf({ lastTurn, todos }: SessionActivity, seen: Inspection | undefined): TurnStanding | undefined {
   // A log lags behind its screen.
   if (seen?.verdict.state === "working") return "working";
   return lastTurn === "finished" && todos.some(({ status }) => status !== "done") ? "unfinished" : lastTurn;

@@ -84,7 +84,7 @@ export async function changeReviewer(
   };
 }
 
-type Comparison = Pick<ChangeReview, "changes" | "commands">;
+type CountedChanges = Pick<ChangeReview, "changes" | "commands">;
 
 function isOwn({ id, session, agent, root, time }: Checkpoint, work: AgentWork): boolean {
   if (work.checkpointIds.includes(id)) return true;
@@ -98,7 +98,7 @@ function isOwn({ id, session, agent, root, time }: Checkpoint, work: AgentWork):
   );
 }
 
-async function sinceCheckpoint({ id, root }: Checkpoint, context: Context): Promise<Comparison> {
+async function sinceCheckpoint({ id, root }: Checkpoint, context: Context): Promise<CountedChanges> {
   const diff = await diffSince({ id, maxPatchBytes: 0 }, context);
   const files = diff.files.map(({ path, added, removed }) => ({ path, added, removed }));
   return {
@@ -107,7 +107,10 @@ async function sinceCheckpoint({ id, root }: Checkpoint, context: Context): Prom
   };
 }
 
-async function sinceCommit({ cwd, fromMs, committed }: AgentWork, context: Context): Promise<Comparison | undefined> {
+async function sinceCommit(
+  { cwd, fromMs, committed }: AgentWork,
+  context: Context,
+): Promise<CountedChanges | undefined> {
   const root = cwd && (await gitLine(cwd, ["rev-parse", "--show-toplevel"], context));
   if (!root) return undefined;
   const before = committed ? [`--before=${new Date(fromMs - CLOCK_MARGIN_MS).toISOString()}`] : [];
@@ -123,7 +126,7 @@ async function sinceCommit({ cwd, fromMs, committed }: AgentWork, context: Conte
   };
 }
 
-async function inWorktree(worktree: Worktree, context: Context): Promise<Comparison | undefined> {
+async function inWorktree(worktree: Worktree, context: Context): Promise<CountedChanges | undefined> {
   const { path: root, source, ready_at } = worktree;
   const isThere = existsSync(`${root}/.git`);
   const branch = isThere ? await branchOf(root, context) : worktree.branch;

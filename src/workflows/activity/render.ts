@@ -1,8 +1,8 @@
 import { renderFitting } from "../../core/budget.js";
 import type { View } from "../../core/tool.js";
 import { describeUsage } from "../../sessions/index.js";
-import { clip, duration, localTime, oneLine, plural } from "../../text/format.js";
-import type { ActivityEvent, AgentActivity, Standing } from "./agent-activity.js";
+import { clip, cutMiddle, duration, localTime, oneLine, plural } from "../../text/format.js";
+import type { ActivityEvent, AgentActivity, TurnStanding } from "./agent-activity.js";
 import type { Activity } from "./index.js";
 
 /** How much each agent gets, tried in turn until all agents fit. */
@@ -12,9 +12,9 @@ const SIZES = [
   { events: 15, listed: 3, replyChars: 240 },
   { events: 4, listed: 2, replyChars: 120 },
 ] as const;
-type Size = (typeof SIZES)[number];
+type ReviewSize = (typeof SIZES)[number];
 
-const STANDINGS: Record<Standing, string> = {
+const STANDINGS: Record<TurnStanding, string> = {
   working: "in the middle of a turn",
   finished: "finished",
   unfinished: "stopped with open todos",
@@ -35,7 +35,7 @@ export function renderActivity(activity: Activity & { until: string; with_events
       return `- [${id}] ${nameOf(each)} ${text}${waitedMs >= 0 ? `, for ${duration(waitedMs)}` : ""}\n    ${style.dim(commands.join("  |  "))}`;
     }),
   );
-  const page = (size: Size, shown: readonly AgentActivity[], omitted: number): string =>
+  const page = (size: ReviewSize, shown: readonly AgentActivity[], omitted: number): string =>
     [
       `Since ${localTime(Date.parse(since))}: ${plural(agents.length, "agent")}; ${waiting.length > 0 ? style.yellow(`${plural(waiting.length, "thing")} to attend to:`) : "nothing waits."}`,
       ...waiting.slice(0, 2 * size.events),
@@ -59,7 +59,7 @@ function nameOf({ pane, location, agent, session }: AgentActivity): string {
   return name ? `${name} (${[location, agent].filter(Boolean).join(", ")})` : clip(oneLine(agent), 60);
 }
 
-function renderReview(activity: AgentActivity, size: Size, { style }: View): string {
+function renderReview(activity: AgentActivity, size: ReviewSize, { style }: View): string {
   const { state, standing, cwd, events, pane, reply, todos, last_check: check, usage, commands } = activity;
   const quoted = (text: string): string => JSON.stringify(clip(oneLine(text), 80));
   const counted = (label: string, what: ActivityEvent["what"]): [string, string] => {
@@ -71,7 +71,7 @@ function renderReview(activity: AgentActivity, size: Size, { style }: View): str
   const task = events.findLast(({ what, by }) => what === "task" && by !== "supervisor") ?? events.find(isTask);
   const rows: [label: string, value: string | undefined][] = [
     ["Task", task && `${JSON.stringify(task.text)} (${timeOf(task)})`],
-    ["Last reply", reply && JSON.stringify(bothEnds(oneLine(reply), size.replyChars))],
+    ["Last reply", reply && JSON.stringify(cutMiddle(oneLine(reply), size.replyChars))],
     ["Error", standing === "failed" ? events.findLast(({ what }) => what === "error" || what === "limit")?.text : ""],
     [`Open todos (${open.length} of ${todos.length})`, listed(open, size)],
     [
@@ -111,7 +111,7 @@ function isTask({ what }: ActivityEvent): boolean {
   return what === "task" || what === "started";
 }
 
-function changeRows({ changes, files, cwd }: AgentActivity, size: Size): [string, string][] {
+function changeRows({ changes, files, cwd }: AgentActivity, size: ReviewSize): [string, string][] {
   const shown = (file: string): string =>
     clip(oneLine(cwd && file.startsWith(`${cwd}/`) ? file.slice(cwd.length + 1) : file), 80);
   if (!changes) return [[`Edited, by its log (${files.length})`, listed(files.map(shown), size)]];
@@ -130,7 +130,7 @@ function changeRows({ changes, files, cwd }: AgentActivity, size: Size): [string
   ];
 }
 
-function listed(items: readonly string[], { listed: most }: Size, total = items.length): string {
+function listed(items: readonly string[], { listed: most }: ReviewSize, total = items.length): string {
   return `${items.slice(0, most).join(", ")}${total > most ? ` and ${total - most} more` : ""}`;
 }
 
@@ -140,14 +140,8 @@ function commonestFirst(texts: readonly string[]): string[] {
   return [...counts].sort((a, b) => b[1] - a[1]).map(([text, count]) => (count > 1 ? `${text} ×${count}` : text));
 }
 
-/** A reply's end is where it asks, or says what is left. */
-function bothEnds(text: string, maxChars: number): string {
-  if (text.length <= maxChars) return text;
-  return `${clip(text, maxChars / 2)} ${text.slice(-maxChars / 2).replace(/^\S{0,20}\s|^[\udc00-\udfff]/, "")}`;
-}
-
 /** Routine approvals are counted in the review. When there is too much, failed calls go first, and then the oldest. */
-function eventLines(events: readonly ActivityEvent[], { events: most }: Size): string[] {
+function eventLines(events: readonly ActivityEvent[], { events: most }: ReviewSize): string[] {
   const told = events.filter(({ what, why }) => what !== "approved" || why !== "routine");
   const shown = (told.length > most ? told.filter(({ what }) => what !== "failed_call") : told).slice(-most);
   const omitted = told.length - shown.length;

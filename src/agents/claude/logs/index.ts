@@ -1,13 +1,13 @@
 import path from "node:path";
 import { ancestry, readProcessTable } from "../../../system/process-table.js";
 import { type Fields, fields, lastText, text } from "../../kit/fields.js";
-import type { LogSource, Place } from "../../kit/log-source.js";
+import type { LogLocation, LogSource } from "../../kit/log-source.js";
 import type { SessionHeader } from "../../kit/session.js";
 import { agentFolder, sessionInPidFile } from "../../kit/side-file.js";
 import { slugMayHold } from "../../kit/slug.js";
 import { decode } from "./records.js";
 
-const folderOf = (place: Place, name: string): string =>
+const folderOf = (place: LogLocation, name: string): string =>
   path.join(agentFolder(place, "CLAUDE_CONFIG_DIR", ".claude"), name);
 
 export const logs: LogSource = {

@@ -1,16 +1,19 @@
 // What stands in the user's role, in the wordings of Claude Code 1.0.98 to 2.1.358.
+import { wordSet } from "../../../text/word-set.js";
 import { type Fields, fields, text } from "../../kit/fields.js";
 import { humanTextWithout, tagged } from "../../kit/human-text.js";
 import type { Speech } from "../../kit/log-entry.js";
 
 /** Their arguments set up the program and ask nothing of the model. */
-const SETTINGS_COMMAND =
-  /^\/(?:model|effort|config|theme|color|rename|resume|login|logout|mcp|plugins?|permissions|add-dir|export|ide|fast|copy)$/;
+const SETTINGS_COMMANDS = wordSet(`/add-dir /color /config /copy /effort /export /fast /ide /login /logout /mcp /model
+  /permissions /plugin /plugins /rename /resume /theme`);
 const SUMMARY_START = "This session is being continued from a previous conversation";
 const SUMMARY_END =
   /\n(?:If you need specific details from before compaction|(?:Please c|C)ontinue the conversation from)/;
 /** What another agent or a background task sends. It starts a turn, but is not the human's. */
 const DELIVERY = /^(?:[^\n<]{0,120}:\s*)?<(?:teammate-message|agent-message|task-notification)[ >]/;
+/** The line after a task's notification, which names the file with its output. */
+const NOTIFICATION_TRAILER = /(?<=<\/task-notification>)\n[^\n<]{1,100}: (?:[A-Z]:)?[\\/][^\n]*/g;
 
 const withoutInjections = humanTextWithout({
   tags: `system-reminder local-command-stdout local-command-stderr local-command-caveat command-name command-message
@@ -33,7 +36,7 @@ const withoutInjections = humanTextWithout({
 
 export function humanText(raw: string): string {
   if (/^[^\n<]{1,120}:\s*<(?:teammate|agent)-message[ >]/.test(raw)) return "";
-  return withoutInjections(raw).replace(/<\/?pasted_content[^<>\n]{0,80}>\n?/g, "");
+  return withoutInjections(raw.replace(NOTIFICATION_TRAILER, "")).replace(/<\/?pasted_content[^<>\n]{0,80}>\n?/g, "");
 }
 
 export function isHuman(source: Fields): boolean {
@@ -53,7 +56,7 @@ export function prompt(texts: readonly string[]): Speech {
   const [first = ""] = texts;
   const command = first.trimStart().startsWith("<command-") ? tagged(first, "command-name") : "";
   if (!command) return { role: "user", text: texts.map(humanText).filter(Boolean).join("\n\n") };
-  const args = SETTINGS_COMMAND.test(command) ? "" : humanText(tagged(first, "command-args"));
+  const args = SETTINGS_COMMANDS.has(command) ? "" : humanText(tagged(first, "command-args"));
   // Only a command that the model runs, such as /review, starts with its message. It is a request even when bare.
   const asks = args !== "" || first.trimStart().startsWith("<command-message>");
   return { role: "user", via: "command", text: asks ? `${command} ${args}` : "" };

@@ -7,6 +7,11 @@ import { isHuman, prompt, startsTurn, summaryIn } from "./prompts.js";
 import { callDrafts, resultDrafts } from "./tools.js";
 
 const INTERRUPTED = "[Request interrupted by user";
+const QUEUE_CHANGES = new Map<unknown, "sent" | "read" | "taken_back">([
+  ["dequeue", "sent"],
+  ["remove", "read"],
+  ["popAll", "taken_back"],
+]);
 
 export function decode(record: Fields): Draft[] {
   if (record.type === "progress") return subagentCalls(fields(fields(record.data).message));
@@ -48,6 +53,8 @@ function draftsOf(record: Fields): Draft[] {
   switch (record.type) {
     case "attachment":
       return queuedPrompt(fields(record.attachment));
+    case "queue-operation":
+      return queueDrafts(record);
     case "user":
       return userDrafts(record, fields(record.message).content);
     case "assistant":
@@ -64,6 +71,17 @@ function draftsOf(record: Fields): Draft[] {
 function queuedPrompt(attachment: Fields): Draft[] {
   const isPrompt = attachment.type === "queued_command" && (attachment.commandMode ?? "prompt") === "prompt";
   return isPrompt && isHuman(attachment) ? [{ via: "queued", ...prompt(textParts(attachment.prompt)) }] : [];
+}
+
+/** Some releases log a prompt that is typed in mid-turn nowhere else. */
+function queueDrafts({ operation, content }: Fields): Draft[] {
+  const change = QUEUE_CHANGES.get(operation);
+  if (change) return [{ role: "signal", kind: "queue", change }];
+  const queued = prompt(textParts(content));
+  // A command, or a line for the shell, is run when the turn has ended and is logged then.
+  return operation === "enqueue" && !/^(?:!|\/[\w:-]+(?:\s|$))/.test(queued.text)
+    ? [{ ...queued, via: "queued", fallback: true }]
+    : [];
 }
 
 function userDrafts(record: Fields, content: unknown): Draft[] {

@@ -14,8 +14,7 @@ const TASK_CREATED = /^Task #(\w+) created successfully: (.+)/;
 export function callDrafts(block: Fields, cwd: string): Draft[] {
   const [name, input] = [text(block.name), fields(block.input)];
   const draft = calls.callDraft(text(block.id), name, input, detailsOf(name, input, cwd));
-  const plan: Draft[] = name === "ExitPlanMode" ? [{ role: "assistant", via: "plan", text: text(input.plan) }] : [];
-  return [...plan, { ...draft, todos: todosOf(name, input) }];
+  return [{ ...draft, todos: todosOf(name, input) }];
 }
 
 export function detailsOf(name: string, input: Fields, cwd: string): calls.CallDetails {

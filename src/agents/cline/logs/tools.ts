@@ -1,5 +1,7 @@
 // The tools of Cline 3.0.76, and the wordings of their results.
+
 import { shellQuote } from "../../../text/format.js";
+import { wordSet } from "../../../text/word-set.js";
 import { type Fields, fields, list, parseRecord, records, text } from "../../kit/fields.js";
 import { answers } from "../../kit/human-text.js";
 import { type CallDraft, callResult, type Draft } from "../../kit/log-entry.js";
@@ -61,9 +63,11 @@ function commandsOf(commands: readonly unknown[]): calls.CallDetails {
   return { ...calls.command(script.join("\n")), ...(lines.includes("") && { partial: true }) };
 }
 
+const SHELL_CHANGERS = wordSet("alias cd declare eval exec exit export popd pushd set source unset");
+
 function endsClean(command: string): boolean {
   const bare = command.replace(/'[^'\n]*'|"[^"\\$`\n]*"/g, "_").trim();
   const changesShell =
-    /<<|[|&<>]$|(?:^|[;&|]) *\w+\+?=|\b(?:cd|pushd|popd|export|declare|set|unset|alias|exec|exit|source|eval)\b/;
-  return /^[\w ./:=@%+,*~|&;<>-]*$/.test(bare) && !changesShell.test(bare);
+    /<<|[|&<>]$|(?:^|[;&|]) *\w+\+?=/.test(bare) || bare.split(/\W+/).some((word) => SHELL_CHANGERS.has(word));
+  return /^[\w ./:=@%+,*~|&;<>-]*$/.test(bare) && !changesShell;
 }

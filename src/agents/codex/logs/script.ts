@@ -1,14 +1,17 @@
 // Most of Codex 0.177's models call tools by writing JavaScript. The script is parsed here, and never run.
+
 import { type AnyNode, type CallExpression, type Program, parse } from "acorn";
 import { full } from "acorn-walk";
 import { isObject } from "../../../text/json.js";
+import { wordSet } from "../../../text/word-set.js";
 import type { LoggedCall } from "../../kit/logged-turn.js";
 import { detailsOf } from "./call-details.js";
 import { keyName, Literals } from "./literals.js";
 
 const MAX_SCRIPT_CHARS = 2_000_000;
 /** With these a script could reach the tools by another way, or change what a literal turns into. */
-const REFLECTIVE = /^(?:eval|Function|globalThis|global|self|Object|Reflect|Proxy|constructor|prototype|__\w+__)$/;
+const REFLECTIVE = wordSet("eval Function globalThis global self Object Reflect Proxy constructor prototype");
+const isReflectiveName = (name: string): boolean => REFLECTIVE.has(name) || /^__\w+__$/.test(name);
 
 /**
  * The calls that a script may make, in the order of its text. They are whole only when every argument is a literal
@@ -57,8 +60,8 @@ function toolCallAt(node: CallExpression): { name: string; node: CallExpression 
 
 function isReflective(node: AnyNode): boolean {
   const reaches = (key: AnyNode, computed: boolean): boolean =>
-    computed ? key.type !== "Literal" || typeof key.value !== "number" : REFLECTIVE.test(keyName(key) ?? "");
-  if (node.type === "Identifier") return REFLECTIVE.test(node.name);
+    computed ? key.type !== "Literal" || typeof key.value !== "number" : isReflectiveName(keyName(key) ?? "");
+  if (node.type === "Identifier") return isReflectiveName(node.name);
   if (node.type === "MemberExpression") return reaches(node.property, node.computed);
   if (node.type === "ObjectPattern") {
     return node.properties.some((each) => each.type === "Property" && reaches(each.key, each.computed));

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { openFilesOf } from "../../../system/process-facts.js";
 import { parseRecord, text } from "../../kit/fields.js";
-import type { Place, SessionLookup } from "../../kit/log-source.js";
+import type { LogLocation, SessionLookup } from "../../kit/log-source.js";
 import type { RunningAgent, Session } from "../../kit/session.js";
 import { agentFolder, readSideFile } from "../../kit/side-file.js";
 
@@ -10,12 +10,12 @@ const ID_IN_TITLE = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{5}/;
 
 let parsedIndex = { content: "", names: new Map<string, string>() };
 
-export function codexFolder(place: Place): string {
+export function codexFolder(place: LogLocation): string {
   return agentFolder(place, "CODEX_HOME", ".codex");
 }
 
 /** The names that Codex 0.177 shows in its title, by thread. A later line renames. */
-export function threadNames(place: Place): Map<string, string> {
+export function threadNames(place: LogLocation): Map<string, string> {
   const content = readSideFile(path.join(codexFolder(place), "session_index.jsonl"));
   if (content !== parsedIndex.content) {
     const rows = content.split("\n").map((line) => parseRecord(line) ?? {});

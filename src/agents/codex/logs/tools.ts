@@ -1,6 +1,6 @@
 // The tools of Codex 0.118 to 0.177, and the wordings of their results.
 import { type Fields, fields, parseRecord, records, text, textParts } from "../../kit/fields.js";
-import { callResult, type Draft, type Outcome } from "../../kit/log-entry.js";
+import { type CallOutcome, callResult, type Draft } from "../../kit/log-entry.js";
 import type { LoggedCall } from "../../kit/logged-turn.js";
 import * as calls from "../../kit/tool-calls.js";
 import { commandLine, detailsOf } from "./call-details.js";
@@ -78,7 +78,7 @@ export function outputDrafts(item: Fields): Draft[] {
   const heading = start < 0 ? said.slice(0, 200) : said.slice(0, start);
   const exitCode = EXIT_CODE.exec(heading)?.[1];
   const failed = exitCode ? exitCode !== "0" : FAILED.test(heading);
-  const outcome: Outcome = DENIED.test(heading) ? "denied" : failed ? "failed" : "ok";
+  const outcome: CallOutcome = DENIED.test(heading) ? "denied" : failed ? "failed" : "ok";
   const output = start < 0 ? (failed ? said : "") : said.slice(start + "\nOutput:\n".length);
   const terminal = /^Process running with session ID (\d+)$/m.exec(heading)?.[1];
   return [{ ...callResult(id, outcome, output), terminal }];

@@ -2,14 +2,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { unlessMissing } from "../../../system/files.js";
 import { fields, text } from "../../kit/fields.js";
-import type { LogSource, Place } from "../../kit/log-source.js";
+import type { LogLocation, LogSource } from "../../kit/log-source.js";
 import { agentFolder, readSideFile } from "../../kit/side-file.js";
 import { decode } from "./records.js";
 
 /** How far the start of a process, as it is measured, can be off. */
 const START_SLACK_MS = 2000;
 
-const stateFolder = (place: Place): string =>
+const stateFolder = (place: LogLocation): string =>
   path.join(agentFolder(place, "COPILOT_HOME", ".copilot"), "session-state");
 
 export const logs: LogSource = {

@@ -1,9 +1,12 @@
 // The tools of Copilot CLI 1.0.102, and the wordings of their results.
 import { type Fields, fields, text } from "../../kit/fields.js";
+import { answers } from "../../kit/human-text.js";
 import { callResult, type Draft } from "../../kit/log-entry.js";
 import * as calls from "../../kit/tool-calls.js";
 
 const FEEDBACK = /^(?:The user rejected this tool call|Plan not approved)\. User feedback:\s*/;
+/** The result of ask_user, which is the only record of the answer up to at least 1.0.64. */
+const ANSWERED = /^User (?:responded|selected):\s*/;
 const SHELL_END = /\n?<(?:shellId: \S+ completed|exited) with exit code (\d+)>$/;
 
 export function callOf(request: Fields): Draft {
@@ -12,7 +15,8 @@ export function callOf(request: Fields): Draft {
   const details = text(request.mcpServerName)
     ? calls.otherTool(`${text(request.mcpServerName)}.${text(request.mcpToolName) || name}`, input)
     : detailsOf(name, input, request.arguments);
-  return calls.callDraft(text(request.toolCallId), name, input, details);
+  const questions = name === "ask_user" ? { question: details.subject ?? "" } : undefined;
+  return { ...calls.callDraft(text(request.toolCallId), name, input, details), questions };
 }
 
 export function resultDrafts(data: Fields): Draft[] {
@@ -29,6 +33,10 @@ export function resultDrafts(data: Fields): Draft[] {
   // A command that fails is still a call that succeeded.
   const content = text(fields(data.result).content);
   const end = SHELL_END.exec(content.slice(-100));
+  if (!end && ANSWERED.test(content)) {
+    const answer = answers([["question", content.replace(ANSWERED, "").replaceAll("\n", "; ")]]);
+    return [callResult(id, "ok"), { ...answer, fallback: true, answersCall: id }];
+  }
   if (!end) return [callResult(id, "ok")];
   const output = content.slice(0, -end[0].length);
   return [

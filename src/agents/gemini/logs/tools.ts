@@ -2,7 +2,7 @@
 import { type Fields, fields, parseRecord, records, text } from "../../kit/fields.js";
 import { commandOutput, fileOrShellCall } from "../../kit/genai/tools.js";
 import { answers } from "../../kit/human-text.js";
-import { callResult, type Draft, type Outcome } from "../../kit/log-entry.js";
+import { type CallOutcome, callResult, type Draft } from "../../kit/log-entry.js";
 import * as calls from "../../kit/tool-calls.js";
 
 const WAITING = new Set<unknown>(["validating", "scheduled", "executing", "awaiting_approval"]);
@@ -45,7 +45,7 @@ function detailsOf(name: string, args: Fields): calls.CallDetails {
 }
 
 /** A command that fails is still a call that succeeded. */
-function outcomeOf(call: Fields, output: string, error: string): Outcome {
+function outcomeOf(call: Fields, output: string, error: string): CallOutcome {
   if (call.status === "cancelled" && /User (?:denied|did not allow)/.test(error)) return "denied";
   return call.status === "cancelled" ||
     call.status === "error" ||

@@ -12,7 +12,7 @@ const GENERATIONS = [
 /** A session's own time changes with each turn, so only in one this near the newest can parts change without it. */
 const LIVE_MS = 86_400_000;
 
-interface Part {
+interface MessagePart {
   messageId: string;
   message: Fields | undefined;
   part: Fields | undefined;
@@ -69,7 +69,7 @@ function generationsIn(query: Query, path: string): typeof GENERATIONS {
   );
 }
 
-function partsOfVersion1(query: Query, id: string, lastMessages: number): Part[] {
+function partsOfVersion1(query: Query, id: string, lastMessages: number): MessagePart[] {
   // The join keeps a message that was interrupted before its first part.
   const rows = query(
     `SELECT m.id, m.data AS message, coalesce(p.data, '{}') AS part, coalesce(p.time_created, m.time_created) AS time
@@ -86,7 +86,7 @@ function partsOfVersion1(query: Query, id: string, lastMessages: number): Part[]
 }
 
 /** As reported for OpenCode 2.0: the role is a column, and an assistant's parts are its `content`. */
-function partsOfVersion2(query: Query, id: string, lastMessages: number): Part[] {
+function partsOfVersion2(query: Query, id: string, lastMessages: number): MessagePart[] {
   const rows = query(
     `SELECT id, type, data, time_created FROM session_message WHERE session_id = ? ORDER BY seq DESC LIMIT ${lastMessages}`,
     id,

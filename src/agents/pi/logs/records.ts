@@ -12,18 +12,22 @@ const humanText = humanTextWithout({ tags: "skill file" });
 const REFUSED = /^(?:Blocked|Denied|Rejected) by (?:the )?user|^User (?:denied|rejected)/i;
 
 export function decode(record: Fields): Draft[] {
-  const key = text(record.id) || undefined;
-  if (record.type === "compaction" || record.type === "branch_summary")
-    return [{ role: "assistant", via: "summary", key, text: text(record.summary) }];
+  const [id, parent] = [text(record.id), record.parentId === null ? null : text(record.parentId)];
+  const node: Draft[] = id && parent !== "" ? [{ role: "signal", kind: "node", id, parent }] : [];
+  return [...draftsOf(record, id || undefined), ...node];
+}
+
+function draftsOf(record: Fields, key: string | undefined): Draft[] {
+  if (record.type === "compaction" || record.type === "branch_summary") {
+    const mark = record.type === "branch_summary" ? "rewound" : undefined;
+    return [{ role: "assistant", via: "summary", key, mark, text: text(record.summary) }];
+  }
   const message = record.type === "message" ? fields(record.message) : {};
   const said = textParts(message.content).join("\n");
   switch (message.role) {
     case "user": {
       const typed = humanText(said);
-      return [
-        TURN_START,
-        ...(typed ? [{ role: "user" as const, key, text: typed, follows: text(record.parentId) || undefined }] : []),
-      ];
+      return [TURN_START, ...(typed ? [{ role: "user" as const, key, text: typed }] : [])];
     }
     case "assistant":
       return [

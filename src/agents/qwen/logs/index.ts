@@ -1,20 +1,24 @@
 import path from "node:path";
+import { resolvePath } from "../../../system/files.js";
 import { ancestry, readProcessTable } from "../../../system/process-table.js";
 import { fields, lastText, text } from "../../kit/fields.js";
-import type { LogSource, Place } from "../../kit/log-source.js";
+import type { LogLocation, LogSource } from "../../kit/log-source.js";
 import { agentFolder, sessionInPidFile } from "../../kit/side-file.js";
 import { slugMayHold } from "../../kit/slug.js";
+import { settingsIn } from "../../kit/user-settings.js";
 import { decode } from "./records.js";
 
 /** The launcher starts the program, which starts itself again with other options for Node. */
 const GENERATIONS = 2;
 
-const homeOf = (place: Place): string => agentFolder(place, "QWEN_HOME", ".qwen");
+const homeOf = (place: LogLocation): string => agentFolder(place, "QWEN_HOME", ".qwen");
 
 export const logs: LogSource = {
-  folders: (place) => [
-    path.join(place.env.QWEN_RUNTIME_DIR ? agentFolder(place, "QWEN_RUNTIME_DIR", "") : homeOf(place), "projects"),
-  ],
+  folders(place) {
+    const moved = [place.env.QWEN_RUNTIME_DIR, text(fields(settingsIn(homeOf(place)).advanced).runtimeOutputDir)];
+    const bases = [...moved.flatMap((folder) => (folder ? [resolvePath(folder, place)] : [])), homeOf(place)];
+    return [...new Set(bases)].map((base) => path.join(base, "projects"));
+  },
   // SLUG/chats/ID.jsonl, SLUG/subagents/ID/agent-NAME.jsonl
   layout: {
     depth: 3,

@@ -13,7 +13,10 @@ const humanText = humanTextWithout({
 
 export function decode(record: Fields): Draft[] {
   const marks = { sidechain: record.isSidechain === true || undefined, branch: text(record.gitBranch) || undefined };
-  return draftsOf(record, records(fields(record.message).parts)).map((draft) => ({ ...draft, ...marks }));
+  // A rewind's parent is the last record that it keeps.
+  const parent = record.subtype === "rewind" ? text(record.parentUuid) || null : undefined;
+  const node: Draft[] = text(record.uuid) ? [{ role: "signal", kind: "node", id: text(record.uuid), parent }] : [];
+  return [...draftsOf(record, records(fields(record.message).parts)).map((draft) => ({ ...draft, ...marks })), ...node];
 }
 
 function draftsOf(record: Fields, parts: readonly Fields[]): Draft[] {
