@@ -2,7 +2,7 @@ import { cutMiddle } from "../../text/format.js";
 import { type LogMessage, type ShownMessage, showMessage } from "../model.js";
 import { briefState, type WorkState } from "../state/state.js";
 import type { ActiveFile } from "./active-files.js";
-import { type Heading, inLogOrder, type Quote, type QuoteIndex, quoteOf } from "./quotes.js";
+import { asQuote, type Heading, inLogOrder, type Quote, type QuoteIndex } from "./quotes.js";
 import type { HandoffMaterial, Share } from "./shares.js";
 
 export interface Digest extends QuoteIndex {
@@ -21,7 +21,7 @@ export interface Digest extends QuoteIndex {
 
 /** The digest with nothing cut. */
 export function wholeDigest(material: HandoffMaterial, state: WorkState): Digest {
-  return digestOf(material, material, state, ({ text }) => text);
+  return digestOf(material, material, state, showMessage);
 }
 
 /** The digest that these shares of the room make. */
@@ -45,22 +45,24 @@ export function sharedDigest(shares: readonly Share[], material: HandoffMaterial
     messages: messages.filter(isShown),
     summary: summary && isShown(summary) ? summary : undefined,
   };
-  return digestOf(shown, material, shownState, (message) => cutMiddle(compact(message), allowed.get(message) ?? 0));
+  return digestOf(shown, material, shownState, (message) => {
+    const whole = compact(message);
+    return { ...whole, text: cutMiddle(whole.text, allowed.get(message) ?? 0) };
+  });
 }
 
 function digestOf(
   shown: HandoffMaterial,
   all: HandoffMaterial,
   state: WorkState,
-  textOf: (message: LogMessage) => string,
+  show: (message: LogMessage) => ShownMessage,
 ): Digest {
-  const show = (message: LogMessage): ShownMessage => ({ ...showMessage(message), text: textOf(message) });
   const isRelayed = ({ role }: LogMessage): boolean => role === "supervisor";
   const omitted = (heading: Heading): number => all.index[heading].length - shown.index[heading].length;
   return {
     state,
     ...shown.index,
-    other_words: shown.earlier.filter((each) => !isRelayed(each)).map((each) => quoteOf(each, textOf(each), true)),
+    other_words: shown.earlier.filter((each) => !isRelayed(each)).map((each) => asQuote(show(each), true)),
     relayed: [...shown.earlier, ...shown.messages].filter(isRelayed).map(show),
     summary: shown.summary && show(shown.summary),
     files: shown.files,
@@ -87,16 +89,18 @@ export function conversationIn({ other_words, relayed, messages }: Digest): Show
   return [...earlier.sort(inLogOrder), ...messages];
 }
 
-const compacted = new WeakMap<LogMessage, string>();
+/** A result is fitted by trial, so each message is asked for many times. */
+const prepared = new WeakMap<LogMessage, ShownMessage>();
 
-/** Without the characters that only lay it out. A result is fitted by trial, so this is asked for many times. */
-function compact(message: LogMessage): string {
+/** Without the characters that only lay it out. */
+function compact(message: LogMessage): ShownMessage {
   const { role, text } = message;
-  const result =
-    compacted.get(message) ??
-    (role === "assistant" ? text.replace(/(?<![/*])\*\*(?![/*])|^[-|: ]{3,}$/gm, "") : text)
+  const shown = prepared.get(message) ?? {
+    ...showMessage(message),
+    text: (role === "assistant" ? text.replace(/(?<![/*])\*\*(?![/*])|^[-|: ]{3,}$/gm, "") : text)
       .replace(/([-=─━·_])\1{5,}/g, "$1$1$1")
-      .replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " "));
-  compacted.set(message, result);
-  return result;
+      .replace(/\s{2,}|\t/g, (space) => (space.includes("\n") ? "\n" : " ")),
+  };
+  prepared.set(message, shown);
+  return shown;
 }

@@ -1,4 +1,5 @@
 // Tells what a person typed in a prompt from what they pasted into it, by its layout alone.
+import { LRUCache } from "lru-cache";
 import { oneLine } from "../../text/format.js";
 
 /** Of a longer prompt only the two ends are looked at: that is where people speak around what they paste. */
@@ -32,7 +33,19 @@ export interface PromptParts {
   output: string[];
 }
 
+/** A hand-off looks at a prompt several times, and the next one at mostly the same prompts. */
+const known = new LRUCache<string, PromptParts>({
+  maxSize: 2_000_000,
+  sizeCalculation: (_, text) => text.length + 200,
+});
+
 export function partsOf(prompt: string): PromptParts {
+  const parts = known.get(prompt) ?? split(prompt);
+  known.set(prompt, parts);
+  return parts;
+}
+
+function split(prompt: string): PromptParts {
   const all = prompt.replace(/\[Image #\d+\] ?/g, "").split("\n");
   const lines = (all.length > 2 * END_LINES ? all.toSpliced(END_LINES, all.length - 2 * END_LINES) : all).map((line) =>
     line.trim(),

@@ -70,8 +70,11 @@ export function indexByForm(earlier: readonly LogStep[], recent: readonly LogSte
 }
 
 export function quoteOf(message: LogMessage, text: string, earlier: boolean): Quote {
-  const { role: speaker, subagent: _, ...shown } = showMessage(message);
-  return { speaker, ...shown, text, earlier: earlier || undefined };
+  return asQuote({ ...showMessage(message), text }, earlier);
+}
+
+export function asQuote({ role, text, line, time, via, mark }: ShownMessage, earlier: boolean): Quote {
+  return { speaker: role, text, line, time, via, mark, earlier: earlier || undefined };
 }
 
 export function inLogOrder(a: Pick<Quote, "time" | "line">, b: Pick<Quote, "time" | "line">): number {

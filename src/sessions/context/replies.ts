@@ -30,8 +30,9 @@ export interface PairedReply {
 
 /** A prompt's words together with what they pick or answer in the reply before them. Undefined when they stand alone. */
 export function withWhatItAnswers(words: string, reply: string): PairedReply | undefined {
-  const lines = reply.slice(-6000).replaceAll("**", "").split("\n").filter(Boolean);
   const label = PICK.exec(words.normalize("NFKC"))?.[1]?.toLowerCase();
+  if (!label && !YES_OR_NO.has(wordsOf(words)[0] ?? "")) return undefined;
+  const lines = reply.slice(-6000).replaceAll("**", "").split("\n").filter(Boolean);
   const options = label ? lines.filter((line) => labelOf(line) === label) : [];
   const question = openQuestion(lines);
   const asked = question ? clip(question, MAX_PART_CHARS) + ANSWER_ARROW : "";

@@ -1,10 +1,14 @@
 // How the room of a hand-off is shared. All that could be shown is put in one order, and a result is as much of its start as fits.
+import { takeFitting } from "../../core/budget.js";
 import type { LogMessage } from "../model.js";
 import type { ActiveFile } from "./active-files.js";
 import { partsOf } from "./prompt-parts.js";
 import { HEADINGS, type Heading, type Quote, type QuoteIndex } from "./quotes.js";
 
 const MAX_MESSAGES = 400;
+/** What lies beyond this many times the room cannot fit, and is not tried. */
+const SURPLUS = 1.5;
+const LABEL_CHARS = 10;
 const FIRST_FILES = 20;
 /** A message is first shown at this length, and grows by this factor. */
 const FIRST_CHARS = 160;
@@ -57,7 +61,20 @@ export function sharesInOrder(material: HandoffMaterial, room: number, relevance
     ...(summary ? growing(summary, WEIGHTS.summary, room) : []),
     ...messageShares(material, room, relevance),
   ];
-  return shares.sort((a, b) => a.rank - b.rank);
+  shares.sort((a, b) => a.rank - b.rank);
+  return takeFitting(shares, SURPLUS * room, sizeCounter());
+}
+
+/** Gives about how many characters each share adds to those before it. */
+function sizeCounter(): (share: Share) => number {
+  const shown = new Map<LogMessage, number>();
+  return (share) => {
+    if (share.kind !== "message") return LABEL_CHARS;
+    const before = shown.get(share.message) ?? -LABEL_CHARS;
+    const chars = Math.min(share.chars, share.message.text.length);
+    shown.set(share.message, chars);
+    return chars - before;
+  };
 }
 
 /** Before the window, only the reply that ended each turn belongs to the conversation. */

@@ -19,9 +19,14 @@ export async function projectCalls(
   const folders = cwd?.startsWith("/") ? (await projectAt(cwd, context.home)).folders : [];
   // The log may be from another home folder than this one.
   const home = /^\/(?:home|Users)\/[^/]+/.exec(cwd ?? "")?.[0] ?? context.home;
-  const locate = (from: string, to: string): string => path.resolve(from, to.replace(/^(?:~|\$HOME)(?=\/|$)/, home));
+  const locate = (from: string, to: string): string => {
+    if (to === "" || to === from) return from;
+    return to.startsWith("/") && !to.includes("/..")
+      ? to
+      : path.resolve(from, to.replace(/^(?:~|\$HOME)(?=\/|$)/, home));
+  };
   const isInside = (file: string): boolean =>
-    folders.length === 0 || folders.some((folder) => `${file}/`.startsWith(`${folder}/`));
+    folders.length === 0 || folders.some((folder) => file.startsWith(folder) && (file[folder.length] ?? "/") === "/");
   return steps.flatMap((step) => {
     if (step.role !== "tool") return [];
     const start = locate(cwd ?? "/", step.cwd ?? "");

@@ -31,8 +31,9 @@ export function usageIn(entries: readonly LogEntry[], fromMs: number, untilMs: n
   );
   const fork = entries.find((entry) => entry.role === "signal" && entry.kind === "fork");
   const startMs = Math.max(fromMs, fork ? fork.timeMs + FORK_COPY_MS : fromMs);
-  const afterGap = entries.slice(gap + 1).filter(isUsage);
-  const replies = new Map(afterGap.flatMap((entry, at) => (entry.cumulative ? [] : [[entry.id || at, entry]])));
+  const firstLine = entries[gap + 1]?.line ?? 0;
+  const replies = new Map<string | UsageEntry, UsageEntry>();
+  for (const entry of all) if (!entry.cumulative && entry.line >= firstLine) replies.set(entry.id || entry, entry);
   const counted = [...replies.values()].filter(({ timeMs }) => timeMs >= startMs);
   const totals = all.filter(({ cumulative }) => cumulative);
   const isPartial = gap >= 0 && counted.length > 0 && counted.length === replies.size;
@@ -69,9 +70,12 @@ function growthOf(totals: readonly UsageEntry[], fromMs: number): Spent[] {
   });
 }
 
-/** Such as `12.4k in, 80k cached, 310 out, $0.42`. */
+let countFormat: Intl.NumberFormat | undefined;
+
+/** Such as `12.4K in, 80K cached, 310 out, $0.42`. */
 export function describeUsage(usage: SessionUsage): string {
-  const { format } = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
+  countFormat ??= new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
+  const { format } = countFormat;
   return [
     `${format(usage.input_tokens)} in`,
     usage.cached_input_tokens > 0 && `${format(usage.cached_input_tokens)} cached`,
