@@ -65,6 +65,13 @@ test("no import runs in a circle, also of types", () => {
   expect([...sources.keys()].flatMap((file) => circleFrom(file, []) ?? [])).toEqual([]);
 });
 
+test("an exported type has a name of its own", () => {
+  const names = [...sources.values()].flatMap((text) =>
+    [...text.matchAll(/^export (?:interface|type|class) (\w+)/gm)].map(([, name]) => name),
+  );
+  expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
+});
+
 test("zod is imported as a namespace, so that the build can leave out what is not used", () => {
   expect([...sources].filter(([, text]) => text.includes('import { z } from "zod"')).map(([file]) => file)).toEqual([]);
 });

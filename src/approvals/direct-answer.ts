@@ -10,7 +10,7 @@ import type { Inspection } from "../panes/inspect.js";
 import { findOption, noSuchOption } from "../panes/nudge/choose.js";
 import { OpenDialog } from "../panes/nudge/open-dialog.js";
 import type { PaneControl } from "../panes/nudge/pane-control.js";
-import type { NudgeRequest, Outcome } from "../panes/nudge/request.js";
+import type { NudgeOutcome, NudgeRequest } from "../panes/nudge/request.js";
 import { cleanText, safeMessage } from "../panes/nudge/safe-text.js";
 import { markTurnStart } from "../panes/watch/turn-mark.js";
 import { refusal } from "../text/errors.js";
@@ -40,7 +40,7 @@ export async function sendDirect(
   request: NudgeRequest,
   sender: Sender,
   trail: AuditTrail,
-): Promise<Outcome> {
+): Promise<NudgeOutcome> {
   const { pane, verdict, direct } = control.now;
   if (verdict.own) throw refusal("own_pane", `${pane.id} is your own session.`, "Name a sibling.");
   if (request.option !== undefined || request.answer !== undefined) return answer(control, request, sender, trail);
@@ -72,7 +72,12 @@ export async function sendDirect(
   return { outcome: "unconfirmed", note: "The message was handed over, but no turn was seen to start." };
 }
 
-async function answer(control: PaneControl, nudge: NudgeRequest, sender: Sender, trail: AuditTrail): Promise<Outcome> {
+async function answer(
+  control: PaneControl,
+  nudge: NudgeRequest,
+  sender: Sender,
+  trail: AuditTrail,
+): Promise<NudgeOutcome> {
   const { context, now: asked } = control;
   const { parsed } = new OpenDialog(control, nudge.dialog_id).current;
   const [request, channel] = [requestOf(asked), asked.direct?.request];

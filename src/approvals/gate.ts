@@ -10,7 +10,7 @@ import { refusal } from "../text/errors.js";
 import { type SaveContext, saveBefore } from "./save.js";
 import type { AuditTrail } from "./trail.js";
 
-export interface Answer {
+export interface ProposedAnswer {
   request: ApprovalRequest;
   /** What it grants, or `run` for a line that is typed into a shell. */
   effect: Effect | "run";
@@ -34,7 +34,7 @@ export interface GateContext extends SaveContext {
  * config has changed meanwhile. `current` gives the request as it stands now. The caller sends straight after this.
  */
 export async function passGate(
-  answer: Answer,
+  answer: ProposedAnswer,
   current: () => Promise<ApprovalRequest | undefined>,
   trail: AuditTrail,
   context: GateContext,
@@ -56,7 +56,7 @@ export async function passGate(
 
 /** Throws unless the answer may be given. It sends and saves nothing. */
 export function judge(
-  answer: Answer,
+  answer: ProposedAnswer,
   config: Config,
   trail: AuditTrail,
   { configFile }: Pick<GateContext, "configFile">,
@@ -76,7 +76,12 @@ export function judge(
     throw refusedBy(decision, `${label} ${decision.reason}`, configFile, effect === "run" ? "" : request.from.pane);
 }
 
-export function decisionOn(request: ApprovalRequest, effect: Answer["effect"], by: Actor, config: Config): Decision {
+export function decisionOn(
+  request: ApprovalRequest,
+  effect: ProposedAnswer["effect"],
+  by: Actor,
+  config: Config,
+): Decision {
   const { action, place, certainty } = request;
   return decide({ effect, action, place, truncated: certainty === "partial", unattended: by === "supervisor" }, config);
 }

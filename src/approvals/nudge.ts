@@ -11,7 +11,7 @@ import { paneKey } from "../panes/multiplexers/multiplexer.js";
 import { sendToPane } from "../panes/nudge/index.js";
 import { PaneControl } from "../panes/nudge/pane-control.js";
 import { takesPassword } from "../panes/nudge/password.js";
-import { type NudgeRequest, type Outcome, validateRequest } from "../panes/nudge/request.js";
+import { type NudgeOutcome, type NudgeRequest, validateRequest } from "../panes/nudge/request.js";
 import type { Verdict } from "../panes/verdict.js";
 import type { Actor } from "../store/answers.js";
 import type { AuditEntry } from "../store/audit-entry.js";
@@ -31,7 +31,7 @@ export interface Authority extends Pick<AuditEntry, "purpose" | "why"> {
   requestId?: string | undefined;
 }
 
-export interface NudgeResult extends Pick<Outcome, "outcome" | "chosen" | "note"> {
+export interface NudgeResult extends Pick<NudgeOutcome, "outcome" | "chosen" | "note"> {
   /** The message that was to follow a denial did not reach the agent. */
   message_unsent?: true | undefined;
   /** The pane afterwards. Absent when it has closed. */
@@ -95,7 +95,7 @@ export async function nudge(
 }
 
 /** Once something may have been sent, a fault is no refusal any more. */
-function unconfirmed({ message, next }: WatchmateError, { sent, secret }: AuditTrail): Outcome {
+function unconfirmed({ message, next }: WatchmateError, { sent, secret }: AuditTrail): NudgeOutcome {
   const what = secret ? "some input" : sent.join(" ");
   return { outcome: "unconfirmed", note: `Stopped after sending ${what}. Then: ${message} ${next}` };
 }

@@ -11,7 +11,7 @@ import { placeOf } from "../project/place.js";
 import { type Actor, type LastAnswer, lastAnswers } from "../store/answers.js";
 import { markTypedShell } from "../store/typed-shells.js";
 import { refusal } from "../text/errors.js";
-import { type Answer, judge, passGate, refusedBy } from "./gate.js";
+import { judge, type ProposedAnswer, passGate, refusedBy } from "./gate.js";
 import { recordAnswer, refuseSecondAnswer, shownAs } from "./once.js";
 import { isPerson } from "./person.js";
 import type { AuditTrail } from "./trail.js";
@@ -29,7 +29,7 @@ export class PaneGuard implements KeyGuard {
   readonly isOwner: boolean;
   readonly sent: string[];
   /** The answer that has been permitted, and has still to pass the gate. */
-  #permitted: Answer | undefined;
+  #permitted: ProposedAnswer | undefined;
   /** The record that this nudge replaced, and how many keys had been sent by then. */
   #claim: { earlier: LastAnswer | undefined; sentBefore: number } | undefined;
 
@@ -109,7 +109,7 @@ export class PaneGuard implements KeyGuard {
     else if (reacted && last && !last.reacted) lastAnswers.write(key, { ...last, reacted }, this.context);
   }
 
-  #permit(request: ApprovalRequest, effect: Answer["effect"], label: string, waitsForReset = false): void {
+  #permit(request: ApprovalRequest, effect: ProposedAnswer["effect"], label: string, waitsForReset = false): void {
     this.#permitted = { request, effect, label, waitsForReset, by: this.sender.by, granted: this.sender.granted };
     judge(this.#permitted, this.context.config, this.trail, this.context);
   }

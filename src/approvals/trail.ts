@@ -12,7 +12,7 @@ const REPEAT_MS = 12 * 3_600_000;
 
 type TrailContext = Parameters<typeof callerFieldsOf>[0] & Pick<Context, "cacheDir">;
 type Facts = Omit<AuditEntry, "version" | "outcome" | "time" | "caller" | "sent">;
-type Ending = Pick<AuditEntry, "outcome" | "code" | "reason" | "reacted">;
+type AuditOutcome = Pick<AuditEntry, "outcome" | "code" | "reason" | "reacted">;
 
 /** What one answer or message writes to the audit log. */
 export class AuditTrail {
@@ -44,7 +44,7 @@ export class AuditTrail {
   }
 
   /** What has happened is reported even if this line cannot be written. */
-  async close(ending: Ending): Promise<void> {
+  async close(ending: AuditOutcome): Promise<void> {
     if (this.sent.length === 0) this.note({ decides: undefined });
     if (ending.outcome === "refused" && (await this.#isRepeated(ending))) return;
     await this.#append({ version: 1, ...ending }).catch((error: unknown) => {
@@ -52,7 +52,7 @@ export class AuditTrail {
     });
   }
 
-  async #isRepeated({ code }: Ending): Promise<boolean> {
+  async #isRepeated({ code }: AuditOutcome): Promise<boolean> {
     const { DiskCache } = await import("../system/cache.js");
     const { cacheDir, now } = this.context;
     const logged = new DiskCache<number>(path.join(cacheDir, "refusals"), { maxBytes: 1_000_000, maxFiles: 500 });
@@ -63,7 +63,7 @@ export class AuditTrail {
     return false;
   }
 
-  #append(rest: Pick<AuditEntry, "version"> & Ending): Promise<void> {
+  #append(rest: Pick<AuditEntry, "version"> & AuditOutcome): Promise<void> {
     return appendAudit({ ...callerFieldsOf(this.context), ...this.#entry(), ...rest }, this.context);
   }
 

@@ -20,10 +20,6 @@ export function onDisk(file: BytePath): string | Buffer {
   return /[\x80-\xff]/.test(file) ? Buffer.from(file, "latin1") : file;
 }
 
-export function isWithin(file: string, folder: string): boolean {
-  return file === folder || file.startsWith(folder === "/" ? folder : `${folder}/`);
-}
-
 /** The folders above a path, the nearest first, without `/`. */
 export function foldersAbove(file: BytePath): BytePath[] {
   const folders = [];

@@ -7,7 +7,7 @@ import { isObject, parseJson } from "../text/json.js";
 import type { BytePath } from "./byte-path.js";
 import type { Entries, Entry } from "./entries.js";
 import { type CheckpointRecord, readRecord } from "./records.js";
-import { type Store, writeInStore } from "./store.js";
+import { type CheckpointStore, writeInStore } from "./store.js";
 
 export interface Cache {
   record: CheckpointRecord;
@@ -23,7 +23,12 @@ const NUMBERS = 6;
 const NO_BLOB = " ".repeat(40);
 
 /** The file holds a line of JSON, then all numbers, all blob ids and all paths. */
-export async function writeCache(id: string, scannedAtMs: number, entries: Entries, store: Store): Promise<void> {
+export async function writeCache(
+  id: string,
+  scannedAtMs: number,
+  entries: Entries,
+  store: CheckpointStore,
+): Promise<void> {
   const numbers = new Float64Array(entries.size * NUMBERS);
   const blobs: string[] = [];
   for (const { kind, mode, stamp, blob = NO_BLOB } of entries.values()) {
@@ -41,7 +46,7 @@ export async function writeCache(id: string, scannedAtMs: number, entries: Entri
 }
 
 /** A cache is void when a crash has cut it short, or when its checkpoint, and so perhaps its content, has been pruned. */
-export async function readCache(store: Store): Promise<Cache | undefined> {
+export async function readCache(store: CheckpointStore): Promise<Cache | undefined> {
   const data = (await unlessMissing(fs.readFile(path.join(store.gitDir, FILE)))) ?? Buffer.alloc(0);
   const body = data.subarray(data.indexOf("\n") + 1);
   const header = parseJson(data.toString("utf8", 0, data.length - body.length));

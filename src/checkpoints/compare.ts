@@ -1,10 +1,11 @@
 import path from "node:path";
 import { WatchmateError } from "../text/errors.js";
-import { type BytePath, foldersAbove, isWithin, linkChain, toBytePath, toText } from "./byte-path.js";
+import { isWithin } from "../text/is-within.js";
+import { type BytePath, foldersAbove, linkChain, toBytePath, toText } from "./byte-path.js";
 import { type Entries, type Entry, entryAt, hasContent, isHeld, isSame } from "./entries.js";
 import type { CheckpointRecord } from "./records.js";
-import { type Snapshot, takeSnapshot } from "./snapshot.js";
-import type { Store } from "./store.js";
+import { type FileSnapshot, takeSnapshot } from "./snapshot.js";
+import type { CheckpointStore } from "./store.js";
 import { readTree } from "./tree.js";
 
 /** A path whose state is known both in the checkpoint and now, and differs. */
@@ -15,7 +16,7 @@ export interface Difference {
 }
 
 export interface Comparison {
-  snapshot: Snapshot;
+  snapshot: FileSnapshot;
   /** Each folder comes before its content. */
   differences: Difference[];
   /** What the checkpoint holds but cannot be put back, because something that no checkpoint holds is in its place. */
@@ -25,7 +26,11 @@ export interface Comparison {
 }
 
 /** Compares a checkpoint with the present, in all of it or only under `paths`. The caller holds the store's lock. */
-export async function compare(record: CheckpointRecord, paths: readonly string[], store: Store): Promise<Comparison> {
+export async function compare(
+  record: CheckpointRecord,
+  paths: readonly string[],
+  store: CheckpointStore,
+): Promise<Comparison> {
   const earlier = await readTree(record.tree, store);
   const snapshot = await takeSnapshot({ root: record.root, paths: record.paths, earlier }, store);
   const now = snapshot.entries;

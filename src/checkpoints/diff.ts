@@ -1,12 +1,13 @@
 import { isSecret } from "../project/secret-files.js";
 import { printable } from "../text/format.js";
+import { isWithin } from "../text/is-within.js";
 import { redactLines } from "../text/redact.js";
-import { type BytePath, isWithin, toBytePath, toText } from "./byte-path.js";
+import { type BytePath, toBytePath, toText } from "./byte-path.js";
 import { compare, type Difference, shownPath } from "./compare.js";
 import { type Entry, hasContent } from "./entries.js";
 import { git, nulSeparated } from "./git.js";
 import { type Checkpoint, findRecord, withoutTree } from "./records.js";
-import { type CheckpointContext, type Store, withStore } from "./store.js";
+import { type CheckpointContext, type CheckpointStore, withStore } from "./store.js";
 import { type TreeEdit, writeTree } from "./tree.js";
 
 export interface DiffRequest {
@@ -92,7 +93,10 @@ function changeOf({ file, saved, present }: Difference, root: string | undefined
   };
 }
 
-async function lineCounts(group: Group, store: Store): Promise<Map<BytePath, Pick<FileChange, "added" | "removed">>> {
+async function lineCounts(
+  group: Group,
+  store: CheckpointStore,
+): Promise<Map<BytePath, Pick<FileChange, "added" | "removed">>> {
   const rows = nulSeparated(await diffTrees(group, ["--numstat", "-z"], Number.POSITIVE_INFINITY, store));
   return new Map(
     rows.flatMap((row) => {
@@ -102,7 +106,7 @@ async function lineCounts(group: Group, store: Store): Promise<Map<BytePath, Pic
   );
 }
 
-function patchOf(group: Group, maxBytes: number, store: Store): Promise<Buffer> {
+function patchOf(group: Group, maxBytes: number, store: CheckpointStore): Promise<Buffer> {
   const differences = group.differences.filter(({ file }) => !isSecret(toText(file)));
   const prefixes = group.isOutside ? ["--src-prefix=/", "--dst-prefix=/"] : [];
   return diffTrees({ ...group, differences }, ["--patch", ...prefixes], maxBytes, store);
@@ -113,7 +117,7 @@ async function diffTrees(
   { base, differences }: Group,
   options: string[],
   maxBytes: number,
-  store: Store,
+  store: CheckpointStore,
 ): Promise<Buffer> {
   const treeOf = (side: "saved" | "present"): Promise<string> => {
     const edits = differences.flatMap((each) => editFor(each.file.slice(base.length + 1), each[side]));

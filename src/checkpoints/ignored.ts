@@ -1,7 +1,7 @@
 import { errorCode } from "../text/errors.js";
 import { type BytePath, foldersAbove, toBytePath, toText } from "./byte-path.js";
 import { git, nulSeparated } from "./git.js";
-import type { Store } from "./store.js";
+import type { CheckpointStore } from "./store.js";
 
 /** A folder outside git seldom has a .gitignore, and these can be installed again. */
 const INSTALLED_FOLDERS = ["node_modules/", ".venv/", "__pycache__/"];
@@ -10,7 +10,11 @@ const INSTALLED_FOLDERS = ["node_modules/", ".venv/", "__pycache__/"];
 const SETTINGS = ["core.fsmonitor=", "protocol.allow=never", "core.precomposeUnicode=false"];
 
 /** What git ignores under a folder. A tracked file is never ignored. This only reads the user's repository. */
-export async function ignoredUnder(folder: BytePath, isRepository: boolean, store: Store): Promise<Set<BytePath>> {
+export async function ignoredUnder(
+  folder: BytePath,
+  isRepository: boolean,
+  store: CheckpointStore,
+): Promise<Set<BytePath>> {
   const cwd = toText(folder);
   // A program cannot be started in a folder whose name is not text, so all of that folder is saved.
   if (toBytePath(cwd) !== folder) return new Set();

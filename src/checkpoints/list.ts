@@ -1,6 +1,7 @@
-import { isWithin, realPath, toBytePath, toText } from "./byte-path.js";
+import { isWithin } from "../text/is-within.js";
+import { realPath, toBytePath, toText } from "./byte-path.js";
 import { type Checkpoint, newestFirst, readRecord, readRecords, recordIds, withoutTree } from "./records.js";
-import { allStores, type CheckpointContext, type Store } from "./store.js";
+import { allStores, type CheckpointContext, type CheckpointStore } from "./store.js";
 
 export interface CheckpointFilter {
   /** Only those of the project that holds this folder or, where none does, of the projects and files under it. */
@@ -26,7 +27,7 @@ export async function listCheckpoints(filter: CheckpointFilter, context: Checkpo
     .map(withoutTree);
 }
 
-async function storesFor(cwd: string, stores: Store[]): Promise<Store[]> {
+async function storesFor(cwd: string, stores: CheckpointStore[]): Promise<CheckpointStore[]> {
   const roots = await Promise.all(stores.map(rootOf));
   const [nearest] = roots
     .filter((root) => root !== undefined && isWithin(cwd, root))
@@ -38,7 +39,7 @@ async function storesFor(cwd: string, stores: Store[]): Promise<Store[]> {
   });
 }
 
-async function rootOf(store: Store): Promise<string | undefined> {
+async function rootOf(store: CheckpointStore): Promise<string | undefined> {
   for (const id of await recordIds(store)) {
     const record = await readRecord(store, id);
     if (record) return record.root;

@@ -6,7 +6,7 @@ import { isObject, parseJson } from "../text/json.js";
 import { git } from "./git.js";
 import { RETENTION, type Retention } from "./limits.js";
 import { type CheckpointRecord, readRecords, removeRecord } from "./records.js";
-import { allStores, type Store, withStore, writeInStore } from "./store.js";
+import { allStores, type CheckpointStore, withStore, writeInStore } from "./store.js";
 
 /** What has been added to a store since it was last pruned. */
 interface Growth {
@@ -19,7 +19,7 @@ const PRUNE_AFTER = { ms: 86_400_000, saves: 100, bytes: 100 * 2 ** 20 };
 const GROWTH_FILE = "growth.json";
 
 /** Prunes when enough has been added or a day has passed. The caller holds the store's lock. */
-export async function pruneIfDue(store: Store): Promise<Growth> {
+export async function pruneIfDue(store: CheckpointStore): Promise<Growth> {
   const data = parseJson((await unlessMissing(fs.readFile(path.join(store.gitDir, GROWTH_FILE), "utf8"))) ?? "");
   const { sinceMs, saves, bytes } = isObject(data) ? data : {};
   const growth = { sinceMs: Number(sinceMs), saves: Number(saves), bytes: Number(bytes) };
@@ -29,12 +29,16 @@ export async function pruneIfDue(store: Store): Promise<Growth> {
   return { sinceMs: store.now(), saves: 0, bytes: 0 };
 }
 
-export async function noteGrowth(store: Store, { sinceMs, saves, bytes }: Growth, addedBytes: number): Promise<void> {
+export async function noteGrowth(
+  store: CheckpointStore,
+  { sinceMs, saves, bytes }: Growth,
+  addedBytes: number,
+): Promise<void> {
   await writeInStore(store, GROWTH_FILE, JSON.stringify({ sinceMs, saves: saves + 1, bytes: bytes + addedBytes }));
 }
 
 /** Drops this project's oldest checkpoints, and then the projects that have been unused for longest. */
-export async function prune(store: Store, retention: Retention): Promise<void> {
+export async function prune(store: CheckpointStore, retention: Retention): Promise<void> {
   const records = await readRecords(store);
   let kept = records.filter(({ time }) => store.now() - Date.parse(time) <= retention.maxAgeMs);
   if (records.length > 0) await keepOnly(kept, records, store);
@@ -47,7 +51,7 @@ export async function prune(store: Store, retention: Retention): Promise<void> {
 }
 
 /** The records alone say what is kept. git needs refs only while it packs, so they are written here. */
-async function keepOnly(kept: CheckpointRecord[], all: CheckpointRecord[], store: Store): Promise<void> {
+async function keepOnly(kept: CheckpointRecord[], all: CheckpointRecord[], store: CheckpointStore): Promise<void> {
   const dropped = all.slice(kept.length);
   for (const { id } of dropped) await removeRecord(store, id);
   await writeInStore(store, "packed-refs", kept.map(({ id, tree }) => `${tree} refs/kept/${id}\n`).join(""));
@@ -60,7 +64,7 @@ async function keepOnly(kept: CheckpointRecord[], all: CheckpointRecord[], store
   await git(["prune", "--expire=now"], call, store);
 }
 
-async function pruneOtherProjects(own: Store, { maxAgeMs, maxTotalBytes }: Retention): Promise<void> {
+async function pruneOtherProjects(own: CheckpointStore, { maxAgeMs, maxTotalBytes }: Retention): Promise<void> {
   const others = [];
   for (const store of await allStores(own)) {
     if (store.gitDir !== own.gitDir) others.push({ store, usedMs: await lastUsedMs(store) });
@@ -82,13 +86,13 @@ async function pruneOtherProjects(own: Store, { maxAgeMs, maxTotalBytes }: Reten
 }
 
 /** When a record was last added, or else when the store was made. */
-async function lastUsedMs({ gitDir }: Store): Promise<number> {
+async function lastUsedMs({ gitDir }: CheckpointStore): Promise<number> {
   const changedMs = async (name: string): Promise<number | undefined> =>
     (await unlessMissing(fs.stat(path.join(gitDir, name))))?.mtimeMs;
   return (await changedMs("records")) ?? (await changedMs("HEAD")) ?? Date.now();
 }
 
-async function diskBytes({ gitDir }: Store): Promise<number> {
+async function diskBytes({ gitDir }: CheckpointStore): Promise<number> {
   const names = (await unlessMissing(fs.readdir(gitDir, { recursive: true }))) ?? [];
   const stats = await Promise.all(names.map((name) => unlessMissing(fs.lstat(path.join(gitDir, name)))));
   return stats.reduce((bytes, each) => bytes + (each?.blocks ?? 0) * 512, 0);

@@ -4,7 +4,7 @@ import path from "node:path";
 import { unlessMissing } from "../system/files.js";
 import { WatchmateError } from "../text/errors.js";
 import { isObject, parseJson } from "../text/json.js";
-import { allStores, type CheckpointContext, type Store, writeInStore } from "./store.js";
+import { allStores, type CheckpointContext, type CheckpointStore, writeInStore } from "./store.js";
 
 const VERSION = 1;
 
@@ -29,7 +29,7 @@ export interface CheckpointRecord extends Checkpoint {
 }
 
 export async function addRecord(
-  store: Store,
+  store: CheckpointStore,
   fields: Omit<CheckpointRecord, "id" | "time">,
   previous: Checkpoint | undefined,
 ): Promise<CheckpointRecord> {
@@ -41,13 +41,13 @@ export async function addRecord(
   return record;
 }
 
-export async function recordIds({ gitDir }: Store): Promise<string[]> {
+export async function recordIds({ gitDir }: CheckpointStore): Promise<string[]> {
   const names = (await unlessMissing(fs.readdir(path.join(gitDir, "records")))) ?? [];
   return names.flatMap((name) => /^([0-9a-f]+)\.json$/.exec(name)?.[1] ?? []);
 }
 
 /** Undefined when it is missing or damaged. One from a later release is an error, so that nothing of it is pruned. */
-export async function readRecord(store: Store, id: string): Promise<CheckpointRecord | undefined> {
+export async function readRecord(store: CheckpointStore, id: string): Promise<CheckpointRecord | undefined> {
   const data = parseJson((await unlessMissing(fs.readFile(recordFile(store, id), "utf8"))) ?? "");
   if (!isObject(data)) return undefined;
   const { version, ...record } = data;
@@ -63,7 +63,7 @@ function isRecord(data: Record<string, unknown>): data is Record<string, unknown
 }
 
 /** The newest first. */
-export async function readRecords(store: Store): Promise<CheckpointRecord[]> {
+export async function readRecords(store: CheckpointStore): Promise<CheckpointRecord[]> {
   const records = [];
   for (const id of await recordIds(store)) records.push(await readRecord(store, id));
   return records.filter((record) => record !== undefined).sort(newestFirst);
@@ -73,14 +73,14 @@ export function newestFirst(a: Checkpoint, b: Checkpoint): number {
   return Date.parse(b.time) - Date.parse(a.time);
 }
 
-export async function removeRecord(store: Store, id: string): Promise<void> {
+export async function removeRecord(store: CheckpointStore, id: string): Promise<void> {
   await fs.rm(recordFile(store, id), { force: true });
 }
 
 export async function findRecord(
   id: string,
   context: CheckpointContext,
-): Promise<{ store: Store; record: CheckpointRecord }> {
+): Promise<{ store: CheckpointStore; record: CheckpointRecord }> {
   for (const store of /^[0-9a-f]{1,40}$/.test(id) ? await allStores(context) : []) {
     const record = await readRecord(store, id);
     if (record) return { store, record };
@@ -96,6 +96,6 @@ export function withoutTree({ tree: _, ...checkpoint }: CheckpointRecord): Check
   return checkpoint;
 }
 
-function recordFile({ gitDir }: Store, id: string): string {
+function recordFile({ gitDir }: CheckpointStore, id: string): string {
   return path.join(gitDir, "records", `${id}.json`);
 }

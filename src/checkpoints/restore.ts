@@ -5,7 +5,7 @@ import { type BytePath, hasPlainParents, lstat, onDisk } from "./byte-path.js";
 import type { Difference } from "./compare.js";
 import { type Entry, hasContent, isSameStamp, stampOf } from "./entries.js";
 import { git } from "./git.js";
-import type { Store } from "./store.js";
+import type { CheckpointStore } from "./store.js";
 
 /** One name serves every write, so a run after a kill clears what the killed one left. */
 const DRAFT_NAME = ".watchmate-undo";
@@ -15,7 +15,7 @@ const BATCH_BYTES = 32 * 2 ** 20;
  * Gives each path its saved state, and returns those that it left because they changed after the present was saved.
  * Each file is replaced in one step, so a kill leaves it either as it was or as it should be.
  */
-export async function restore(differences: readonly Difference[], store: Store): Promise<BytePath[]> {
+export async function restore(differences: readonly Difference[], store: CheckpointStore): Promise<BytePath[]> {
   const left = new Set<BytePath>();
   const folderModes = openFolders(differences);
   const attempt = (file: BytePath, step: () => boolean): void => {
@@ -107,7 +107,10 @@ function replace({ file, saved, present }: Difference, data: Buffer): boolean {
   }
 }
 
-async function* savedContents(all: readonly Difference[], store: Store): AsyncGenerator<[Difference, Buffer]> {
+async function* savedContents(
+  all: readonly Difference[],
+  store: CheckpointStore,
+): AsyncGenerator<[Difference, Buffer]> {
   const pending = all.filter(({ saved }) => hasContent(saved));
   while (pending.length > 0) {
     let bytes = 0;

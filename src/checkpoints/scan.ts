@@ -4,9 +4,9 @@ import { type BytePath, hasPlainParents, lstat, onDisk, realPath, toBytePath, to
 import { ABSENT, type Entries, hasContent, isHeld, SKIPPED, stampOf } from "./entries.js";
 import { ignoredUnder } from "./ignored.js";
 import { MAX_CHECKPOINT_BYTES, MAX_ENTRIES, MAX_FILE_BYTES, megabytes, SMALL_FILE_BYTES } from "./limits.js";
-import type { Store } from "./store.js";
+import type { CheckpointStore } from "./store.js";
 
-export interface Scope {
+export interface ScanScope {
   root: string | undefined;
   /** Held whole, whatever git ignores. */
   paths: readonly string[];
@@ -21,8 +21,8 @@ export interface Scan {
   tooLarge: BytePath[];
 }
 
-interface Walk extends Scan {
-  store: Store;
+interface FolderWalk extends Scan {
+  store: CheckpointStore;
   root: BytePath | undefined;
   stateDir: BytePath;
   targetsRequired: boolean;
@@ -33,8 +33,8 @@ interface Walk extends Scan {
 type Reach = "whole" | ReadonlySet<BytePath>;
 
 /** Lists what is on disk now, without reading any file and without following a link. */
-export async function scan({ root, paths, earlier }: Scope, store: Store): Promise<Scan> {
-  const walk: Walk = {
+export async function scan({ root, paths, earlier }: ScanScope, store: CheckpointStore): Promise<Scan> {
+  const walk: FolderWalk = {
     entries: new Map(),
     required: new Set(),
     tooLarge: [],
@@ -57,14 +57,14 @@ export async function scan({ root, paths, earlier }: Scope, store: Store): Promi
   return walk;
 }
 
-async function visitTarget(file: BytePath, walk: Walk, reach: Reach | "names" = "whole"): Promise<void> {
+async function visitTarget(file: BytePath, walk: FolderWalk, reach: Reach | "names" = "whole"): Promise<void> {
   if (!hasPlainParents(file)) return;
   if (!lstat(file)) walk.entries.set(file, ABSENT);
   else if (note(file, reach === "whole", walk)) await visitFolder(file, reach, walk);
 }
 
 /** Adds one entry, and says whether it is a folder. It uses the synchronous calls, which are several times faster. */
-function note(file: BytePath, isTarget: boolean, walk: Walk): boolean {
+function note(file: BytePath, isTarget: boolean, walk: FolderWalk): boolean {
   const { entries } = walk;
   const required = isTarget && walk.targetsRequired;
   if (entries.size >= MAX_ENTRIES) throw tooLarge(`There are more than ${MAX_ENTRIES} files to save.`);
@@ -91,7 +91,7 @@ function note(file: BytePath, isTarget: boolean, walk: Walk): boolean {
 }
 
 /** With the reach `names`, the folder's content is only noted as being there. */
-async function visitFolder(folder: BytePath, given: Reach | "names", walk: Walk): Promise<void> {
+async function visitFolder(folder: BytePath, given: Reach | "names", walk: FolderWalk): Promise<void> {
   const { entries, root, store } = walk;
   store.signal.throwIfAborted();
   const names = namesIn(folder, given === "whole" && walk.targetsRequired);
@@ -133,7 +133,7 @@ function isLinkedWorktree(folder: BytePath): boolean {
 }
 
 /** A project with much data still gets a checkpoint of everything else. */
-function leaveOutLargest(walk: Walk): void {
+function leaveOutLargest(walk: FolderWalk): void {
   let bytes = 0;
   for (const { size } of walk.entries.values()) bytes += size;
   if (bytes <= MAX_CHECKPOINT_BYTES) return;
@@ -146,7 +146,7 @@ function leaveOutLargest(walk: Walk): void {
   throw tooManyBytes();
 }
 
-function leaveOut(file: BytePath, walk: Walk): void {
+function leaveOut(file: BytePath, walk: FolderWalk): void {
   walk.entries.set(file, SKIPPED);
   walk.tooLarge.push(file);
 }

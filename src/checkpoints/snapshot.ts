@@ -5,12 +5,12 @@ import { type BytePath, onDisk, toText } from "./byte-path.js";
 import { type Cache, readCache, writeCache } from "./cache.js";
 import { type Entries, type Entry, hasContent, isSame, isSameStamp, SKIPPED } from "./entries.js";
 import { addRecord, type Checkpoint, type CheckpointRecord } from "./records.js";
-import { type Scan, type Scope, scan } from "./scan.js";
-import type { Store } from "./store.js";
+import { type Scan, type ScanScope, scan } from "./scan.js";
+import type { CheckpointStore } from "./store.js";
 import { storedName, type TreeEdit, writeTree } from "./tree.js";
 
 /** The files as they are now, stored in git. Until `keepSnapshot` makes a checkpoint of it, it may be pruned. */
-export interface Snapshot {
+export interface FileSnapshot {
   tree: string;
   entries: Entries;
   tooLarge: BytePath[];
@@ -23,7 +23,7 @@ export interface Snapshot {
 const MAX_TOO_LARGE_NAMED = 20;
 
 /** The caller holds the store's lock. */
-export async function takeSnapshot(scope: Scope, store: Store): Promise<Snapshot> {
+export async function takeSnapshot(scope: ScanScope, store: CheckpointStore): Promise<FileSnapshot> {
   // This is compared with the times of files, so it is the real clock.
   const scannedAtMs = Date.now();
   const [scanned, cache] = await Promise.all([scan(scope, store), readCache(store)]);
@@ -40,9 +40,9 @@ export async function takeSnapshot(scope: Scope, store: Store): Promise<Snapshot
 }
 
 export async function keepSnapshot(
-  { tree, entries, tooLarge, scannedAtMs, newest }: Snapshot,
+  { tree, entries, tooLarge, scannedAtMs, newest }: FileSnapshot,
   about: Omit<Checkpoint, "id" | "time">,
-  store: Store,
+  store: CheckpointStore,
 ): Promise<CheckpointRecord> {
   const too_large = tooLarge.length > 0 ? [...new Set(tooLarge)].slice(0, MAX_TOO_LARGE_NAMED).map(toText) : undefined;
   const record = await addRecord(store, { ...about, too_large, tree }, newest);

@@ -12,28 +12,32 @@ export interface CheckpointContext extends GitAccess {
 }
 
 /** One project's checkpoints: a bare git repository, with the records and a cache beside its objects. */
-export interface Store extends CheckpointContext {
+export interface CheckpointStore extends CheckpointContext {
   gitDir: string;
 }
 
 const LOCK_TIMEOUT_MS = 60_000;
 
-export function storeOf(root: string | undefined, context: CheckpointContext): Store {
+export function storeOf(root: string | undefined, context: CheckpointContext): CheckpointStore {
   const name = root === undefined ? "no-project" : createHash("sha256").update(root).digest("hex").slice(0, 16);
   return storeNamed(`${name}.git`, context);
 }
 
-export async function allStores(context: CheckpointContext): Promise<Store[]> {
+export async function allStores(context: CheckpointContext): Promise<CheckpointStore[]> {
   const names = (await unlessMissing(fs.readdir(path.join(context.stateDir, "checkpoints")))) ?? [];
   return names.filter((name) => name.endsWith(".git")).map((name) => storeNamed(name, context));
 }
 
-function storeNamed(name: string, { stateDir, env, signal, now }: CheckpointContext): Store {
+function storeNamed(name: string, { stateDir, env, signal, now }: CheckpointContext): CheckpointStore {
   return { stateDir, env, signal, now, gitDir: path.resolve(stateDir, "checkpoints", name) };
 }
 
 /** Runs `work` as the only user of the store, which it makes if need be. Any failure is a WatchmateError. */
-export async function withStore<T>(store: Store, work: () => Promise<T>, timeoutMs = LOCK_TIMEOUT_MS): Promise<T> {
+export async function withStore<T>(
+  store: CheckpointStore,
+  work: () => Promise<T>,
+  timeoutMs = LOCK_TIMEOUT_MS,
+): Promise<T> {
   const { gitDir, signal } = store;
   try {
     return await withLock(`${gitDir}.lock`, { signal, what: "this project's checkpoints", timeoutMs }, async () => {
@@ -54,7 +58,7 @@ async function makeRepository(gitDir: string): Promise<void> {
 
 /** Replaces a file of the store atomically. The caller holds the lock, so one draft name serves, and a kill leaves no litter. */
 export async function writeInStore(
-  { gitDir }: Store,
+  { gitDir }: CheckpointStore,
   name: string,
   data: string | Buffer,
   flush = false,

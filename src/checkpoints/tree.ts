@@ -2,7 +2,7 @@ import { WatchmateError } from "../text/errors.js";
 import type { BytePath } from "./byte-path.js";
 import type { Entries, Entry } from "./entries.js";
 import { git, nulSeparated } from "./git.js";
-import type { Store } from "./store.js";
+import type { CheckpointStore } from "./store.js";
 
 /*
  * The stored form of entries. A git tree has no place for modes, empty folders or a name such as `.git`, so each name
@@ -17,7 +17,7 @@ export function storedName(file: BytePath, { kind, mode }: Entry): string {
 }
 
 /** Each folder comes before its content. */
-export async function readTree(tree: string, store: Store): Promise<Entries> {
+export async function readTree(tree: string, store: CheckpointStore): Promise<Entries> {
   const lines = nulSeparated(await git(["ls-tree", "-r", "-l", "-z", tree], store, store));
   const entries = lines.map((line): [BytePath, Entry] => {
     const [, blob, size, folders = "", kind, mode = "", name] = STORED.exec(line) ?? [];
@@ -43,7 +43,11 @@ const IMPORT_SETTINGS = [
 ];
 
 /** Stores a tree with one process, and gives its id. It uses no index and no ref, so a kill leaves no lock behind. */
-export async function writeTree(base: string | undefined, edits: Iterable<TreeEdit>, store: Store): Promise<string> {
+export async function writeTree(
+  base: string | undefined,
+  edits: Iterable<TreeEdit>,
+  store: CheckpointStore,
+): Promise<string> {
   const call = { gitDir: store.gitDir, settings: IMPORT_SETTINGS, input: importStream(base, edits) };
   const reply = await git(["fast-import", "--quiet", "--done", "--depth=0"], call, store);
   return /^040000 tree (\w+)/.exec(reply.toString())?.[1] ?? EMPTY_TREE;

@@ -5,12 +5,14 @@ import { settled } from "./collect.js";
 import { writeProtocolFile } from "./files.js";
 import { prepareFolder } from "./folder.js";
 import { type Pair, pathOf, SETTLE_MS } from "./pair.js";
-import { type Answer, type Answerer, type Clarification, type Question, unanswered } from "./request.js";
+import { type Answerer, type Clarification, type Question, type QuestionAnswer, unanswered } from "./request.js";
 import { findPair, reread, setResponseAside, withAgentLock } from "./store.js";
 
-export type NewAnswer = Omit<Answer, "question_id" | "assumed" | "answerer"> & { question_id?: string | undefined };
+export type NewAnswer = Omit<QuestionAnswer, "question_id" | "assumed" | "answerer"> & {
+  question_id?: string | undefined;
+};
 
-export interface Reply {
+export interface ClarificationReply {
   request_id: string;
   responses: readonly NewAnswer[];
   resume_signal: boolean;
@@ -22,7 +24,7 @@ export interface Reply {
 
 /** Writes the response. Of racing answers, the first to get the lock wins and the others fail. */
 export async function answer(
-  { request_id: id, responses, resume_signal, answered_by, answerer, replace }: Reply,
+  { request_id: id, responses, resume_signal, answered_by, answerer, replace }: ClarificationReply,
   context: Context,
 ): Promise<Clarification> {
   await prepareFolder(context.clarificationsDir);

@@ -5,12 +5,12 @@ import { oneLine } from "../text/format.js";
 import { MAX_FILE_BYTES, readResponse, writeProtocolFile } from "./files.js";
 import { prepareFolder } from "./folder.js";
 import { type Pair, pathOf, readPair } from "./pair.js";
-import type { Asker, Circumstances, Question } from "./request.js";
+import type { Asker, AskerSituation, Question } from "./request.js";
 import { fieldsOf, livePlace, readShelf, setResponseAside, shelve, withAgentLock } from "./store.js";
 
 export type NewQuestion = Pick<Question, "text"> & { [Key in keyof Question]?: Question[Key] | undefined };
 
-export interface Ask extends Circumstances, Asker {
+export interface Ask extends AskerSituation, Asker {
   agent_id?: string | undefined;
   questions: readonly NewQuestion[];
   expires_in_seconds?: number | undefined;

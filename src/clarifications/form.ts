@@ -3,7 +3,7 @@ import { type Context, perHost, withSignal } from "../core/context.js";
 import { describeError, errorCode } from "../text/errors.js";
 import { printable } from "../text/format.js";
 import { redact } from "../text/redact.js";
-import { answer, type Reply } from "./answer.js";
+import { answer, type ClarificationReply } from "./answer.js";
 import type { Clarification } from "./request.js";
 import { keepUnused } from "./store.js";
 
@@ -55,7 +55,7 @@ async function awaitForm(request: Clarification, signal: AbortSignal, context: C
     typeof value === "string" && value.trim() ? [{ question_id, answer: value }] : [],
   );
   if (responses.length === 0) return;
-  const reply: Reply = {
+  const reply: ClarificationReply = {
     request_id,
     responses,
     resume_signal: true,

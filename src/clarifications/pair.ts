@@ -2,19 +2,19 @@ import path from "node:path";
 import { describeError, WatchmateError } from "../text/errors.js";
 import { sha256 } from "../text/format.js";
 import { type NeededFile, type ResponseFile, readNeeded, readResponse } from "./files.js";
-import { type Answer, type Clarification, ID_PATTERN, type Question, unanswered } from "./request.js";
+import { type Clarification, ID_PATTERN, type Question, type QuestionAnswer, unanswered } from "./request.js";
 
 /** Live pairs are named by agent. A finished pair is named by request, and waits in `uncollected` if its asker moved on. */
 export type Shelf = "live" | "uncollected" | "archive";
 
-export interface Place {
+export interface PairLocation {
   folder: string;
   shelf: Shelf;
   name: string;
 }
 
 export interface Pair {
-  place: Place;
+  place: PairLocation;
   request: Clarification;
   needed: NeededFile;
   /** A response file is there that is broken or meant for another request. */
@@ -26,7 +26,7 @@ export interface Pair {
 /** A file cut off inside an answer is valid YAML, so one written by hand must rest first: longer when it ends mid-line. */
 export const SETTLE_MS = { closed: 0, line: 80, open: 2000 };
 
-export function pathOf({ folder, shelf, name }: Place, kind: "needed" | "response"): string {
+export function pathOf({ folder, shelf, name }: PairLocation, kind: "needed" | "response"): string {
   return path.join(shelfFolder(folder, shelf), `${name}.${kind}.yaml`);
 }
 
@@ -35,7 +35,7 @@ export function shelfFolder(folder: string, shelf: Shelf): string {
 }
 
 /** Reads a pair and works out where it stands. A broken question file throws; a broken response is a note. */
-export async function readPair(place: Place, nowMs: number): Promise<Pair | undefined> {
+export async function readPair(place: PairLocation, nowMs: number): Promise<Pair | undefined> {
   const needed = await readNeeded(pathOf(place, "needed"));
   if (!needed) return undefined;
   if (needed.doubt && place.shelf === "live")
@@ -64,7 +64,7 @@ export async function readPair(place: Place, nowMs: number): Promise<Pair | unde
 
 function askedIn(
   { data, fields, modifiedMs }: NeededFile,
-  { shelf, name }: Place,
+  { shelf, name }: PairLocation,
 ): Omit<Clarification, "status" | "responses"> {
   const { format_version: _, status: __, request_id, timestamp, questions, ...rest } = data;
   const agent_id = shelf === "live" ? name : String(fields.agent_id ?? name);
@@ -85,7 +85,7 @@ function askedIn(
 async function responseTo(
   requestId: string,
   needed: NeededFile,
-  place: Place,
+  place: PairLocation,
 ): Promise<{ response?: ResponseFile; note?: string; settlesAtMs?: number }> {
   const file = pathOf(place, "response");
   let response: ResponseFile | undefined;
@@ -108,7 +108,7 @@ async function responseTo(
   return response.doubt ? { note: `${file}: ${response.doubt}` } : { response };
 }
 
-function answersIn(response: ResponseFile | undefined, questions: readonly Question[]): Answer[] {
+function answersIn(response: ResponseFile | undefined, questions: readonly Question[]): QuestionAnswer[] {
   return questions.flatMap(({ question_id }) => {
     const meant = (id: string | undefined): boolean =>
       id === undefined ? questions.length === 1 : id.toLowerCase() === question_id.toLowerCase();
@@ -118,7 +118,7 @@ function answersIn(response: ResponseFile | undefined, questions: readonly Quest
 }
 
 /** An entry that answers no question, or that a later one replaces, is passed on all the same. */
-function additionalContext({ data }: ResponseFile, given: readonly Answer[]): string | undefined {
+function additionalContext({ data }: ResponseFile, given: readonly QuestionAnswer[]): string | undefined {
   const unused = data.responses.flatMap(({ question_id, answer, context, reasoning, additional_context }) => {
     const isUsed = given.some(
       (each) =>
@@ -130,8 +130,8 @@ function additionalContext({ data }: ResponseFile, given: readonly Answer[]): st
   return [data.additional_context, ...unused].filter(Boolean).join("\n") || undefined;
 }
 
-function withAssumptions(questions: readonly Question[], given: readonly Answer[]): Answer[] {
-  return questions.flatMap(({ question_id, current_assumption }): Answer | Answer[] => {
+function withAssumptions(questions: readonly Question[], given: readonly QuestionAnswer[]): QuestionAnswer[] {
+  return questions.flatMap(({ question_id, current_assumption }): QuestionAnswer | QuestionAnswer[] => {
     const answer = given.find((each) => each.question_id === question_id);
     return answer ?? (current_assumption ? { question_id, answer: current_assumption, assumed: true } : []);
   });

@@ -2,7 +2,14 @@ import { fairShare } from "../core/budget.js";
 import type { View } from "../core/tool.js";
 import { clip, fence, oneLine, plural } from "../text/format.js";
 import type { Requests } from "./list.js";
-import { type Answer, type Answerer, type Clarification, type Question, type Status, unanswered } from "./request.js";
+import {
+  type Answerer,
+  type Clarification,
+  type Question,
+  type QuestionAnswer,
+  type Status,
+  unanswered,
+} from "./request.js";
 
 const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");
 
@@ -146,7 +153,7 @@ export function describeRequest(request: Clarification, { style }: View, maxChar
 }
 
 function answerLines({ question_id }: Question, { responses, status }: Clarification): string[] {
-  const found: Answer | undefined = responses.find((answer) => answer.question_id === question_id);
+  const found: QuestionAnswer | undefined = responses.find((answer) => answer.question_id === question_id);
   if (!found) return status === "answered" || status === "expired" ? ["  Not answered."] : [];
   const { answer, assumed, answerer, context, reasoning, additional_context } = found;
   const label = assumed ? "ASSUMPTION, not an answer" : answerer ? `Answer, by ${ANSWERER[answerer]}` : "Answer";

@@ -21,7 +21,7 @@ export interface Question {
   current_assumption?: string | undefined;
 }
 
-export interface Answer {
+export interface QuestionAnswer {
   question_id: string;
   answer: string;
   context?: string | undefined;
@@ -34,7 +34,7 @@ export interface Answer {
 }
 
 /** What the asker says about its work. */
-export interface Circumstances {
+export interface AskerSituation {
   blocked_at?: string | undefined;
   reason?: string | undefined;
   current_state?: string | undefined;
@@ -54,14 +54,14 @@ export interface Asker {
 }
 
 /** A pair of files, as read. */
-export interface Clarification extends Circumstances, Asker {
+export interface Clarification extends AskerSituation, Asker {
   request_id: string;
   agent_id: string;
   status: Status;
   timestamp: string;
   expires_at?: string | undefined;
   questions: Question[];
-  responses: Answer[];
+  responses: QuestionAnswer[];
   answered_by?: string | undefined;
   answerer?: Answerer | undefined;
   /** The lines of a hand-written question file that the protocol has no field for. */
@@ -74,7 +74,7 @@ export interface Clarification extends Circumstances, Asker {
 }
 
 /** The questions that keep a request open. */
-export function unanswered(questions: readonly Question[], answers: readonly Answer[]): Question[] {
+export function unanswered(questions: readonly Question[], answers: readonly QuestionAnswer[]): Question[] {
   return questions.filter(
     ({ question_id, type }) => type !== "optional" && !answers.some((answer) => answer.question_id === question_id),
   );

@@ -7,10 +7,10 @@ import { withLock } from "../system/lock.js";
 import { describeError, WatchmateError } from "../text/errors.js";
 import { sha256 } from "../text/format.js";
 import { writeProtocolFile } from "./files.js";
-import { type Pair, type Place, pathOf, readPair, type Shelf, shelfFolder } from "./pair.js";
+import { type Pair, type PairLocation, pathOf, readPair, type Shelf, shelfFolder } from "./pair.js";
 import { ID_PATTERN, type Status } from "./request.js";
 
-export interface Listing {
+export interface RequestListing {
   pairs: Pair[];
   /** One sentence for each file that could not be read. */
   problems: string[];
@@ -21,12 +21,12 @@ export async function placesOn({ clarificationsDir: folder }: Context, shelf: Sh
   const suffix = `.${kind}.yaml`;
   return ((await unlessMissing(fs.readdir(shelfFolder(folder, shelf)))) ?? [])
     .filter((file) => file.endsWith(suffix) && !file.startsWith("."))
-    .map((file): Place => ({ folder, shelf, name: file.slice(0, -suffix.length) }));
+    .map((file): PairLocation => ({ folder, shelf, name: file.slice(0, -suffix.length) }));
 }
 
 /** The pairs on a shelf, oldest first. */
-export async function readShelf(context: Context, shelf: Shelf): Promise<Listing> {
-  const listing: Listing = { pairs: [], problems: [] };
+export async function readShelf(context: Context, shelf: Shelf): Promise<RequestListing> {
+  const listing: RequestListing = { pairs: [], problems: [] };
   for (const place of await placesOn(context, shelf, "needed")) {
     try {
       const pair = await readPair(place, context.now());
@@ -74,7 +74,7 @@ async function readShelved({ clarificationsDir: folder, now }: Context, name: st
   );
 }
 
-export function livePlace(context: Context, agentId: string): Place {
+export function livePlace(context: Context, agentId: string): PairLocation {
   return { folder: context.clarificationsDir, shelf: "live", name: agentId };
 }
 
@@ -89,9 +89,9 @@ export function withAgentLock<T>(
 }
 
 /** Copies a pair to a shelf and only then removes it, so that a kill at any point leaves one whole pair. */
-export async function shelve(pair: Pair, shelf: Exclude<Shelf, "live">, status: Status): Promise<Place> {
+export async function shelve(pair: Pair, shelf: Exclude<Shelf, "live">, status: Status): Promise<PairLocation> {
   const { request_id, agent_id } = pair.request;
-  const target: Place = { folder: pair.place.folder, shelf, name: request_id };
+  const target: PairLocation = { folder: pair.place.folder, shelf, name: request_id };
   await makePrivateFolder(shelfFolder(target.folder, shelf));
   if (pair.strayResponse) await setResponseAside(pair.place);
   await unlessMissing(fs.copyFile(pathOf(pair.place, "response"), pathOf(target, "response")));
@@ -116,7 +116,7 @@ export function fieldsOf({ needed: { fields, data } }: Pair): Record<string, unk
 }
 
 /** Moves a response that answers nothing into the archive: somebody wrote it, so it is not deleted. */
-export async function setResponseAside(place: Place): Promise<void> {
+export async function setResponseAside(place: PairLocation): Promise<void> {
   await makePrivateFolder(shelfFolder(place.folder, "archive"));
   await unlessMissing(fs.rename(pathOf(place, "response"), unusedFile(place)));
 }
@@ -126,6 +126,6 @@ export function keepUnused(agentId: string, fields: object, context: Context): P
   return writeProtocolFile(unusedFile(livePlace(context, agentId)), fields);
 }
 
-function unusedFile(place: Place): string {
+function unusedFile(place: PairLocation): string {
   return pathOf({ ...place, shelf: "archive", name: `${place.name}.unused-${randomUUID().slice(0, 8)}` }, "response");
 }

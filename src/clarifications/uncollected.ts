@@ -4,11 +4,11 @@ import { type Context, perHost } from "../core/context.js";
 import { errorCode } from "../text/errors.js";
 import { MAX_FILE_BYTES } from "./files.js";
 import { checkFolder } from "./folder.js";
-import { type Place, pathOf, readPair } from "./pair.js";
+import { type PairLocation, pathOf, readPair } from "./pair.js";
 import type { Clarification } from "./request.js";
 import { placesOn } from "./store.js";
 
-export interface Asked {
+export interface UncollectedRequest {
   /** The agent id of each request that the asker made through this server. */
   agentIds: ReadonlyMap<string, string>;
   /** Finds the asker's session. It is called only if a session has an answer waiting. */
@@ -18,9 +18,9 @@ export interface Asked {
 /** The session that asked, for each request that had a response at the last look. */
 const lastLook = perHost(() => ({ sessions: new Map<string, string | undefined>() }));
 
-export async function uncollectedAnswers(asked: Asked, context: Context): Promise<Clarification[]> {
+export async function uncollectedAnswers(asked: UncollectedRequest, context: Context): Promise<Clarification[]> {
   const memory = lastLook(context);
-  const keyOf = ({ shelf, name }: Place): string => `${shelf}/${name}`;
+  const keyOf = ({ shelf, name }: PairLocation): string => `${shelf}/${name}`;
   const places = [
     ...(await placesOn(context, "live", "response")),
     ...(await placesOn(context, "uncollected", "response")),
@@ -45,7 +45,7 @@ export async function uncollectedAnswers(asked: Asked, context: Context): Promis
 }
 
 /** Only watchmate writes this line, and always in this form. A file that cannot be read is reported by the listing. */
-function sessionIn(place: Place): string | undefined {
+function sessionIn(place: PairLocation): string | undefined {
   const file = pathOf(place, "needed");
   try {
     const stats = fs.statSync(file);

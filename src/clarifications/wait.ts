@@ -7,7 +7,7 @@ const STAT_MS = { watched: 500, unwatched: 200 };
 const LOOK_MS = { watched: 5000, unwatched: 500 };
 
 /** What a look found, and whether to look again. `againAtMs` asks for a look at that time, changes or not. */
-export interface Look<T> {
+export interface PollResult<T> {
   found: T;
   done: boolean;
   againAtMs?: number | undefined;
@@ -24,7 +24,7 @@ interface Watch {
 /** Looks now and after each change in a folder, until a look is done or the time is up. Gives the last finding. */
 export async function lookUntil<T>(
   { folder, prefix = "", waitMs, signal }: Watch,
-  look: () => Promise<Look<T>>,
+  look: () => Promise<PollResult<T>>,
 ): Promise<T> {
   const untilMs = performance.now() + waitMs;
   let changed = false;

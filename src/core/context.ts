@@ -1,10 +1,10 @@
 import { type Config, loadConfig } from "./config/load.js";
 import { readSettled } from "./config/settled.js";
-import { type Call, type Context, contextWith, type Host } from "./host.js";
+import { type CallContext, type Context, contextWith, type Host } from "./host.js";
 
 export * from "./host.js";
 
-export async function createContext(host: Host, call: Partial<Call> = {}): Promise<Context> {
+export async function createContext(host: Host, call: Partial<CallContext> = {}): Promise<Context> {
   return contextWith(host, await loadConfig(host.configFile, host.options.backendNames), call);
 }
 

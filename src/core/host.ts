@@ -65,7 +65,7 @@ export interface FormField {
 }
 
 /** What belongs to one call. */
-export interface Call {
+export interface CallContext {
   readonly surface: "mcp" | "cli" | "api" | "hook" | "web";
   /** Aborts on cancellation and on shutdown. */
   readonly signal: AbortSignal;
@@ -78,7 +78,7 @@ export interface Call {
 }
 
 /** All that a tool needs from outside. The config is read for each call, so a changed policy holds at once. */
-export interface Context extends Host, Call {
+export interface Context extends Host, CallContext {
   readonly config: Config;
   /** What must be kept: the audit log, topic links, locks. */
   readonly stateDir: string;
@@ -125,7 +125,7 @@ function locate(host: Host, given: string | undefined, configured: string | unde
   return configured && resolvePath(configured, { cwd: path.dirname(host.configFile), home: host.home });
 }
 
-export function contextWith(host: Host, config: Config, call: Partial<Call>): Context {
+export function contextWith(host: Host, config: Config, call: Partial<CallContext>): Context {
   const { env, options, shutdown } = host;
   const stateDir = stateDirOf(host, config.state_dir);
   const signal = call.signal ?? shutdown;

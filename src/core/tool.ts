@@ -6,7 +6,7 @@ import { isObject } from "../text/json.js";
 import { mapStrings, redact } from "../text/redact.js";
 import { describeIssues } from "../text/validation.js";
 import { coerce } from "./coerce.js";
-import { type Call, type Context, createContext, type Host } from "./context.js";
+import { type CallContext, type Context, createContext, type Host } from "./context.js";
 import type { JsonSchema } from "./input-schema.js";
 
 export const DEFAULT_MAX_CHARS = 12_000;
@@ -67,7 +67,7 @@ export async function runTool<Shape extends z.ZodRawShape, Data>(
   tool: Tool<Shape, Data>,
   given: unknown,
   host: Host,
-  call: Partial<Call> = {},
+  call: Partial<CallContext> = {},
 ): Promise<ToolResult<Data>> {
   const notes = new Set<string>();
   try {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import retryPrompt from "../../prompts/invalid-reply.md";
-import type { Answer, Attempt } from "../agents/kit/backend.js";
+import type { ModelAnswer, ModelAttempt } from "../agents/kit/backend.js";
 import type { Context } from "../core/context.js";
 import { WatchmateError } from "../text/errors.js";
 import { redact } from "../text/redact.js";
@@ -26,7 +26,7 @@ export function createModel(backend: Backend, name: string | undefined, context:
   };
 
   async function ask<T>({ accept, prompt, ...request }: ModelRequest<T>): Promise<ModelReply<T>> {
-    const attempt: Attempt = { ...request, ...limits, prompt: redact(prompt), model: name };
+    const attempt: ModelAttempt = { ...request, ...limits, prompt: redact(prompt), model: name };
     let usage: Usage = {};
     let said = "";
     for (const reminder of ["", `\n\n${retryPrompt}`]) {
@@ -44,7 +44,7 @@ export function createModel(backend: Backend, name: string | undefined, context:
     throw modelFault({ fault: "invalid_reply", message: said.trim() || "an empty reply" }, backend, context);
   }
 
-  async function complete(attempt: Attempt): Promise<Answer> {
+  async function complete(attempt: ModelAttempt): Promise<ModelAnswer> {
     const outcome = await backend.complete(attempt, context);
     if ("text" in outcome) return outcome;
     throw modelFault(outcome, backend, context);
@@ -53,7 +53,7 @@ export function createModel(backend: Backend, name: string | undefined, context:
   return { backend: backend.name, name, tokenBudget, ask };
 }
 
-async function withBackOff(attempt: () => Promise<Answer>, signal: AbortSignal): Promise<Answer> {
+async function withBackOff(attempt: () => Promise<ModelAnswer>, signal: AbortSignal): Promise<ModelAnswer> {
   for (const backOffMs of BACK_OFF_MS) {
     try {
       return await attempt();

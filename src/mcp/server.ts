@@ -13,7 +13,7 @@ import {
 import instructions from "../../prompts/server-instructions.md";
 import { loadTool } from "../../tools/index.js";
 import { catalog } from "../catalog.js";
-import { type Call, createContext, type Host } from "../core/context.js";
+import { type CallContext, createContext, type Host } from "../core/context.js";
 import { DEFAULT_MAX_CHARS, runTool, safeError } from "../core/tool.js";
 import type { ToolSummary } from "../core/tool-summary.js";
 import { version } from "../core/version.js";
@@ -52,7 +52,7 @@ export async function serve(host: Host, offered: readonly ToolSummary[]): Promis
     }
     const progress = reportProgress(params._meta?.progressToken, extra);
     // Closing the server aborts the signal too.
-    const call: Partial<Call> = {
+    const call: Partial<CallContext> = {
       surface: "mcp",
       signal: extra.signal,
       progress: progress.report,
@@ -91,7 +91,7 @@ class WholeCharacterTransport extends StdioServerTransport {
 }
 
 /** A notice is an extra: when it cannot be had, the result still goes out. */
-async function noticeFor(host: Host, call: Partial<Call>): Promise<string | undefined> {
+async function noticeFor(host: Host, call: Partial<CallContext>): Promise<string | undefined> {
   try {
     const { answerNotice } = await import("../workflows/answer-notice.js");
     return await answerNotice(await createContext(host, call));

@@ -11,14 +11,14 @@ export const SECOND_LOOK_MS = 700;
 const PAUSE_MS = 2000;
 const FORGOTTEN_AFTER_MS = 10_000;
 
-interface Sighting {
+interface ScreenSample {
   digest: string;
   firstMs: number;
   lastMs: number;
   changed: boolean;
 }
 
-const sightings = perHost(() => new LRUCache<string, Sighting>({ max: 2000 }));
+const sightings = perHost(() => new LRUCache<string, ScreenSample>({ max: 2000 }));
 
 export function dependsOnMotion({ program, reading, pane }: Inspection): boolean {
   const inDoubt = reading.evidence.includes("layout") || reading.tentative === true;

@@ -1,4 +1,4 @@
-import type { Ending } from "../agents/kit/logged-turn.js";
+import type { TurnEnding } from "../agents/kit/logged-turn.js";
 import type { Style, View } from "../core/tool.js";
 import { clip, fence, oneLine, plural } from "../text/format.js";
 import type { Dialog, DialogOption } from "./dialog/describe.js";
@@ -86,7 +86,7 @@ function why({ source, backend, reasoning, evidence = [] }: Verdict): string {
   return `Why (${source}${backend ? `, ${backend}` : ""}${witnesses}): ${source === "parser" ? reasoning : JSON.stringify(reasoning)}`;
 }
 
-const ENDINGS: Record<Ending, string> = {
+const ENDINGS: Record<TurnEnding, string> = {
   finished: "finished",
   asked: "ended with a question",
   interrupted: "was interrupted",

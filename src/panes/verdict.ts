@@ -1,9 +1,9 @@
 import type { DirectSession } from "../agents/kit/direct.js";
-import type { Ending } from "../agents/kit/logged-turn.js";
+import type { TurnEnding } from "../agents/kit/logged-turn.js";
 import type { DialogKind, ErrorKind, ScreenReading, State } from "../agents/kit/screen-reading.js";
 import type { Snapshot } from "../agents/kit/snapshot.js";
 import type { Usage } from "../llm/model.js";
-import type { Surroundings } from "../project/place.js";
+import type { OwnerFolders } from "../project/place.js";
 import { redact, redactedLine } from "../text/redact.js";
 import { type Dialog, describeDialog } from "./dialog/describe.js";
 import type { Judgement } from "./dialog/judge.js";
@@ -42,7 +42,7 @@ export interface Verdict {
   /** The same as an ISO time. With `resolves_itself`, it is when the agent says that it will go on. */
   resets_at_time?: string | undefined;
   /** How the last turn ended, from the log. */
-  ended?: Ending | undefined;
+  ended?: TurnEnding | undefined;
   /** How much of the model's context window is used. */
   context_percent?: number | undefined;
   dialog?: Dialog | undefined;
@@ -79,7 +79,7 @@ export const WAITS: Record<DialogKind, string> = {
 export async function evaluate(
   pane: string,
   snapshot: Snapshot,
-  surroundings: Surroundings,
+  surroundings: OwnerFolders,
   known?: ScreenReading,
   session?: DirectSession,
 ): Promise<Evaluation> {

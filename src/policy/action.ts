@@ -1,12 +1,12 @@
 /** What an agent asks to do, whether a screen or a log told of it. */
-export type Action = Asked & {
+export type Action = AskedAction & {
   /** Why it is never approved unasked, whatever it does. It completes "something that ...". */
   caveat?: string | undefined;
   /** A yes lets it run outside the agent's own sandbox, so less is routine. */
   leavesSandbox?: boolean | undefined;
 };
 
-type Asked =
+type AskedAction =
   | CommandAction
   | { kind: "edit" | "read"; files: readonly FileUse[] }
   | { kind: "fetch"; urls: readonly string[] }

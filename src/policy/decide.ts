@@ -35,7 +35,7 @@ export interface Decision {
   message?: string | undefined;
 }
 
-export type Settings = Pick<Config, "policy" | "rules" | "supervise">;
+export type PolicySettings = Pick<Config, "policy" | "rules" | "supervise">;
 
 const SWITCHES: Record<Request["effect"], [keyof Policy, string]> = {
   deny: ["deny", "is a denial"],
@@ -46,7 +46,7 @@ const SWITCHES: Record<Request["effect"], [keyof Policy, string]> = {
 };
 
 /** Whether a request would pass. It sends nothing and records nothing. */
-export function decide(request: Request, settings: Settings): Decision {
+export function decide(request: Request, settings: PolicySettings): Decision {
   const { effect, unattended } = request;
   const [name, why] = SWITCHES[effect];
   const bySwitch = bySetting(settings.policy[name] !== false, `policy.${name}`, why);
@@ -103,7 +103,7 @@ function coversFully({ edit, read, fetch, tool }: Rule, { grade, needsOwnRule, c
   return namesIt || (code === "controls" && /(?:^|\/)\.\w/.test(pattern));
 }
 
-function byRule(rule: Rule, { rules }: Settings): Decision {
+function byRule(rule: Rule, { rules }: PolicySettings): Decision {
   const reason = { approve: "is approved by a rule", ask: "is kept for the owner", deny: "is forbidden" }[rule.then];
   return { then: rule.then, by: "rule", rule: nameOf(rule, rules), reason, why: reason, message: rule.message };
 }
@@ -116,13 +116,17 @@ function byRisk(passes: boolean, rule: string, why: string): Decision {
   return { ...bySetting(passes, rule, why), reason: `approves something that ${why}` };
 }
 
-function decideUnattended({ grade, reason }: RiskFinding, { supervise }: Settings): Decision {
+function decideUnattended({ grade, reason }: RiskFinding, { supervise }: PolicySettings): Decision {
   const passing = { routine: ["read", "routine"], reads: ["read"], rules: [] as string[] }[supervise.approve];
   return byRisk(passing.includes(grade), "supervise.approve", reason);
 }
 
 /** Undefined leaves it to the switch for this kind of answer. */
-function decideAttended({ grade, reason }: RiskFinding, request: Request, { policy }: Settings): Decision | undefined {
+function decideAttended(
+  { grade, reason }: RiskFinding,
+  request: Request,
+  { policy }: PolicySettings,
+): Decision | undefined {
   if (request.effect === "run" && policy.shells === "routine" && (grade === "unknown" || grade === "high"))
     return byRisk(false, "policy.shells", reason);
   // A standing grant is high by its nature, so the switch for standing grants has already decided it.

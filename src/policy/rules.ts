@@ -1,7 +1,8 @@
 import picomatch from "picomatch";
 import type { Rule } from "../core/config/approvals.js";
-import { isWithin, realPath } from "../project/disk.js";
+import { realPath } from "../project/disk.js";
 import type { Workplace } from "../project/place.js";
+import { isWithin } from "../text/is-within.js";
 import { inProject } from "./files/judge.js";
 import type { ActionStep, RiskFinding } from "./finding.js";
 import { wildcardMatch, wildcardMatcher } from "./wildcard.js";

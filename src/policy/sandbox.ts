@@ -1,8 +1,9 @@
 // What stays routine where less is known than usual: outside the agent's sandbox, or in an unknown folder.
-import { isWithin } from "../project/disk.js";
+
 import { isLockedAsCommitted } from "../project/git-queries.js";
 import { UNKNOWN_FOLDER, type Workplace } from "../project/place.js";
 import { hasHooks, worktreeAt } from "../project/repository.js";
+import { isWithin } from "../text/is-within.js";
 import { type ActionStep, type RiskFinding, unknown } from "./finding.js";
 
 /** Outside a sandbox nothing may run that the agent could have written inside it. */

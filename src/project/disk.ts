@@ -6,10 +6,6 @@ import { errorCode } from "../text/errors.js";
 const MAX_LINKS = 40;
 const MAX_FILE_BYTES = 500_000;
 
-export function isWithin(file: string, folder: string): boolean {
-  return file === folder || file.startsWith(folder === "/" ? folder : `${folder}/`);
-}
-
 /** A folder and all above it, the nearest first. */
 export function foldersUpFrom(folder: string): string[] {
   const parent = path.dirname(folder);

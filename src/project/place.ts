@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Context } from "../core/context.js";
-import { isWithin, realPath } from "./disk.js";
+import { isWithin } from "../text/is-within.js";
+import { realPath } from "./disk.js";
 import { branchOf, worktreeAt, worktreesOf } from "./repository.js";
 
 /** Where an action would happen. */
@@ -19,13 +20,13 @@ export interface Workplace {
   once<T>(key: string, read: () => T): T;
 }
 
-export type Surroundings = Pick<Context, "home" | "configFile"> & Partial<Pick<Context, "stateDir">>;
+export type OwnerFolders = Pick<Context, "home" | "configFile"> & Partial<Pick<Context, "stateDir">>;
 
 /** It stands for a folder that is not known. */
 export const UNKNOWN_FOLDER = "/unknown/folder";
 
 /** The folder need not exist. Where it is not known, nothing counts as inside the project. */
-export function placeOf(cwd: string | undefined, { home, configFile, stateDir }: Surroundings): Workplace {
+export function placeOf(cwd: string | undefined, { home, configFile, stateDir }: OwnerFolders): Workplace {
   const known = cwd !== undefined && path.isAbsolute(cwd);
   const [folder, realHome] = [known ? realPath(cwd) : UNKNOWN_FOLDER, realPath(home)];
   const root = known ? [worktreeAt(folder), folder].find((each) => each && isProject(each, realHome)) : undefined;

@@ -11,22 +11,25 @@ export interface SupervisorPresence extends ProcessIdentity {
   awaySinceMs?: number | undefined;
 }
 
-type Store = Omit<StoreContext, "signal">;
+type PresenceContext = Omit<StoreContext, "signal">;
 
 export const supervisors = new Records<SupervisorPresence>("supervisors", 1);
 const owner = new Records<{ answeredMs: number }>("owner", 1);
 
 /** By id. */
-export function runningSupervisors(context: Store): Map<string, SupervisorPresence> {
+export function runningSupervisors(context: PresenceContext): Map<string, SupervisorPresence> {
   return new Map([...supervisors.readAll(context)].filter(([, presence]) => isSameProcess(presence)));
 }
 
-export function lastOwnerAnswerMs(context: Store): number {
+export function lastOwnerAnswerMs(context: PresenceContext): number {
   return owner.read("presence", context)?.answeredMs ?? 0;
 }
 
 /** The owner is back with their next answer. */
-export function isOwnerAway({ awaySinceMs }: Pick<SupervisorPresence, "awaySinceMs">, context: Store): boolean {
+export function isOwnerAway(
+  { awaySinceMs }: Pick<SupervisorPresence, "awaySinceMs">,
+  context: PresenceContext,
+): boolean {
   return awaySinceMs !== undefined && awaySinceMs >= lastOwnerAnswerMs(context);
 }
 

@@ -45,7 +45,7 @@ interface AgentIdentity {
   session?: string | undefined;
 }
 
-type Reader = Omit<StoreContext, "signal">;
+type ReadContext = Omit<StoreContext, "signal">;
 
 /** By pane key. */
 export const startedAgents = new Records<StartedAgent>("started-agents", 1);
@@ -57,13 +57,13 @@ export function takeoverKey(session: string): string {
 }
 
 /** The session decides where it is known, so a new session in the same pane is looked after again. */
-export function takeoverOf({ paneKey, session }: AgentIdentity, context: Reader): Takeover | undefined {
+export function takeoverOf({ paneKey, session }: AgentIdentity, context: ReadContext): Takeover | undefined {
   if (session) return takeovers.read(takeoverKey(session), context);
   return paneKey ? [...takeovers.readAll(context).values()].find(({ pane_key }) => pane_key === paneKey) : undefined;
 }
 
 /** Whether an agent was stopped on purpose or taken over. It is then not resumed, and its exit is no news. */
-export function isRetired(agent: AgentIdentity, context: Reader): boolean {
+export function isRetired(agent: AgentIdentity, context: ReadContext): boolean {
   const stoppedAt = agent.paneKey && startedAgents.read(agent.paneKey, context)?.stopped_at;
   return Boolean(stoppedAt || takeoverOf(agent, context));
 }

@@ -9,17 +9,17 @@ import { paneKey } from "../panes/multiplexers/multiplexer.js";
 import { Records } from "../store/records.js";
 import { isRetired, startedAgents } from "../store/started-agents.js";
 import { isSameProcess } from "../system/process-facts.js";
-import type { AgentEvent, AgentRecord, Circumstances, SetAside, SupervisorEffect } from "./model.js";
+import type { AgentEvent, AgentRecord, SetAside, StepInputs, SupervisorEffect } from "./model.js";
 import { post } from "./posting.js";
-import { hadFinished, type Look, lookAt } from "./sight.js";
+import { hadFinished, lookAt, type Observation } from "./sight.js";
 import { newRecord, type StepResult, step } from "./step.js";
 
 export type StepContext = PaneContext & InboxContext;
 
 /** What holds for all agents in one round. */
-export type SharedCircumstances = Pick<Circumstances, "supervisor" | "running" | "ownerAway" | "wokeMs">;
+export type SharedCircumstances = Pick<StepInputs, "supervisor" | "running" | "ownerAway" | "wokeMs">;
 
-export interface Scene {
+export interface AgentSurvey {
   found: Survey;
   filter: string | undefined;
   /** The agents to take a step for. */
@@ -36,15 +36,15 @@ const STALE_MS = { exited: 24 * 3_600_000, grant: 12 * 3_600_000, other: 7 * 24 
 export const agentRecords = new Records<AgentRecord>("agents", 1);
 
 export class AgentSteps {
-  #looks = new Map<string, Look>();
+  #looks = new Map<string, Observation>();
 
   /** Gives the effects that are now this process's to carry out, and whether another look is wanted soon. */
-  async take(scene: Scene, shared: SharedCircumstances, context: StepContext) {
+  async take(scene: AgentSurvey, shared: SharedCircumstances, context: StepContext) {
     const records = agentRecords.readAll(context);
     const items = readItems(context);
     const configKey = shortId(context.config);
-    const due: { effect: SupervisorEffect; look: Look }[] = [];
-    const looks = new Map<string, Look>();
+    const due: { effect: SupervisorEffect; look: Observation }[] = [];
+    const looks = new Map<string, Observation>();
     let settling = false;
     for (const seen of scene.watched.filter(({ program }) => program.role === "agent")) {
       const key = paneKey(seen.pane);
@@ -112,7 +112,7 @@ export function circumstancesOf(
   own: readonly InboxItem[],
   shared: SharedCircumstances,
   context: InboxContext & Pick<StepContext, "config">,
-): Circumstances {
+): StepInputs {
   const setAside = own.flatMap(({ id, kind, request, subject, timesSetAside = 1, grant }): SetAside[] =>
     kind === "set_aside" && request
       ? [{ itemId: id, actionKey: request.actionKey, subject, times: timesSetAside, grant }]
@@ -124,7 +124,7 @@ export function circumstancesOf(
 }
 
 /** An agent on a server that this process does not watch is out of sight too, so its process must be known to have ended. */
-function hasGone({ agent, process }: AgentRecord, { found, filter, watched }: Scene, wasSeen: boolean): boolean {
+function hasGone({ agent, process }: AgentRecord, { found, filter, watched }: AgentSurvey, wasSeen: boolean): boolean {
   if (found.excluded.some((pane) => paneKey(pane) === agent.key)) return false;
   if (filterPanes([{ sessions: agent.names }], filter).length === 0) return false;
   // A session without a pane also goes when its agent starts another.
@@ -134,7 +134,11 @@ function hasGone({ agent, process }: AgentRecord, { found, filter, watched }: Sc
   return process?.birth ? !isSameProcess(process) : wasSeen && !found.panes.some((pane) => paneKey(pane) === agent.key);
 }
 
-async function closeStale(items: readonly InboxItem[], looks: readonly Look[], context: StepContext): Promise<void> {
+async function closeStale(
+  items: readonly InboxItem[],
+  looks: readonly Observation[],
+  context: StepContext,
+): Promise<void> {
   for (const { id, kind, kept, grant, openedAt, from } of items) {
     if (!kept || kind === "question") continue;
     const isResumed =

@@ -17,7 +17,7 @@ import { hookActionsFor } from "./hook-actions.js";
 import type { SupervisorEffect } from "./model.js";
 import type { SupervisorAction } from "./report.js";
 import { mirrorPending, nextRequest } from "./requests.js";
-import type { Look } from "./sight.js";
+import type { Observation } from "./sight.js";
 import { actionOf, carryOut } from "./tasks.js";
 
 /** Each task looks at its pane many times, so more at once would only slow them all. */
@@ -133,7 +133,7 @@ export class Supervisor {
     return isNews;
   }
 
-  #start(effect: SupervisorEffect, look: Look, context: StepContext): void {
+  #start(effect: SupervisorEffect, look: Observation, context: StepContext): void {
     const { onAction } = this.options;
     const { agent } = look.sight;
     if (effect.do === "report_wait") {

@@ -1,5 +1,5 @@
 // What `step` works on. All of it is plain data.
-import type { Ending } from "../agents/kit/logged-turn.js";
+import type { TurnEnding } from "../agents/kit/logged-turn.js";
 import type { DialogKind } from "../agents/kit/screen-reading.js";
 import type { LiveAgent } from "../channels/request.js";
 import type { Config } from "../core/config/load.js";
@@ -19,7 +19,7 @@ export interface AgentRecord {
   /** What of this situation belongs in the inbox. */
   waiting?: Waiting | undefined;
   /** What has been tried in this situation, by the task's name. */
-  attempts: Record<string, Attempt>;
+  attempts: Record<string, TaskAttempt>;
   /** Which supervisor is carrying out a task. */
   busy?: { by: string; sinceMs: number } | undefined;
   /** When the last task ended. A look from before then is out of date. */
@@ -43,7 +43,7 @@ export interface Waiting extends Pick<InboxItem, "kind" | "why" | "atMs" | "quie
   id: string;
 }
 
-export interface Attempt {
+export interface TaskAttempt {
   outcome: TaskOutcome | "started";
   tries: number;
   firstMs: number;
@@ -120,14 +120,14 @@ export interface SeenError {
 }
 
 export interface SeenTurn {
-  ended?: Ending | undefined;
+  ended?: TurnEnding | undefined;
   openTodos: number;
   /** It changes when a call that does something has succeeded. */
   progress: string;
 }
 
 /** What holds beside the agent itself. */
-export interface Circumstances {
+export interface StepInputs {
   settings: Config["supervise"];
   /** The id of the supervisor that takes this step. Absent for a look that only brings the inbox up to date. */
   supervisor?: string | undefined;
@@ -152,12 +152,18 @@ export interface SetAside {
 }
 
 export type AgentEvent =
-  | { type: "seen"; sight: Sight; circumstances: Circumstances }
-  | { type: "gone"; circumstances: Circumstances }
-  | { type: "done"; task: Task; outcome: TaskOutcome; why?: string | undefined; messageUnsent?: boolean | undefined };
+  | { type: "seen"; sight: Sight; circumstances: StepInputs }
+  | { type: "gone"; circumstances: StepInputs }
+  | {
+      type: "done";
+      task: SupervisorTask;
+      outcome: TaskOutcome;
+      why?: string | undefined;
+      messageUnsent?: boolean | undefined;
+    };
 
 /** Something to send to the agent. `name` tells it from the other tasks of one situation. */
-export type Task = { name: string } & (
+export type SupervisorTask = { name: string } & (
   | { do: "approve"; rule: string | undefined; commandKey?: string | undefined; grantId?: string | undefined }
   | { do: "deny"; rule: string; message: string | undefined }
   | { do: "set_aside"; why: string; message: string }
@@ -168,11 +174,11 @@ export type Task = { name: string } & (
   | { do: "tell_grant"; message: string; grantId: string }
 );
 
-export type SupervisorEffect = Task | { do: "report_wait"; untilMs: number };
+export type SupervisorEffect = SupervisorTask | { do: "report_wait"; untilMs: number };
 
 /** What a situation calls for. */
 export interface Plan {
-  task?: Task | undefined;
+  task?: SupervisorTask | undefined;
   /** What belongs in the inbox, whatever comes of the task. */
   waiting?: Waiting | undefined;
   /** What belongs there if the task cannot be carried out. */

@@ -1,6 +1,6 @@
 import { shortId } from "../channels/request.js";
 import { AFTER_LIMIT, AFTER_SERVER_ERROR } from "./messages.js";
-import type { AgentRecord, Circumstances, Plan, Resumes, SeenError, Sight, Waiting } from "./model.js";
+import type { AgentRecord, Plan, Resumes, SeenError, Sight, StepInputs, Waiting } from "./model.js";
 
 /** An error that comes later than this after a try is a new one. An agent retries a server for minutes by itself. */
 export const SAME_TROUBLE_MS = { limit: 120_000, server: 600_000 };
@@ -20,7 +20,7 @@ export function planForError(
   record: AgentRecord,
   sight: Sight,
   error: SeenError,
-  { settings }: Circumstances,
+  { settings }: StepInputs,
   nowMs: number,
 ): Plan {
   const { kind, resetWords } = error;

@@ -1,9 +1,9 @@
 import { shortId } from "../channels/request.js";
 import { DENIED_BY_RULE, grantMessage, KEEP_GOING } from "./messages.js";
-import type { AgentRecord, Circumstances, Plan, SeenTurn, Sight, Task, Waiting } from "./model.js";
+import type { AgentRecord, Plan, SeenTurn, Sight, StepInputs, SupervisorTask, Waiting } from "./model.js";
 
 /** Tells an idle agent what it is owed, keeps it going while the owner is away, and says how its turn ended. */
-export function planForIdle(record: AgentRecord, sight: Sight, circumstances: Circumstances): Plan {
+export function planForIdle(record: AgentRecord, sight: Sight, circumstances: StepInputs): Plan {
   const waiting = endingOf(record, sight, circumstances);
   const task = sight.draft || sight.noMessages ? undefined : taskFor(record, sight, circumstances);
   if (!task) return { waiting };
@@ -12,7 +12,7 @@ export function planForIdle(record: AgentRecord, sight: Sight, circumstances: Ci
   return { task, waiting: staysOpen ? waiting : undefined, otherwise: waiting };
 }
 
-function endingOf(record: AgentRecord, { turn }: Sight, { started }: Circumstances): Waiting | undefined {
+function endingOf(record: AgentRecord, { turn }: Sight, { started }: StepInputs): Waiting | undefined {
   const { ended, openTodos = 0 } = turn ?? {};
   const item = (kind: Waiting["kind"], quiet?: boolean): Waiting => ({
     id: shortId(record.agent.key, record.situation, kind),
@@ -32,7 +32,7 @@ function isStoppedByDenial({ untold }: AgentRecord, ended: string | undefined): 
   return untold !== undefined && (ended === undefined || ended === "denied" || ended === "interrupted");
 }
 
-function taskFor(record: AgentRecord, { turn }: Sight, circumstances: Circumstances): Task | undefined {
+function taskFor(record: AgentRecord, { turn }: Sight, circumstances: StepInputs): SupervisorTask | undefined {
   const { ownerAway, setAside } = circumstances;
   const { untold } = record;
   const message = untold?.message ?? (ownerAway ? DENIED_BY_RULE : undefined);
@@ -47,8 +47,8 @@ function taskFor(record: AgentRecord, { turn }: Sight, circumstances: Circumstan
 export function urgeFor(
   { urged }: AgentRecord,
   turn: SeenTurn | undefined,
-  { ownerAway, settings }: Circumstances,
-): Extract<Task, { do: "urge" }> | undefined {
+  { ownerAway, settings }: StepInputs,
+): Extract<SupervisorTask, { do: "urge" }> | undefined {
   const stoppedEarly = turn && turn.openTodos > 0 && (turn.ended === "finished" || turn.ended === "asked");
   if (!ownerAway || !stoppedEarly || (urged?.times ?? 0) >= settings.keep_going || urged?.progress === turn.progress)
     return undefined;

@@ -1,6 +1,15 @@
 import { failureLoop, MAX_FAILURES } from "./failures.js";
 import { DENIED_BY_RULE, SET_ASIDE } from "./messages.js";
-import type { AgentRecord, Circumstances, Plan, SeenCommand, SeenRequest, Sight, Task, Waiting } from "./model.js";
+import type {
+  AgentRecord,
+  Plan,
+  SeenCommand,
+  SeenRequest,
+  Sight,
+  StepInputs,
+  SupervisorTask,
+  Waiting,
+} from "./model.js";
 
 export const RECENT_APPROVALS = 12;
 /** With no log and no failure in sight, this many approvals in a row are taken for a loop all the same. */
@@ -13,12 +22,12 @@ export function planForRequest(
   record: AgentRecord,
   sight: Sight,
   request: SeenRequest,
-  circumstances: Circumstances,
+  circumstances: StepInputs,
 ): Plan {
   const { id, decision, limitMenu } = request;
   const left = (why?: string, kind: Waiting["kind"] = "dialog"): Waiting | undefined =>
     request.resolvesItself ? undefined : { id, kind, why };
-  const attempt = (task: Task): Plan => ({ task, otherwise: left() });
+  const attempt = (task: SupervisorTask): Plan => ({ task, otherwise: left() });
   if (sight.draft) return { waiting: left("holds text that someone is typing") };
   if (limitMenu && circumstances.settings.resume_after_limit)
     return attempt({ do: "close_menu", name: "menu", ...limitMenu });
@@ -47,7 +56,7 @@ export function planForRequest(
   const isSpent = (earlier?.times ?? 0) >= MAX_SET_ASIDE.same || circumstances.setAside.length >= MAX_SET_ASIDE.all;
   if (!circumstances.ownerAway || isSpent || earlier?.grant) return { waiting };
   // On the first try it goes straight to the inbox as set aside, and so gives one notice and not two.
-  const task: Task = { do: "set_aside", name: "set aside", why, message: SET_ASIDE };
+  const task: SupervisorTask = { do: "set_aside", name: "set aside", why, message: SET_ASIDE };
   return { task, waiting: record.waiting || record.attempts[task.name] ? waiting : undefined };
 }
 

@@ -19,14 +19,14 @@ import { cannotWrite } from "../text/errors.js";
 import { clip } from "../text/format.js";
 import { mapStrings, masksShellSyntax, redact } from "../text/redact.js";
 import type { AgentRecord, Waiting } from "./model.js";
-import type { Look } from "./sight.js";
+import type { Observation } from "./sight.js";
 
 const MAX_TEXT_CHARS = 100_000;
 
 /** `items` are the agent's own. `look` is absent for an agent that has gone. */
 export async function post(
   record: AgentRecord,
-  look: Look | undefined,
+  look: Observation | undefined,
   items: readonly InboxItem[],
   context: Context & InboxContext,
 ): Promise<void> {
@@ -48,7 +48,7 @@ export async function post(
   if (item && !item.quiet && !context.readOnly) await logNotice(item, look, context);
 }
 
-export function itemFor(waiting: Waiting, { agent }: Pick<AgentRecord, "agent">, look: Look | undefined) {
+export function itemFor(waiting: Waiting, { agent }: Pick<AgentRecord, "agent">, look: Observation | undefined) {
   const { verdict } = look?.seen ?? {};
   const { request, turnEnd } = look ?? {};
   const texts = {
@@ -61,7 +61,7 @@ export function itemFor(waiting: Waiting, { agent }: Pick<AgentRecord, "agent">,
   return { ...waiting, ...safe, from: agent, kept: waiting.kind === "exited" || undefined };
 }
 
-function detailsOf(request: ApprovalRequest, look: Look | undefined): RequestDetails {
+function detailsOf(request: ApprovalRequest, look: Observation | undefined): RequestDetails {
   const { kind, action, place, certainty } = request;
   const { level, reason } = look?.seen.judgement?.assessment ?? assess(action, place);
   const { detail, options = [] } = look?.seen.verdict.dialog ?? {};
@@ -77,7 +77,7 @@ function detailsOf(request: ApprovalRequest, look: Look | undefined): RequestDet
 }
 
 /** The history keeps what was left to the owner after its item has gone. A full disk must not keep back the item. */
-async function logNotice(item: InboxItem, look: Look | undefined, context: Context): Promise<void> {
+async function logNotice(item: InboxItem, look: Observation | undefined, context: Context): Promise<void> {
   const { id, kind, from, subject, why } = item;
   const { pane = "", key, location, agent, session, cwd } = from ?? {};
   const where = look ? paneFieldsOf(look.seen) : { pane, pane_key: key, location, agent, session, cwd };

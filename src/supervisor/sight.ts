@@ -20,7 +20,7 @@ import type { SeenError, SeenRequest, Sight } from "./model.js";
 const FAILURE = /\b(?:fail(?:ed|ing|ures?|s)?|error|exit(?:ed)?(?: with)?(?: code| status)? [1-9])\b/i;
 
 /** A sight, with what it was made from. */
-export interface Look {
+export interface Observation {
   sight: Sight;
   seen: Inspection;
   request?: ApprovalRequest | undefined;
@@ -36,10 +36,10 @@ export interface LookOptions {
   approved: readonly string[];
   /** Changes with the config. */
   configKey: string;
-  last: Look | undefined;
+  last: Observation | undefined;
 }
 
-export async function lookAt(seen: Inspection, options: LookOptions, context: Context): Promise<Look> {
+export async function lookAt(seen: Inspection, options: LookOptions, context: Context): Promise<Observation> {
   const { verdict, snapshot, reading } = seen;
   const { starting, configKey, last } = options;
   const request = requestOf(seen);

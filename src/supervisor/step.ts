@@ -1,6 +1,6 @@
 // The supervisor's whole judgement on one agent. It is pure: it reads no clock and no file, and sends nothing.
 import { shortId } from "../channels/request.js";
-import type { AgentEvent, AgentRecord, Attempt, Circumstances, Plan, Sight, SupervisorEffect } from "./model.js";
+import type { AgentEvent, AgentRecord, Plan, Sight, StepInputs, SupervisorEffect, TaskAttempt } from "./model.js";
 import { planForError, SAME_TROUBLE_MS, triesSoFar } from "./plan-error.js";
 import { planForIdle } from "./plan-idle.js";
 import { planForRequest, RECENT_APPROVALS } from "./plan-request.js";
@@ -36,7 +36,7 @@ export function step(record: AgentRecord, event: AgentEvent, nowMs: number): Ste
   return { record: { ...record, waiting }, effects: [] };
 }
 
-function onSight(before: AgentRecord, sight: Sight, circumstances: Circumstances, nowMs: number): StepResult {
+function onSight(before: AgentRecord, sight: Sight, circumstances: StepInputs, nowMs: number): StepResult {
   const { busy } = before;
   const isBusy = busy && (circumstances.running.includes(busy.by) || Math.abs(nowMs - busy.sinceMs) < NEWCOMER_MS);
   const isOutdated = sight.takenMs < before.doneMs && before.doneMs - sight.takenMs < OUTDATED_MS;
@@ -63,7 +63,7 @@ function onSight(before: AgentRecord, sight: Sight, circumstances: Circumstances
 }
 
 /** Brings the record up to date with what is seen. */
-function follow(before: AgentRecord, sight: Sight, { ownerAway, supervisor }: Circumstances, nowMs: number) {
+function follow(before: AgentRecord, sight: Sight, { ownerAway, supervisor }: StepInputs, nowMs: number) {
   const { agent, process, state, situation } = sight;
   const record: AgentRecord = {
     ...before,
@@ -99,7 +99,7 @@ function isBetweenTries({ waiting, resumes }: AgentRecord, nowMs: number): boole
   return nowMs - resumes.lastMs < SAME_TROUBLE_MS[waiting.kind === "limit" ? "limit" : "server"];
 }
 
-function planFor(record: AgentRecord, sight: Sight, circumstances: Circumstances, nowMs: number): Plan {
+function planFor(record: AgentRecord, sight: Sight, circumstances: StepInputs, nowMs: number): Plan {
   if (sight.request) return planForRequest(record, sight, sight.request, circumstances);
   if (sight.state === "blocked")
     return { waiting: { id: idOf(record, "dialog"), kind: "dialog", why: "shows no dialog that is recognised" } };
@@ -121,7 +121,7 @@ function idOf({ agent, situation }: AgentRecord, part: unknown): string {
 }
 
 /** Starts the plan's task if it is due, and says what belongs in the inbox meanwhile. */
-function carryOut(plan: Plan, record: AgentRecord, { supervisor }: Circumstances, nowMs: number): StepResult {
+function carryOut(plan: Plan, record: AgentRecord, { supervisor }: StepInputs, nowMs: number): StepResult {
   const { task, waiting, otherwise, untilMs } = plan;
   if (!supervisor)
     return {
@@ -130,7 +130,7 @@ function carryOut(plan: Plan, record: AgentRecord, { supervisor }: Circumstances
     };
   if (!task) {
     const isNews = untilMs !== undefined && !record.attempts.wait;
-    const wait: Attempt = { outcome: "done", tries: 1, firstMs: nowMs, lastMs: nowMs };
+    const wait: TaskAttempt = { outcome: "done", tries: 1, firstMs: nowMs, lastMs: nowMs };
     return {
       record: { ...record, waiting, attempts: isNews ? { ...record.attempts, wait } : record.attempts },
       effects: isNews ? [{ do: "report_wait", untilMs }] : [],
@@ -140,7 +140,7 @@ function carryOut(plan: Plan, record: AgentRecord, { supervisor }: Circumstances
   const stuck = isStuck(last, nowMs) && otherwise ? { ...otherwise, why: last?.why ?? otherwise.why } : undefined;
   const next = { ...record, waiting: stuck ?? waiting };
   if (last && !isDueAgain(last, nowMs)) return { record: next, effects: [] };
-  const attempt: Attempt = {
+  const attempt: TaskAttempt = {
     firstMs: nowMs,
     ...last,
     outcome: "started",
@@ -157,13 +157,13 @@ function carryOut(plan: Plan, record: AgentRecord, { supervisor }: Circumstances
   };
 }
 
-function isStuck(attempt: Attempt | undefined, nowMs: number): boolean {
+function isStuck(attempt: TaskAttempt | undefined, nowMs: number): boolean {
   if (!attempt || attempt.outcome === "postponed" || attempt.outcome === "tried") return false;
   return attempt.outcome === "refused" || nowMs - attempt.firstMs >= GIVE_UP_MS;
 }
 
 /** A task that is still `started` here was that of a supervisor which has been killed. */
-function isDueAgain({ outcome, tries, lastMs }: Attempt, nowMs: number): boolean {
+function isDueAgain({ outcome, tries, lastMs }: TaskAttempt, nowMs: number): boolean {
   if (outcome !== "failed" && outcome !== "postponed" && outcome !== "started") return false;
   const pauseMs = outcome === "failed" ? Math.min(RETRY_MS.most, RETRY_MS.first * 2 ** (tries - 1)) : RETRY_MS.first;
   return Math.abs(nowMs - lastMs) >= pauseMs;

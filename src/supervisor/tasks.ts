@@ -5,10 +5,10 @@ import { quoted, whoIs } from "../inbox/summary.js";
 import type { PaneContext } from "../panes/context.js";
 import { isPersonAt } from "../panes/person-at.js";
 import { errorCode, toWatchmateError } from "../text/errors.js";
-import type { AgentEvent, Task } from "./model.js";
+import type { AgentEvent, SupervisorTask } from "./model.js";
 import { itemFor } from "./posting.js";
 import type { SupervisorAction } from "./report.js";
-import type { Look } from "./sight.js";
+import type { Observation } from "./sight.js";
 
 type Done = Extract<AgentEvent, { type: "done" }>;
 type TaskContext = PaneContext & InboxContext;
@@ -24,8 +24,8 @@ const NOT_CLOSED = "was answered, but has not reacted";
 
 /** Gives how the task went, and what is to be said of it. It throws only when the call is cancelled. */
 export async function carryOut(
-  task: Task,
-  look: Look,
+  task: SupervisorTask,
+  look: Observation,
   context: TaskContext,
 ): Promise<{ event: Done; action?: SupervisorAction | undefined }> {
   const ended = (rest: Omit<Done, "type" | "task">): Done => ({ type: "done", task, ...rest });
@@ -52,7 +52,7 @@ export async function carryOut(
   }
 }
 
-function send(task: Task, look: Look, context: TaskContext): Promise<NudgeResult> {
+function send(task: SupervisorTask, look: Observation, context: TaskContext): Promise<NudgeResult> {
   const pane = look.sight.agent.pane;
   const answer = (option: string, message?: string, more: Authority = {}): Promise<NudgeResult> =>
     nudge({ pane, option, answer: message, dialog_id: look.seen.verdict.dialog?.id }, context, {
@@ -89,7 +89,7 @@ function send(task: Task, look: Look, context: TaskContext): Promise<NudgeResult
 }
 
 /** The item is written first, so that no crash can leave an action denied and forgotten. */
-async function setAside(why: string, look: Look, deny: () => Promise<NudgeResult>, context: TaskContext) {
+async function setAside(why: string, look: Observation, deny: () => Promise<NudgeResult>, context: TaskContext) {
   const { agent, request } = look.sight;
   const draft = itemFor({ id: request?.id ?? "", kind: "set_aside", why }, { agent }, look);
   const same = readItems(context).find(
@@ -126,12 +126,12 @@ async function tellGrant(id: string, tell: () => Promise<NudgeResult>, context: 
 }
 
 /** The question with which a turn ended stays in the inbox while the agent goes on with the rest. */
-async function keepQuestion({ sight }: Look, context: TaskContext): Promise<void> {
+async function keepQuestion({ sight }: Observation, context: TaskContext): Promise<void> {
   const asked = readItems(context).filter(({ kind, from }) => kind === "asked" && from?.key === sight.agent.key);
   for (const { id } of asked) await changeItem(id, context, (item) => ({ ...item, kept: true }));
 }
 
-export function actionOf(task: Task, { sight, request, seen }: Look): SupervisorAction {
+export function actionOf(task: SupervisorTask, { sight, request, seen }: Observation): SupervisorAction {
   const action = (did: SupervisorAction["did"], what: string): SupervisorAction => ({
     did,
     pane: sight.agent.pane,

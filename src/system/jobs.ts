@@ -25,7 +25,7 @@ interface Job<Result> {
   endedAt?: number;
 }
 
-export type Outcome<Result> = { finished: true; result: Result } | { finished: false; progress: Progress };
+export type JobOutcome<Result> = { finished: true; result: Result } | { finished: false; progress: Progress };
 
 /** A result that nobody came back for is forgotten, as its input may have changed since. */
 const UNCOLLECTED_MS = 15 * 60_000;
@@ -40,7 +40,7 @@ export class Jobs<Result> {
     work: (context: Context) => Promise<Result>,
     context: Context,
     waitMs = Number.POSITIVE_INFINITY,
-  ): Promise<Outcome<Result>> {
+  ): Promise<JobOutcome<Result>> {
     context.signal.throwIfAborted();
     for (const [old, { endedAt }] of this.jobs)
       if (endedAt !== undefined && context.now() - endedAt > UNCOLLECTED_MS) this.jobs.delete(old);

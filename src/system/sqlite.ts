@@ -16,7 +16,7 @@ interface Database {
   close(): unknown;
 }
 
-interface Connection {
+interface SqliteConnection {
   database: Database;
   inode: number;
   statements: Map<string, Statement>;
@@ -25,12 +25,15 @@ interface Connection {
 export type Query = (sql: string, ...parameters: string[]) => Record<string, unknown>[];
 
 /** Connections and statements are kept, because libsql 0.5 frees their files only when they are garbage collected. */
-const pools = new WeakMap<AbortSignal, LRUCache<string, Connection>>();
+const pools = new WeakMap<AbortSignal, LRUCache<string, SqliteConnection>>();
 
-function connectionsUntil(shutdown: AbortSignal): LRUCache<string, Connection> {
+function connectionsUntil(shutdown: AbortSignal): LRUCache<string, SqliteConnection> {
   const known = pools.get(shutdown);
   if (known) return known;
-  const pool = new LRUCache<string, Connection>({ max: MAX_CONNECTIONS, dispose: ({ database }) => database.close() });
+  const pool = new LRUCache<string, SqliteConnection>({
+    max: MAX_CONNECTIONS,
+    dispose: ({ database }) => database.close(),
+  });
   shutdown.addEventListener("abort", () => pool.clear());
   pools.set(shutdown, pool);
   return pool;
@@ -61,7 +64,7 @@ export async function readDatabase<T>(
   }
 }
 
-function inTransaction<T>({ database, statements }: Connection, work: (query: Query) => T): T {
+function inTransaction<T>({ database, statements }: SqliteConnection, work: (query: Query) => T): T {
   database.exec("PRAGMA busy_timeout = 2000; BEGIN");
   try {
     return work((sql, ...parameters) => {

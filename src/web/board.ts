@@ -17,7 +17,7 @@ import { optionToApprove } from "../workflows/answer-item.js";
 export type BoardItem = ReturnType<typeof boardItem>;
 export type BoardAgent = ReturnType<typeof boardAgent>;
 
-export interface Board {
+export interface PageBoard {
   /** Changes with anything else here. */
   version: string;
   items: BoardItem[];
@@ -32,7 +32,7 @@ export function forPage<Data>(data: Data): Data {
   return forDisplay(mapStrings(data, redact));
 }
 
-export async function readBoard(inspections: readonly Inspection[], context: Context): Promise<Board> {
+export async function readBoard(inspections: readonly Inspection[], context: Context): Promise<PageBoard> {
   const items = itemsInScope(readItems(context), inspections, undefined, context).filter(waitsForOwner);
   const requests = await pendingFor(items, context);
   const byKey = new Map(

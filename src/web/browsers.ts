@@ -16,7 +16,7 @@ export interface Browser {
   usedAt: string;
 }
 
-type Store = Pick<Context, "stateDir" | "signal" | "now">;
+type BrowserContext = Pick<Context, "stateDir" | "signal" | "now">;
 
 /** By the hash of the token. */
 export const browsers = new Records<Browser>("web-browsers", 1);
@@ -25,14 +25,14 @@ const pairings = new Records<{ codeHash: string; madeMs: number; usedBy?: Browse
 const LATEST = "latest";
 
 /** Whoever calls this has established that a person will see the code. */
-export async function newPairingCode(context: Store): Promise<string> {
+export async function newPairingCode(context: BrowserContext): Promise<string> {
   const code = `wmpair_${randomHex(16)}`;
   await pairings.update(LATEST, context, () => ({ codeHash: sha256(code), madeMs: context.now() }));
   return code;
 }
 
 /** What has become of a code: the browser that used it, or whether it can still be used. */
-export function pairingState(code: string, context: Store): Browser | "open" | "void" {
+export function pairingState(code: string, context: BrowserContext): Browser | "open" | "void" {
   const pairing = pairings.read(LATEST, context);
   if (pairing?.codeHash !== sha256(code)) return "void";
   const ageMs = context.now() - pairing.madeMs;
@@ -40,7 +40,11 @@ export function pairingState(code: string, context: Store): Browser | "open" | "
 }
 
 /** Spends a code, and gives the new browser's token. */
-export async function pairBrowser(code: string, userAgent: string, context: Store): Promise<string | undefined> {
+export async function pairBrowser(
+  code: string,
+  userAgent: string,
+  context: BrowserContext,
+): Promise<string | undefined> {
   const time = new Date(context.now()).toISOString();
   const browser = { id: randomHex(3).toLowerCase(), name: nameOf(userAgent), pairedAt: time, usedAt: time };
   const pairing = await pairings.update(LATEST, context, (before) =>
@@ -52,7 +56,7 @@ export async function pairBrowser(code: string, userAgent: string, context: Stor
   return token;
 }
 
-export async function browserWith(token: string, context: Store): Promise<Browser | undefined> {
+export async function browserWith(token: string, context: BrowserContext): Promise<Browser | undefined> {
   const key = sha256(token);
   const browser = browsers.read(key, context);
   if (!browser || context.now() - Date.parse(browser.usedAt) < USE_NOTED_EVERY_MS) return browser;
@@ -61,12 +65,12 @@ export async function browserWith(token: string, context: Store): Promise<Browse
   return browsers.update(key, { ...context, unsaved: new Map() }, (before) => before && { ...before, usedAt });
 }
 
-export function listBrowsers(context: Store): Browser[] {
+export function listBrowsers(context: BrowserContext): Browser[] {
   return [...browsers.readAll(context).values()].sort((a, b) => a.pairedAt.localeCompare(b.pairedAt));
 }
 
 /** `all` also voids a link that has not been used. */
-export async function revokeBrowsers(id: string, context: Store): Promise<Browser[]> {
+export async function revokeBrowsers(id: string, context: BrowserContext): Promise<Browser[]> {
   if (id === "all") await pairings.update(LATEST, context, () => undefined);
   const revoked = [...browsers.readAll(context)].filter(([, browser]) => id === "all" || browser.id === id);
   if (revoked.length === 0 && id !== "all")

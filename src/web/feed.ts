@@ -9,7 +9,7 @@ import type { PaneContext } from "../panes/context.js";
 import type { Inspection } from "../panes/inspect.js";
 import { followInbox } from "../supervisor/current-inbox.js";
 import { describeError, errorCode } from "../text/errors.js";
-import { type Board, readBoard } from "./board.js";
+import { type PageBoard, readBoard } from "./board.js";
 import { browsers } from "./browsers.js";
 
 /** Tunnels end a request that stays silent for a minute or so. */
@@ -22,12 +22,12 @@ export class Feed {
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #reads = new PQueue({ concurrency: 1 });
   #unused: NodeJS.Timeout | undefined;
-  #board: Board | undefined;
+  #board: PageBoard | undefined;
 
   constructor(private readonly context: PaneContext) {}
 
   /** The board once it differs from the version `after`. Null if it has stayed the same for a while. */
-  async next(after: string | undefined, gone: AbortSignal): Promise<Board | null> {
+  async next(after: string | undefined, gone: AbortSignal): Promise<PageBoard | null> {
     this.#unused = this.#unused?.refresh() ?? this.#start();
     if (!this.#board || this.#board.version === after) {
       const timer = setTimeout(() => this.#changes.emit("change"), HOLD_MS).unref();
@@ -75,7 +75,7 @@ export class Feed {
     for await (latest of followInbox(await withCurrentConfig(given))) await read();
   }
 
-  #publish(board: Board): void {
+  #publish(board: PageBoard): void {
     if (board.version === this.#board?.version) return;
     this.#board = board;
     this.#changes.emit("change");

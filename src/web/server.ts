@@ -42,7 +42,7 @@ const STATUSES: Record<string, number> = {
 const pairing = z.strictObject({ code: z.string().max(100) });
 const waiting = z.strictObject({ after: z.string().max(100).optional() });
 
-interface Reply {
+interface HttpReply {
   status?: number;
   type: string;
   body: string | Buffer;
@@ -51,7 +51,7 @@ interface Reply {
 /** Serves the page on loopback until the process is told to end, and gives the port. */
 export async function serveWeb(wantedPort: number, given: Context): Promise<number> {
   // This code is bundled into dist/chunks, and the page into dist/web.
-  const files = new Map<string, Reply>(
+  const files = new Map<string, HttpReply>(
     PAGE_FILES.map(([url, name, type]) => [
       url,
       { type, body: fs.readFileSync(new URL(`../web/${name}`, import.meta.url)) },
@@ -61,7 +61,7 @@ export async function serveWeb(wantedPort: number, given: Context): Promise<numb
   const [feed, credentials] = [new Feed(initial), new Credentials()];
   let lastGood = initial;
 
-  async function replyTo(request: http.IncomingMessage, gone: AbortSignal): Promise<Reply> {
+  async function replyTo(request: http.IncomingMessage, gone: AbortSignal): Promise<HttpReply> {
     // With a broken config the page still opens, and shows the fault.
     const current = withCurrentConfig(initial);
     lastGood = await current.catch(() => lastGood);
@@ -100,11 +100,11 @@ export async function serveWeb(wantedPort: number, given: Context): Promise<numb
   return (server.address() as AddressInfo).port;
 }
 
-function json(data: unknown): Reply {
+function json(data: unknown): HttpReply {
   return { type: "application/json", body: JSON.stringify(data) };
 }
 
-function failure(error: unknown): Reply {
+function failure(error: unknown): HttpReply {
   const { code, message, next } = safeError(error);
   return { ...json({ error: { code, message, next } }), status: STATUSES[code] ?? 409 };
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ProcessResult } from "../../system/process.js";
 import { parseJson } from "../../text/json.js";
-import type { AgentBackend, Answer, BackendFailure } from "../kit/backend.js";
+import type { AgentBackend, BackendFailure, ModelAnswer } from "../kit/backend.js";
 import { defuseMentions, failureOfStop, unexplained } from "../kit/model-exchange.js";
 
 /** `--tools ""` alone still starts the user's MCP servers; `--strict-mcp-config` stops that. Claude Code 2.1.358. */
@@ -63,7 +63,7 @@ const result = z.object({
     .optional(),
 });
 
-export function readClaude(output: ProcessResult): Answer | BackendFailure {
+export function readClaude(output: ProcessResult): ModelAnswer | BackendFailure {
   // With `verbose` in the user's settings, the result is the last of a list of messages.
   const { data } = result.safeParse([parseJson(output.stdout)].flat().at(-1));
   if (!data) return unexplained(output);

@@ -13,10 +13,10 @@ import { statusFolder } from "./places.js";
 const MAX_STATUS_BYTES = 64 * 1024;
 const STATES: Record<string, DirectSession["state"]> = { idle: "idle", waiting: "waiting" };
 
-type Place = Pick<Host, "env" | "home">;
+type HomeAndEnv = Pick<Host, "env" | "home">;
 
 /** Undefined when the file is half written or out of reach. It is only one witness. */
-export function readStatusFile(pid: number, host: Place): Fields | undefined {
+export function readStatusFile(pid: number, host: HomeAndEnv): Fields | undefined {
   const file = path.join(statusFolder(host), `${pid}.json`);
   try {
     const stats = fs.statSync(file, { throwIfNoEntry: false });
@@ -30,12 +30,12 @@ export function readStatusFile(pid: number, host: Place): Fields | undefined {
 }
 
 /** Only a living agent's pid is asked for, so a file left behind by a killed one is never read. */
-export function readStatus(pid: number, host: Place): Snapshot["agent_status"] {
+export function readStatus(pid: number, host: HomeAndEnv): Snapshot["agent_status"] {
   const file = readStatusFile(pid, host);
   return file && { status: text(file.status), waitingFor: text(file.waitingFor) || undefined, since_ms: sinceOf(file) };
 }
 
-export async function runningSessions(host: Place): Promise<DirectSession[]> {
+export async function runningSessions(host: HomeAndEnv): Promise<DirectSession[]> {
   return fs.readdirSync(statusFolder(host)).flatMap((name): DirectSession[] => {
     const pid = Number(/^(\d+)\.json$/.exec(name)?.[1]);
     const file = pid > 0 && isAlive(pid) ? readStatusFile(pid, host) : undefined;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ProcessResult } from "../../system/process.js";
 import { jsonLinesOf, parseJson } from "../../text/json.js";
-import type { AgentBackend, Answer, BackendFailure, HeadlessRun } from "../kit/backend.js";
+import type { AgentBackend, BackendFailure, HeadlessRun, ModelAnswer } from "../kit/backend.js";
 import { unexplained, wholePrompt } from "../kit/model-exchange.js";
 
 /** Codex 0.177.3 cannot run with no tools at all; what is left is held by the read-only sandbox. */
@@ -67,7 +67,7 @@ const event = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
-export function readCodex(output: ProcessResult): Answer | BackendFailure {
+export function readCodex(output: ProcessResult): ModelAnswer | BackendFailure {
   let text = "";
   for (const each of jsonLinesOf(output.stdout, event)) {
     if (each.type === "turn.failed") return each.error;

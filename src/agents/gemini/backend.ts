@@ -3,7 +3,7 @@ import path from "node:path";
 import * as z from "zod";
 import type { ProcessResult } from "../../system/process.js";
 import { parseJson } from "../../text/json.js";
-import type { AgentBackend, Answer, BackendFailure, Usage } from "../kit/backend.js";
+import type { AgentBackend, BackendFailure, ModelAnswer, Usage } from "../kit/backend.js";
 import { addUsage, unexplained, wholePrompt } from "../kit/model-exchange.js";
 
 const DENY_ALL_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
@@ -53,7 +53,7 @@ const success = z.object({
 });
 const failure = z.object({ error: z.object({ message: z.string(), code: z.number().optional().catch(undefined) }) });
 
-export function readGemini(output: ProcessResult): Answer | BackendFailure {
+export function readGemini(output: ProcessResult): ModelAnswer | BackendFailure {
   const { data } = success.safeParse(lastDocumentOf(output.stdout));
   if (data && output.exitCode === 0) {
     const used = Object.values(data.stats?.models ?? {}).map(({ tokens }) => ({

@@ -9,7 +9,7 @@ export interface AgentBackend {
   login: string;
   /** Its own words for a fault, besides the providers' words that it passes on. */
   wordings: Partial<Record<ModelFault, RegExp>>;
-  complete(attempt: Attempt, place: HeadlessRun): Promise<Answer | BackendFailure>;
+  complete(attempt: ModelAttempt, place: HeadlessRun): Promise<ModelAnswer | BackendFailure>;
   /** What it said on stderr about why it was still waiting when its time ran out. */
   explainTimeout?(stderr: string): BackendFailure | undefined;
 }
@@ -25,7 +25,7 @@ export interface HeadlessRun {
 }
 
 /** One attempt at a question, already redacted. */
-export interface Attempt {
+export interface ModelAttempt {
   instructions: string;
   prompt: string;
   schema: Record<string, unknown>;
@@ -35,7 +35,7 @@ export interface Attempt {
   signal: AbortSignal;
 }
 
-export interface Answer {
+export interface ModelAnswer {
   text: string;
   usage: Usage;
 }

@@ -10,7 +10,7 @@ export interface Launcher {
   /** The variables that say where its settings and sessions are. */
   folderVariables: readonly string[];
   /** What makes it ask before it acts. This never loosens a setting of the user's. */
-  asking(site: LaunchSite): Promise<Asking>;
+  asking(site: LaunchSite): Promise<AskingLaunch>;
 }
 
 /** Where an agent is about to start. */
@@ -31,7 +31,7 @@ export interface LaunchSite extends Runner {
   readSettings(files: readonly string[]): Promise<unknown[]>;
 }
 
-export type Asking =
+export type AskingLaunch =
   | { asks: true; arguments?: string[]; env?: Record<string, string>; note?: string | undefined }
   /** `because` is a clause about the agent, such as "it has no approvals". */
   | { asks: false; because: string };

@@ -1,5 +1,5 @@
 // What a log source makes of its records.
-import type { Ending, LoggedCall } from "./logged-turn.js";
+import type { LoggedCall, TurnEnding } from "./logged-turn.js";
 
 /** Why a message may not stand as it reads. An inherited one was copied from the session that this one forked from. */
 export type Mark = "interrupted" | "withdrawn" | "rewound" | "inherited";
@@ -85,7 +85,7 @@ export type Signal = DraftMarks & { role: "signal" } & (
     | { kind: "reply_start"; id: string }
     /** A reply of which the record does not tell whether it ends the turn. */
     | { kind: "maybe_end" }
-    | { kind: "turn_end"; ending: Exclude<Ending, "asked">; error?: string | undefined }
+    | { kind: "turn_end"; ending: Exclude<TurnEnding, "asked">; error?: string | undefined }
     /** The turn ends here if its last call was refused without a word. */
     | { kind: "end_if_denied" }
     | { kind: "retry"; error: string }
@@ -120,7 +120,7 @@ export type Draft = Speech | CallDraft | Signal;
 
 export const TURN_START: Signal = { role: "signal", kind: "turn_start" };
 
-export function turnEnd(ending: Exclude<Ending, "asked">, error?: string): Signal {
+export function turnEnd(ending: Exclude<TurnEnding, "asked">, error?: string): Signal {
   return { role: "signal", kind: "turn_end", ending, error };
 }
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 
 /** How a turn ended. `asked` is a question in prose; `background` says that work which it started still runs. */
 export const ENDINGS = ["finished", "asked", "interrupted", "denied", "failed", "background"] as const;
-export type Ending = (typeof ENDINGS)[number];
+export type TurnEnding = (typeof ENDINGS)[number];
 
 const fileChange = z.object({
   /** As the call gives it, which may be relative to the call's folder. */

@@ -2,7 +2,7 @@
 import replySchema from "../../../prompts/reply-schema.md";
 import type { ProcessResult } from "../../system/process.js";
 import { fillTemplate } from "../../text/format.js";
-import type { Attempt, BackendFailure, ModelFault, Usage } from "./backend.js";
+import type { BackendFailure, ModelAttempt, ModelFault, Usage } from "./backend.js";
 
 export function addUsage(a: Usage, b: Usage): Usage {
   const sum = { ...a };
@@ -35,12 +35,12 @@ export function defuseMentions(text: string): string {
 }
 
 /** The instructions, with the schema spelt out for a backend that cannot enforce it. */
-export function instructionsWithSchema({ instructions, schema }: Attempt): string {
+export function instructionsWithSchema({ instructions, schema }: ModelAttempt): string {
   return `${instructions}\n\n${fillTemplate(replySchema, { schema: JSON.stringify(schema) })}`;
 }
 
 /** All of the prompt as one text. It opens with our words, so it is never taken for a slash command. */
-export function wholePrompt(attempt: Attempt): string {
+export function wholePrompt(attempt: ModelAttempt): string {
   return defuseMentions(`${instructionsWithSchema(attempt)}\n\n${attempt.prompt}`);
 }
 

@@ -16,7 +16,7 @@ interface ListStyle {
   onlyWraps?: boolean;
 }
 
-interface Item {
+interface OptionRow {
   at: number;
   number: number;
   /** The column of the full stop, on which the numbers are aligned. */
@@ -53,7 +53,7 @@ export function readNumberedList(rows: readonly Row[], { pointers, onlyWraps }: 
   return { options, start: list[0]?.at ?? anchor.at, end };
 }
 
-function itemOf(row: Row, at: number, pointers: string): Item | undefined {
+function itemOf(row: Row, at: number, pointers: string): OptionRow | undefined {
   const [whole, lead = "", mark, number, box] = NUMBERED.exec(row.text) ?? [];
   if (whole === undefined || (mark !== undefined && !`${pointers}↑↓`.includes(mark))) return undefined;
   return {
@@ -66,12 +66,12 @@ function itemOf(row: Row, at: number, pointers: string): Item | undefined {
   };
 }
 
-function isUnder(row: Row, item: Item): boolean {
+function isUnder(row: Row, item: OptionRow): boolean {
   const isButton = item.checked !== undefined && /^\s*(?:Submit|Next|Done)$/.test(row.text);
   return !isBlank(row) && indentOf(row) > item.column && !isButton;
 }
 
-function optionOf(item: Item, [first = BLANK_ROW, ...under]: readonly Row[], onlyWraps: boolean): ParsedOption {
+function optionOf(item: OptionRow, [first = BLANK_ROW, ...under]: readonly Row[], onlyWraps: boolean): ParsedOption {
   const [head = "", ...beside] = first.text
     .slice(item.labelColumn)
     .trim()

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ProcessResult } from "../../system/process.js";
 import { jsonLinesOf, parseJson } from "../../text/json.js";
-import type { AgentBackend, Answer, BackendFailure, HeadlessRun, Usage } from "../kit/backend.js";
+import type { AgentBackend, BackendFailure, HeadlessRun, ModelAnswer, Usage } from "../kit/backend.js";
 import { addUsage, failureOfStop, unexplained, wholePrompt } from "../kit/model-exchange.js";
 
 /** An agent of our own, because the rules of the user's default agent would win over a global denial. OpenCode 1.19.5. */
@@ -84,7 +84,7 @@ const event = z.discriminatedUnion("type", [
   z.object({ type: z.literal("error"), error: z.object({ name: z.string(), data: errorData.optional() }) }),
 ]);
 
-export function readOpencode(output: ProcessResult): Answer | BackendFailure {
+export function readOpencode(output: ProcessResult): ModelAnswer | BackendFailure {
   let text = "";
   let usage: Usage = {};
   for (const each of jsonLinesOf(output.stdout, event)) {

@@ -6,7 +6,7 @@ import type { Registration } from "../agent.js";
 import { type Launcher, type LaunchSite, lastSetting } from "../kit/launcher.js";
 import { valueAt } from "../kit/tool-approvals.js";
 
-type Rule = [pattern: string, action: unknown];
+type PermissionEntry = [pattern: string, action: unknown];
 
 const ACTING_TOOLS = ["bash", "edit", "webfetch", "websearch"];
 /** The names under which the older `tools` setting turns editing off. */
@@ -86,7 +86,10 @@ function askingRules(settings: unknown[]): Record<string, unknown> {
 }
 
 /** What holds for any use of a tool, and the rules that come after it. */
-function rulesFor(tool: string, permission: Record<string, unknown>): { general: unknown; narrower: Rule[] } {
+function rulesFor(
+  tool: string,
+  permission: Record<string, unknown>,
+): { general: unknown; narrower: PermissionEntry[] } {
   const fits = (key: string): boolean =>
     new RegExp(
       `^${key

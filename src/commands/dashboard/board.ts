@@ -13,20 +13,20 @@ import { describeError } from "../../text/errors.js";
 import { mapStrings, redact } from "../../text/redact.js";
 
 /** A row of the dashboard. Its text is redacted and printable. */
-export type Item = { id: string /** What of it waits in the inbox. */; waiting?: InboxItem | undefined } & (
+export type DashboardRow = { id: string /** What of it waits in the inbox. */; waiting?: InboxItem | undefined } & (
   | { verdict: Verdict; request?: undefined }
   | { request: Clarification; verdict?: undefined }
   | { waiting: InboxItem; verdict?: undefined; request?: undefined }
 );
 
-export interface Board {
-  items: Item[];
+export interface DashboardBoard {
+  items: DashboardRow[];
   /** What could not be read this time. */
   problems: string[];
 }
 
 /** The agents and the inbox, what waits first. A model is never asked, as this runs every second. */
-export async function readBoard(host: Host, sessions: string | undefined): Promise<Board> {
+export async function readBoard(host: Host, sessions: string | undefined): Promise<DashboardBoard> {
   const [inbox, listing] = await Promise.allSettled([
     createContext(host).then((context) => currentInbox(paneContext(context), sessions)),
     runTool(listClarifications, {}, host),
@@ -35,7 +35,7 @@ export async function readBoard(host: Host, sessions: string | undefined): Promi
   const panes = inspections
     .filter(({ verdict: { own, state, waiting_for } }) => !own && (state !== "not_agent" || waiting_for))
     .map(
-      ({ pane, verdict }): Item => ({
+      ({ pane, verdict }): DashboardRow => ({
         id: pane.id,
         verdict: mapStrings(verdict, redact),
         waiting: waiting.find(({ from, kept }) => !kept && from?.key === paneKey(pane)),
@@ -44,7 +44,7 @@ export async function readBoard(host: Host, sessions: string | undefined): Promi
   const { requests = [], problems = [] } = listing.status === "fulfilled" ? listing.value.data : {};
   const others = waiting
     .filter(({ kept }) => kept)
-    .map((item): Item => {
+    .map((item): DashboardRow => {
       const request = requests.find(({ request_id }) => request_id === item.clarification?.requestId);
       return request ? { id: item.id, request, waiting: item } : { id: item.id, waiting: item };
     });
@@ -56,11 +56,11 @@ export async function readBoard(host: Host, sessions: string | undefined): Promi
 }
 
 /** Another program's prompt is not in the inbox, but is listed only while it waits. */
-export function needsAttention({ waiting, verdict }: Item): boolean {
+export function needsAttention({ waiting, verdict }: DashboardRow): boolean {
   return waiting !== undefined || verdict?.state === "not_agent";
 }
 
-export function matches({ verdict, request, waiting }: Item, filter: string): boolean {
+export function matches({ verdict, request, waiting }: DashboardRow, filter: string): boolean {
   const words = verdict
     ? [verdict.pane, verdict.location, verdict.agent, verdict.state, verdict.waiting_for]
     : request

@@ -7,10 +7,10 @@ import { printable } from "../../text/format.js";
 import { denyItem } from "../../workflows/answer-item.js";
 import { approveAtTerminal, describeApproval } from "../approve.js";
 import type { Invocation } from "../invocation.js";
-import { type Board, type Item, matches, readBoard, readScreen } from "./board.js";
+import { type DashboardBoard, type DashboardRow, matches, readBoard, readScreen } from "./board.js";
 import { jumpTo } from "./jump.js";
 import { type Prompt, promptFor } from "./prompts.js";
-import { type Keystroke, Terminal } from "./terminal.js";
+import { DashboardTerminal, type Keystroke } from "./terminal.js";
 import { frame } from "./view.js";
 
 const REFRESH_MS = 1000;
@@ -36,11 +36,11 @@ export async function runDashboard(invocation: Invocation, sessions: string | un
 }
 
 class Dashboard {
-  readonly terminal = new Terminal(
+  readonly terminal = new DashboardTerminal(
     (key) => this.#onKey(key),
     () => this.#draw(),
   );
-  #board: Board = { items: [], problems: [] };
+  #board: DashboardBoard = { items: [], problems: [] };
   /** By id, so that the selection stays on its item when the list reorders. */
   #selectedId: string | undefined;
   #screen = { pane: "", text: "" };
@@ -58,11 +58,11 @@ class Dashboard {
     await this.#select(0);
   }
 
-  get #items(): Item[] {
+  get #items(): DashboardRow[] {
     return this.#board.items.filter((item) => matches(item, this.#filter));
   }
 
-  get #selected(): Item | undefined {
+  get #selected(): DashboardRow | undefined {
     return this.#items.find(({ id }) => id === this.#selectedId);
   }
 

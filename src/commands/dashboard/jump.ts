@@ -4,10 +4,10 @@ import { paneContext } from "../../channels/context.js";
 import type { Context } from "../../core/context.js";
 import { resolvePane, survey } from "../../panes/find.js";
 import { runTmux, targetOf, tmuxFailure } from "../../panes/multiplexers/tmux/client.js";
-import type { Terminal } from "./terminal.js";
+import type { DashboardTerminal } from "./terminal.js";
 
 /** Shows the person a pane: inside its tmux server by switching, and from outside by attaching until they detach. */
-export async function jumpTo(target: string, terminal: Terminal, context: Context): Promise<string> {
+export async function jumpTo(target: string, terminal: DashboardTerminal, context: Context): Promise<string> {
   const pane = resolvePane(target, await survey(paneContext(context)));
   if (pane.direct) return `${pane.id} has no pane to go to.`;
   if (pane.multiplexer.name !== "tmux")

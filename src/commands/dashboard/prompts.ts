@@ -6,7 +6,7 @@ import type { Dialog } from "../../panes/dialog/describe.js";
 import { errorCode, errorMessage } from "../../text/errors.js";
 import { oneLine } from "../../text/format.js";
 import type { Invocation } from "../invocation.js";
-import type { Item } from "./board.js";
+import type { DashboardRow } from "./board.js";
 
 /** A line that the person types. It is bound to what was on the screen when it opened, however the list moves after. */
 export interface Prompt {
@@ -18,10 +18,14 @@ export interface Prompt {
   submit: (value: string) => Promise<string | Prompt>;
 }
 
-type Call = Invocation["call"];
+type CallTool = Invocation["call"];
 
 /** The prompt that a key opens on an item, or why it opens none. No single key ever sends anything. */
-export function promptFor(key: string, { verdict, request }: Item, call: Call): Prompt | string | undefined {
+export function promptFor(
+  key: string,
+  { verdict, request }: DashboardRow,
+  call: CallTool,
+): Prompt | string | undefined {
   const digit = /^[1-9]$/.test(key) ? key : "";
   if (!digit && key !== "a" && key !== "t") return undefined;
   if (request) return key === "t" ? "Press a to answer a question." : questionPrompt(request, [], call, digit);
@@ -67,7 +71,7 @@ function labelsOf(value: string, { options, multi_select }: Dialog): string[] | 
 function questionPrompt(
   request: Clarification,
   given: readonly NewAnswer[],
-  call: Call,
+  call: CallTool,
   value = "",
   index = 0,
 ): Prompt {

@@ -14,7 +14,7 @@ export interface Keystroke {
 }
 
 /** The person's terminal, taken over until `release`. */
-export class Terminal {
+export class DashboardTerminal {
   #taken = false;
   #shown: readonly string[] = [];
 

@@ -6,12 +6,12 @@ import { summaryOf } from "../../inbox/summary.js";
 import { headline, stateLabel } from "../../panes/render.js";
 import type { Verdict } from "../../panes/verdict.js";
 import { duration, oneLine, plural } from "../../text/format.js";
-import { type Item, needsAttention } from "./board.js";
+import { type DashboardRow, needsAttention } from "./board.js";
 import type { Prompt } from "./prompts.js";
 
-export interface Scene {
-  items: readonly Item[];
-  selected: Item | undefined;
+export interface DashboardFrame {
+  items: readonly DashboardRow[];
+  selected: DashboardRow | undefined;
   /** The selected pane's screen. */
   screen: string;
   filter: string;
@@ -24,7 +24,11 @@ const KEYS = "1-9 option  y approve  n deny  a answer  t text  / filter  g go  q
 const MAX_STATUS_ROWS = 3;
 
 /** The whole frame, a string for each row: the list on the left, the selected item beside it. */
-export function frame(scene: Scene, { columns, rows }: { columns: number; rows: number }, style: Style): string[] {
+export function frame(
+  scene: DashboardFrame,
+  { columns, rows }: { columns: number; rows: number },
+  style: Style,
+): string[] {
   const { items, selected, filter, prompt, status } = scene;
   const listWidth = Math.min(48, Math.floor(columns * 0.42));
   const detailWidth = Math.max(1, columns - listWidth - 4);
@@ -51,7 +55,7 @@ export function frame(scene: Scene, { columns, rows }: { columns: number; rows: 
     .map((row) => toWidth(row, columns - 1).trimEnd());
 }
 
-function listRow(item: Item, nowMs: number, style: Style): string {
+function listRow(item: DashboardRow, nowMs: number, style: Style): string {
   const { verdict, request, waiting } = item;
   const waitedMs = nowMs - Date.parse(request?.timestamp ?? verdict?.since ?? waiting?.openedAt ?? "");
   const waited = needsAttention(item) && waitedMs >= 0 ? ` ${style.dim(duration(waitedMs))}` : "";
@@ -66,7 +70,7 @@ function listRow(item: Item, nowMs: number, style: Style): string {
 }
 
 function details(
-  { verdict, request, waiting }: Item,
+  { verdict, request, waiting }: DashboardRow,
   screen: string,
   width: number,
   height: number,

@@ -1,7 +1,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { agents } from "../../agents/index.js";
-import type { AgentBackend, Answer, Attempt, BackendFailure, HeadlessRun } from "../../agents/kit/backend.js";
+import type { AgentBackend, BackendFailure, HeadlessRun, ModelAnswer, ModelAttempt } from "../../agents/kit/backend.js";
 import type { Context } from "../../core/context.js";
 import { makePrivateFolder } from "../../system/files.js";
 import type { Environment } from "../../system/process.js";
@@ -19,9 +19,9 @@ class RunFailed extends Error {
 export async function runAgent(
   program: string,
   backend: AgentBackend,
-  attempt: Attempt,
+  attempt: ModelAttempt,
   context: Context,
-): Promise<Answer | BackendFailure> {
+): Promise<ModelAnswer | BackendFailure> {
   // Not under /tmp: the CLIs take settings from the folders above their own, and anyone can write there.
   await makePrivateFolder(context.cacheDir);
   const root = await fs.realpath(await fs.mkdtemp(path.join(context.cacheDir, MODEL_FOLDER_PREFIX)));

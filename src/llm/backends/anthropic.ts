@@ -1,11 +1,11 @@
 import Anthropic from "@anthropic-ai/sdk";
 import * as z from "zod";
-import type { Answer, Attempt, BackendFailure } from "../../agents/kit/backend.js";
+import type { BackendFailure, ModelAnswer, ModelAttempt } from "../../agents/kit/backend.js";
 import { failureOfStop, instructionsWithSchema } from "../../agents/kit/model-exchange.js";
 import type { Context } from "../../core/context.js";
 import { callApi, errorInBody } from "./api-call.js";
 
-export function complete(attempt: Attempt, { env }: Context): Promise<Answer | BackendFailure> {
+export function complete(attempt: ModelAttempt, { env }: Context): Promise<ModelAnswer | BackendFailure> {
   return callApi(attempt, env, async ({ fetch, signal, enforceSchema }) => {
     const client = new Anthropic({
       apiKey: env.ANTHROPIC_API_KEY || null,
@@ -44,7 +44,7 @@ const message = z.object({
     .optional(),
 });
 
-function readMessage(body: unknown): Answer | BackendFailure {
+function readMessage(body: unknown): ModelAnswer | BackendFailure {
   const { data } = message.safeParse(body);
   if (!data) return { message: `its reply is not a message: ${JSON.stringify(body)}` };
   const tokens = data.usage && {

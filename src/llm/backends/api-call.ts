@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Answer, Attempt, BackendFailure } from "../../agents/kit/backend.js";
+import type { BackendFailure, ModelAnswer, ModelAttempt } from "../../agents/kit/backend.js";
 import { instructionsWithSchema } from "../../agents/kit/model-exchange.js";
 import type { Environment } from "../../system/process.js";
 import { errorMessage } from "../../text/errors.js";
@@ -12,10 +12,14 @@ type Send = (request: {
   fetch: typeof fetch;
   signal: AbortSignal;
   enforceSchema: boolean;
-}) => Promise<Answer | BackendFailure>;
+}) => Promise<ModelAnswer | BackendFailure>;
 
 /** Makes one API request under the attempt's timeout. A server that refuses schema enforcement is asked again without it. */
-export async function callApi(attempt: Attempt, env: Environment, send: Send): Promise<Answer | BackendFailure> {
+export async function callApi(
+  attempt: ModelAttempt,
+  env: Environment,
+  send: Send,
+): Promise<ModelAnswer | BackendFailure> {
   attempt.signal.throwIfAborted();
   const connection = openConnection(env);
   const controller = new AbortController();
@@ -49,7 +53,7 @@ export function errorInBody(body: unknown): BackendFailure | undefined {
 }
 
 /** Ollama cuts a prompt to its context and answers as usual. Only the count of the tokens that it read shows that. */
-function silentCut(attempt: Attempt, { usage: { input_tokens: read } }: Answer): BackendFailure | undefined {
+function silentCut(attempt: ModelAttempt, { usage: { input_tokens: read } }: ModelAnswer): BackendFailure | undefined {
   if (!read || !wasCut(`${instructionsWithSchema(attempt)}\n${attempt.prompt}`, read)) return undefined;
   return { fault: "prompt_cut", message: `the server counted only ${read} tokens of it` };
 }

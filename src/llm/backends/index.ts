@@ -1,5 +1,5 @@
 import { agentsWith } from "../../agents/index.js";
-import type { AgentBackend, Answer, Attempt, BackendFailure } from "../../agents/kit/backend.js";
+import type { AgentBackend, BackendFailure, ModelAnswer, ModelAttempt } from "../../agents/kit/backend.js";
 import type { Context } from "../../core/context.js";
 import { findProgram } from "../../system/programs.js";
 
@@ -10,7 +10,7 @@ export interface Backend extends Partial<Pick<AgentBackend, "login" | "wordings"
   program?: string;
   keyVariables: readonly string[];
   defaultModel?: string;
-  complete(attempt: Attempt, context: Context): Promise<Answer | BackendFailure>;
+  complete(attempt: ModelAttempt, context: Context): Promise<ModelAnswer | BackendFailure>;
 }
 
 /** A key makes an API usable, and so does `urlVariable` alone, since a local server needs no key. */

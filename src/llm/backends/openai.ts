@@ -1,12 +1,12 @@
 import OpenAI from "openai";
 import * as z from "zod";
-import type { Answer, Attempt, BackendFailure } from "../../agents/kit/backend.js";
+import type { BackendFailure, ModelAnswer, ModelAttempt } from "../../agents/kit/backend.js";
 import { failureOfStop, instructionsWithSchema } from "../../agents/kit/model-exchange.js";
 import type { Context } from "../../core/context.js";
 import { callApi, errorInBody } from "./api-call.js";
 
 /** Chat Completions with only the fields that every compatible server knows. */
-export function complete(attempt: Attempt, { env }: Context): Promise<Answer | BackendFailure> {
+export function complete(attempt: ModelAttempt, { env }: Context): Promise<ModelAnswer | BackendFailure> {
   return callApi(attempt, env, async ({ fetch, signal, enforceSchema }) => {
     const client = new OpenAI({
       // A local server needs no key, but the library demands one.
@@ -49,7 +49,7 @@ const completion = z.object({
   usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }).partial().optional().catch(undefined),
 });
 
-function readCompletion(body: unknown): Answer | BackendFailure {
+function readCompletion(body: unknown): ModelAnswer | BackendFailure {
   const { choices: [first] = [], usage } = completion.safeParse(body).data ?? {};
   if (!first) return { message: `its reply is not a chat completion: ${JSON.stringify(body)}` };
   const content = first.message?.content ?? "";

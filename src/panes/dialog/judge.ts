@@ -6,7 +6,7 @@ import type { Snapshot } from "../../agents/kit/snapshot.js";
 import type { Action, Assessment } from "../../policy/action.js";
 import { assess } from "../../policy/assess.js";
 import { realPathFrom } from "../../project/disk.js";
-import { placeOf, type Surroundings, UNKNOWN_FOLDER, type Workplace } from "../../project/place.js";
+import { type OwnerFolders, placeOf, UNKNOWN_FOLDER, type Workplace } from "../../project/place.js";
 import { actionOf } from "./action.js";
 
 /** What a dialog asks for, where it would happen, and what that amounts to. */
@@ -22,7 +22,7 @@ const recent = new Map<string, { atMs: number; assessment: Assessment }>();
 export function judgeDialog(
   dialog: ParsedDialog,
   { cols, cwd, log, agent }: Pick<Snapshot, "cols" | "cwd" | "log"> & { agent?: string | undefined },
-  surroundings: Surroundings,
+  surroundings: OwnerFolders,
 ): Judgement {
   const asked = actionOf(dialog, dialog.columns ?? cols);
   const own = placeOf(cwd, surroundings);

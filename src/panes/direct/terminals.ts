@@ -13,7 +13,7 @@ export interface Placed {
   terminals: number[];
 }
 
-export interface Terminal {
+export interface AgentTerminal {
   pid: number;
   agent: string;
   cwd: string | undefined;
@@ -27,7 +27,7 @@ const FIRST_SESSION_MS = 20_000;
 const NO_TERMINAL = new Set(["0", "?", "??"]);
 const CLOSED = "belongs to a terminal that seems to have closed";
 
-const knownTerminals = perHost(() => new Map<string, Terminal>());
+const knownTerminals = perHost(() => new Map<string, AgentTerminal>());
 
 export async function placeDaemonSessions(
   sessions: readonly DirectSession[],
@@ -41,16 +41,16 @@ export async function placeDaemonSessions(
  * Each terminal shows one session of its folder. Where there are more sessions than terminals, only one that began with
  * a terminal is known to have it. The others get no approval, and are of no interest unless they are at work.
  */
-export function matchTerminals(sessions: readonly DirectSession[], terminals: readonly Terminal[]): Placed[] {
-  const beganWith = ({ inDaemon }: DirectSession, { startedMs }: Terminal): boolean => {
+export function matchTerminals(sessions: readonly DirectSession[], terminals: readonly AgentTerminal[]): Placed[] {
+  const beganWith = ({ inDaemon }: DirectSession, { startedMs }: AgentTerminal): boolean => {
     const laterMs = (inDaemon?.createdMs ?? 0) - startedMs;
     return laterMs >= -SLACK_MS && laterMs <= FIRST_SESSION_MS;
   };
   return sessions.flatMap((session): Placed[] => {
-    const isNear = ({ agent, cwd }: Terminal | DirectSession): boolean =>
+    const isNear = ({ agent, cwd }: AgentTerminal | DirectSession): boolean =>
       agent === session.agent && cwd === session.cwd;
     const [near, rivals] = [terminals.filter(isNear), sessions.filter(isNear)];
-    const firstOf = (terminal: Terminal): DirectSession | undefined => {
+    const firstOf = (terminal: AgentTerminal): DirectSession | undefined => {
       const [only, ...others] = rivals.filter((rival) => beganWith(rival, terminal));
       const isShared = only && near.some((other) => other !== terminal && beganWith(only, other));
       return others.length === 0 && !isShared ? only : undefined;
@@ -69,9 +69,9 @@ export function matchTerminals(sessions: readonly DirectSession[], terminals: re
   });
 }
 
-async function terminalsOf(processes: ProcessTable, context: Context): Promise<Terminal[]> {
+async function terminalsOf(processes: ProcessTable, context: Context): Promise<AgentTerminal[]> {
   const known = knownTerminals(context);
-  const found = new Map<string, Terminal>();
+  const found = new Map<string, AgentTerminal>();
   const programOf = (pid: number): ReturnType<typeof identify> => identify([processes.argvOf(pid)], "");
   for (const { pid, parent, terminal, startTicks } of processes.all()) {
     const program = NO_TERMINAL.has(terminal) ? undefined : programOf(pid);

@@ -12,7 +12,7 @@ export interface Multiplexer {
   /** By pane id. A pane that has gone is left out. */
   capture(panes: readonly Pane[], context: Context, scrollbackLines?: number): Promise<Map<string, Capture>>;
   /** False when nothing was sent, because the pane stopped taking input or no longer shows what it must. */
-  send(pane: Pane, input: Input, context: Context): Promise<boolean>;
+  send(pane: Pane, input: PaneInput, context: Context): Promise<boolean>;
   /** Throws for text that this multiplexer cannot carry safely. */
   refuseText?(text: string, maybePassword: boolean): void;
   /** When a person who is looking at this pane last pressed a key. */
@@ -64,7 +64,7 @@ export interface Capture extends Pick<Snapshot, "cols" | "rows" | "cursor" | "al
 }
 
 /** One key by its tmux name, or one paste. That is bracketed, unless it is to arrive as if `typed`. */
-export type Input = ({ key: string } | { paste: string; typed?: boolean | undefined }) & {
+export type PaneInput = ({ key: string } | { paste: string; typed?: boolean | undefined }) & {
   /** Texts that the screen must still show. A multiplexer that can test this in the same step as it sends, does. */
   whileShowing?: readonly string[];
   /** Texts with which no row of the screen may start. They are tested in the same way. */

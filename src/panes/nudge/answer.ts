@@ -7,7 +7,7 @@ import { findOption, meansDismiss, noSuchOption } from "./choose.js";
 import { expandDialog } from "./expand.js";
 import { OpenDialog, type OptionFinder } from "./open-dialog.js";
 import type { PaneControl } from "./pane-control.js";
-import type { NudgeRequest, Outcome } from "./request.js";
+import type { NudgeOutcome, NudgeRequest } from "./request.js";
 import { cleanText, ENTER_DELAY_MS, safeMessage } from "./safe-text.js";
 import { sendText } from "./text.js";
 import { requireWitnessForAnswer } from "./witness.js";
@@ -17,7 +17,7 @@ const DENIAL_MS = 1500;
 
 const ownField: OptionFinder = ({ options }) => options.find(({ field }) => field);
 
-export async function answerDialog(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
+export async function answerDialog(control: PaneControl, request: NudgeRequest): Promise<NudgeOutcome> {
   const dialog = new OpenDialog(control, request.dialog_id);
   const { parsed } = dialog.current;
   const wanted = [request.option ?? []].flat();
@@ -83,7 +83,11 @@ function messageOf({ answer }: NudgeRequest): string | undefined {
 }
 
 /** Tells the agent why it was denied, once its input box is back. */
-async function withMessage(denial: Outcome, text: string | undefined, control: PaneControl): Promise<Outcome> {
+async function withMessage(
+  denial: NudgeOutcome,
+  text: string | undefined,
+  control: PaneControl,
+): Promise<NudgeOutcome> {
   if (text === undefined) return denial;
   if (denial.outcome !== "answered" || control.gone)
     return { ...denial, messageUnsent: true, note: `${denial.note ?? ""} The message was not sent.`.trim() };
@@ -158,7 +162,7 @@ async function fill(dialog: OpenDialog, answer: string): Promise<void> {
   }
 }
 
-async function ending(dialog: OpenDialog, chosen: string[], effect?: Effect): Promise<Outcome> {
+async function ending(dialog: OpenDialog, chosen: string[], effect?: Effect): Promise<NudgeOutcome> {
   const { control } = dialog;
   if (!(await dialog.closes())) {
     return {

@@ -1,6 +1,6 @@
 import { WatchmateError } from "../../text/errors.js";
 import type { OpenDialog } from "./open-dialog.js";
-import type { Outcome } from "./request.js";
+import type { NudgeOutcome } from "./request.js";
 
 const EXPAND_MS = 2000;
 
@@ -8,7 +8,7 @@ const EXPAND_MS = 2000;
  * Shows the rest of a dialog that is cut off, with the agent's own key for that. It answers nothing, because the
  * caller has not read the rest yet. Undefined when the agent has no such key.
  */
-export async function expandDialog(dialog: OpenDialog): Promise<Outcome | undefined> {
+export async function expandDialog(dialog: OpenDialog): Promise<NudgeOutcome | undefined> {
   const { control } = dialog;
   const key = control.now.driver?.keys.expand;
   if (!key || !dialog.current.parsed.truncated || control.now.reading.evidence.includes("layout")) return undefined;

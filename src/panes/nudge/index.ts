@@ -3,11 +3,11 @@ import { answerDialog } from "./answer.js";
 import { interrupt } from "./interrupt.js";
 import { sendKeys } from "./keys.js";
 import type { PaneControl } from "./pane-control.js";
-import type { NudgeRequest, Outcome } from "./request.js";
+import type { NudgeOutcome, NudgeRequest } from "./request.js";
 import { sendText } from "./text.js";
 
 /** Types into a pane, and sees what comes of it. */
-export async function sendToPane(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
+export async function sendToPane(control: PaneControl, request: NudgeRequest): Promise<NudgeOutcome> {
   control.refuseUnlessFree();
   if (request.interrupt) {
     const stopped = await interrupt(control);

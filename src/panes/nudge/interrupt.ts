@@ -2,7 +2,7 @@ import { refusal } from "../../text/errors.js";
 import { forgetTurnStart } from "../watch/turn-mark.js";
 import { clearOwnDraft, isOwnDraft } from "./own-draft.js";
 import type { PaneControl } from "./pane-control.js";
-import type { Outcome } from "./request.js";
+import type { NudgeOutcome } from "./request.js";
 import { requireWitnessForText } from "./witness.js";
 
 const KEY_GAP_MS = 200;
@@ -11,7 +11,7 @@ const STOP_MS = 8000;
 const RESTORE_MS = 400;
 
 /** Stops a running turn with the agent's own keys. On an idle agent they could open a menu, so it gets none. */
-export async function interrupt(control: PaneControl): Promise<Outcome> {
+export async function interrupt(control: PaneControl): Promise<NudgeOutcome> {
   const { pane, program, driver } = control.now;
   const runs = (): boolean => control.now.verdict.state === "working" || control.now.verdict.resolves_itself === true;
   if (program.role !== "agent")

@@ -6,14 +6,14 @@ import { foreignApproval } from "./foreign-approval.js";
 import { parseKeys } from "./key-names.js";
 import { OpenDialog } from "./open-dialog.js";
 import type { PaneControl } from "./pane-control.js";
-import type { NudgeRequest, Outcome } from "./request.js";
+import type { NudgeOutcome, NudgeRequest } from "./request.js";
 import { lacksWitness } from "./witness.js";
 
 const KEY_GAP_MS = 100;
 const HARMLESS_KEYS = /^(?:Escape|C-c|C-l|Up|Down|Left|Right|PageUp|PageDown)$/;
 
 /** The whole sequence is judged before its first key, and what is left of it again before each later one. */
-export async function sendKeys(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
+export async function sendKeys(control: PaneControl, request: NudgeRequest): Promise<NudgeOutcome> {
   const keys = parseKeys(request.keys ?? "");
   const { first } = control;
   // What only its layout shows to be a dialog is an unknown screen, to which the owner may still allow keys.

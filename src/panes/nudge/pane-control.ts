@@ -5,7 +5,7 @@ import { refusal, WatchmateError } from "../../text/errors.js";
 import type { PaneContext } from "../context.js";
 import { survey } from "../find.js";
 import { type Inspection, inspect } from "../inspect.js";
-import type { Input, Obstacle, Pane } from "../multiplexers/multiplexer.js";
+import type { Obstacle, Pane, PaneInput } from "../multiplexers/multiplexer.js";
 import type { HeldPane, KeyGuard } from "./guard.js";
 
 const POLL_MS = 100;
@@ -101,7 +101,7 @@ export class PaneControl implements HeldPane {
   }
 
   /** Sends only while the pane takes input, and still shows those of `whileShowing` that stood on one row when last seen, and no new approval. */
-  async send(input: Input, { decides = false } = {}): Promise<void> {
+  async send(input: PaneInput, { decides = false } = {}): Promise<void> {
     this.refuseUnlessFree();
     if ("paste" in input) this.now.pane.multiplexer.refuseText?.(input.paste, this.guard.maybePassword);
     await this.guard.beforeSending(this, decides);
@@ -121,7 +121,7 @@ export class PaneControl implements HeldPane {
 }
 
 /** The rows that name what an approval is for, and that of its first option, which moves if rows are added. */
-function approvalRows(rows: readonly Row[], { reading: { dialog } }: Inspection): Input["whileRows"] {
+function approvalRows(rows: readonly Row[], { reading: { dialog } }: Inspection): PaneInput["whileRows"] {
   if (dialog?.kind !== "permission") return undefined;
   const lines = dialog.subject.split("\n").map((line) => line.trim());
   const wanted = [...lines.slice(0, GUARDED_LINES), ...lines.slice(-GUARDED_LINES), dialog.options[0]?.label];

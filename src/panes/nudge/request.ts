@@ -18,7 +18,7 @@ export interface NudgeRequest {
   reason?: string | undefined;
 }
 
-export interface Outcome {
+export interface NudgeOutcome {
   outcome: "submitted" | "queued" | "answered" | "sent" | "unconfirmed";
   /** The labels that were chosen. */
   chosen?: string[];

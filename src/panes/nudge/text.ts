@@ -6,7 +6,7 @@ import { markTurnStart } from "../watch/turn-mark.js";
 import { foreignApproval } from "./foreign-approval.js";
 import { clearOwnDraft, isOwnDraft, rememberDraft } from "./own-draft.js";
 import type { PaneControl } from "./pane-control.js";
-import type { NudgeRequest, Outcome } from "./request.js";
+import type { NudgeOutcome, NudgeRequest } from "./request.js";
 import { cleanText, ENTER_DELAY_MS, safeMessage, slashCommand } from "./safe-text.js";
 import { requireWitnessForText } from "./witness.js";
 
@@ -16,7 +16,7 @@ const MAX_ENTERS = 3;
 /** What most agents show in place of a long paste. */
 const PASTE_LABEL = /^\[Pasted [^\]]*\]$/;
 
-export async function sendText(control: PaneControl, request: NudgeRequest): Promise<Outcome> {
+export async function sendText(control: PaneControl, request: NudgeRequest): Promise<NudgeOutcome> {
   const { program, verdict, pane } = control.now;
   if (await foreignApproval(control)) {
     throw refusal(
@@ -65,7 +65,7 @@ function refuseUnlessOpen({ pane, verdict, reading }: Inspection, draftIsOurs: b
 }
 
 /** Pastes, sees the text in the input box, presses Enter, and sees it leave. */
-async function submit(control: PaneControl, text: string, startsTurn: boolean): Promise<Outcome> {
+async function submit(control: PaneControl, text: string, startsTurn: boolean): Promise<NudgeOutcome> {
   const { draft } = control.now.verdict;
   if (draft && unspaced(draft) !== unspaced(text)) await clearOwnDraft(control);
   const before = control.now.snapshot.screen;
@@ -128,7 +128,7 @@ function isOurs(draft: string | undefined, text: string, label: RegExp): boolean
 }
 
 /** Only an editor gets an Escape, and only to reach its command line. */
-async function typeLine(control: PaneControl, text: string): Promise<Outcome> {
+async function typeLine(control: PaneControl, text: string): Promise<NudgeOutcome> {
   control.finishRegardless();
   const isExCommand = /^n?vi/.test(control.now.program.name) && /^:./.test(text);
   for (const key of isExCommand ? ["Escape", ":"] : []) {

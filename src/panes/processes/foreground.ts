@@ -3,7 +3,7 @@ import { agentNamed } from "../../agents/index.js";
 import type { Context } from "../../core/context.js";
 import type { ProcessEntry, ProcessTable } from "../../system/process-table.js";
 import type { Pane } from "../multiplexers/multiplexer.js";
-import { identify, isInteractiveShell, type Program } from "./identify.js";
+import { identify, isInteractiveShell, type PaneProgram } from "./identify.js";
 
 export interface PaneProcess {
   pid: number;
@@ -15,7 +15,7 @@ const MAX_PROCESSES = 32;
 export interface Foreground {
   /** Outermost first. */
   processes: PaneProcess[];
-  program: Program;
+  program: PaneProgram;
   agentPid: number | undefined;
 }
 

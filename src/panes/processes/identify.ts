@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Agent } from "../../agents/agent.js";
 import { agentNamed, agents } from "../../agents/index.js";
 
-export interface Program {
+export interface PaneProgram {
   /** An agent's id, or another program's own name. */
   name: string;
   /** A `shell` is an interactive one with nothing running in it. */
@@ -62,7 +62,7 @@ export function identify(
   command: string,
   title = "",
   otherAgents: readonly string[] = [],
-): Program {
+): PaneProgram {
   const names = processes.map((argv) => programName(argv, otherAgents));
   for (const [index, name] of names.entries()) {
     // An agent in an editor's terminal does not get the pane's keys.

@@ -12,14 +12,14 @@ import { dialogId } from "../dialog/describe.js";
 import { withKnownEffects } from "../dialog/effect.js";
 import { fillFromLog, withPossibleFolders } from "../dialog/fill.js";
 import { withLimitMenu } from "../dialog/limit-menu.js";
-import { identify, type Program } from "../processes/identify.js";
+import { identify, type PaneProgram } from "../processes/identify.js";
 import { readOtherProgram } from "./other-program.js";
 import { findAgentOnScreen } from "./relay.js";
 import { type MainArea, withoutSidePanel } from "./side-panel.js";
 import { type WeighedReading, weigh } from "./witnesses.js";
 
 export interface PaneReading {
-  program: Program;
+  program: PaneProgram;
   /** Absent for a program without a parser. */
   driver: ScreenDriver | undefined;
   reading: WeighedReading;
@@ -109,12 +109,16 @@ export function rowsOf({ screen }: Snapshot): Row[] {
     .map((row) => (row.text.length > MAX_COLUMNS ? sliceRow(row, 0, MAX_COLUMNS) : row));
 }
 
-export function programOf({ processes, command, title, other_agents }: Snapshot): Program {
+export function programOf({ processes, command, title, other_agents }: Snapshot): PaneProgram {
   return identify(processes, command, title, other_agents);
 }
 
 /** Loads the parsers that a program's screen may need: its own, or every one when it only relays another's screen. */
-export async function driversFor({ name, role, relays }: Pick<Program, "name" | "role" | "relays">): Promise<Drivers> {
+export async function driversFor({
+  name,
+  role,
+  relays,
+}: Pick<PaneProgram, "name" | "role" | "relays">): Promise<Drivers> {
   const own = role === "agent" ? agentNamed(name) : undefined;
   const wanted = agentsWith("screen").filter((agent) => relays || agent === own);
   return new Map(await Promise.all(wanted.map(async ({ id, screen }) => [id, await screen()] as const)));

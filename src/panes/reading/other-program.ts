@@ -1,13 +1,13 @@
 import { indexOfColumn, isBlank, type Row } from "../../agents/kit/rows.js";
 import type { ScreenReading } from "../../agents/kit/screen-reading.js";
 import type { Snapshot } from "../../agents/kit/snapshot.js";
-import type { Program } from "../processes/identify.js";
+import type { PaneProgram } from "../processes/identify.js";
 
 const PROMPT =
   /[[(]y(?:es)?\/no?(?:\/[^\])]{1,20})?[\])][?:]?$|(?:password|passphrase)[^:]{0,80}:$|press (?:enter|return|any key)(?: to continue)?\W{0,4}$|^#\?$|\?$|^--More--/i;
 
 /** A program that is no agent is never called blocked, whatever it shows. An obvious prompt is passed on. */
-export function readOtherProgram(rows: readonly Row[], { cursor }: Snapshot, program: Program): ScreenReading {
+export function readOtherProgram(rows: readonly Row[], { cursor }: Snapshot, program: PaneProgram): ScreenReading {
   const row = (cursor ? rows[cursor.y] : rows.findLast((each) => !isBlank(each)))?.text ?? "";
   const line = (cursor ? row.slice(0, indexOfColumn(row, cursor.x)) : row).trim();
   const typed = program.role === "shell" ? typedAfterPrompt(line) : undefined;

@@ -1,9 +1,10 @@
 import path from "node:path";
-import { isWithin, kindOf, realPath } from "../../project/disk.js";
+import { kindOf, realPath } from "../../project/disk.js";
 import type { Workplace } from "../../project/place.js";
 import { worktreeAt } from "../../project/repository.js";
 import { isSecret } from "../../project/secret-files.js";
 import { baseOf } from "../../project/tree.js";
+import { isWithin } from "../../text/is-within.js";
 import {
   CONTROLS,
   DESTROYS,

@@ -1,11 +1,13 @@
 // What a search comes across below the folder that it is given.
+
 import path from "node:path";
 import picomatch from "picomatch";
-import { isWithin, kindOf } from "../../project/disk.js";
+import { kindOf } from "../../project/disk.js";
 import { listedFiles } from "../../project/git-queries.js";
 import { UNKNOWN_FOLDER, type Workplace } from "../../project/place.js";
 import { holdsSecret } from "../../project/secret-files.js";
 import { entriesBelow, pathsMatching, type TreeEntry } from "../../project/tree.js";
+import { isWithin } from "../../text/is-within.js";
 import { needsOwnRule, type RiskFinding, unknown } from "../finding.js";
 import { inProject, judgeFile } from "./judge.js";
 import { isSource, isToolchain } from "./kinds.js";

@@ -20,7 +20,7 @@ import { effectsOnProject } from "./git-project.js";
 import { push } from "./git-push.js";
 import { type Options, parseOptions } from "./options.js";
 import { type Family, type Program, type ProgramCall, type ProgramEffect, uses } from "./program.js";
-import { type Row, secretsIn, table } from "./table.js";
+import { type SubcommandRow, secretsIn, table } from "./table.js";
 
 const HARMLESS_CONFIG =
   /^(?:color\.[\w.]+=\w+|core\.(?:quotepath=\w+|pager=cat|editor=true)|user\.(?:name|email)=.*|(?:advice|log|init)\.\w+=[\w-]+)$/i;
@@ -30,7 +30,7 @@ const TEXT_OPTIONS =
 /** The hooks are those of the project's own settings, which are control files. */
 const INSTALLS_HOOKS: RiskFinding = { ...CONTROLS, code: "installs-hooks" };
 
-const ROWS: readonly Row[] = [
+const ROWS: readonly SubcommandRow[] = [
   [
     RUNS_CODE,
     "* --ext-diff|--upload-pack|--receive-pack|--exec|--open-files-in-pager|--output, grep -O, rebase -x, ls-remote|fetch ...*:*, ls-remote -u",

@@ -3,8 +3,18 @@ import { isSecret } from "../../project/secret-files.js";
 import { isControl } from "../files/kinds.js";
 import { CONTROLS, DESTROYS, high, type RiskFinding, SECRETS, UNSEEN_CODE } from "../finding.js";
 
-const DESTRUCTIVE_QUERY =
-  /\b(?:drop\s+(?:table|database|schema|index|view|column|user|role|owned|keyspace|collection)|truncate\s+(?:table\s|\w+\s*(?:[;,"']|$|cascade|restart))|alter\s+table\s+\S+\s+drop|delete\s+from|flush(?:all|db)|detach\s+delete)\b|\.(?:drop\w*|deleteMany|destroy_all|delete_all)\b|\.all\(\)\.delete\(/i;
+const DESTRUCTIVE_QUERY = new RegExp(
+  [
+    /\bdrop\s+(?:table|database|schema|index|view|column|user|role|owned|keyspace|collection)\b/,
+    /\btruncate\s+(?:table\s|\w+\s*(?:[;,"']|$|cascade|restart))\b/,
+    /\b(?:alter\s+table\s+\S+\s+drop|delete\s+from|detach\s+delete|flushall|flushdb)\b/,
+    /\.(?:drop\w*|deleteMany|destroy_all|delete_all)\b/,
+    /\.all\(\)\.delete\(/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "i",
+);
 
 export const destroysData = (query: string): boolean =>
   DESTRUCTIVE_QUERY.test(query) || /\btruncate\s+table\b/i.test(query);

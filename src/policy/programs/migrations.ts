@@ -4,14 +4,14 @@ import { isRemote, REMOTE_DATABASE } from "./databases.js";
 import { alarmInCode } from "./inline-code.js";
 import { parseOptions } from "./options.js";
 import type { Family, Program } from "./program.js";
-import { fitsAny, type Row, table } from "./table.js";
+import { fitsAny, type SubcommandRow, table } from "./table.js";
 
 const GOES_BACK = `...reset|drop|down|downgrade|rollback*|undo*|revert|redo|flush|zero|dropAll|reset_db|truncate,
   ...*:reset|*:drop|*:rollback|*:fresh|*:refresh|*:wipe|*:undo*|*:revert|*:purge|*:truncate_all|*:down|*:schema:load|*:replant,
   --force-reset|--accept-data-loss, push --force`;
 const GOES_FORWARD = "...migrate|upgrade|up|push|seed|apply|update|execute|run|loaddata|*:migrate|*:seed|migrat*:*";
 
-function migrates(rows: readonly Row[] = []): Program {
+function migrates(rows: readonly SubcommandRow[] = []): Program {
   const otherwise = table(rows);
   return (call) => {
     const options = parseOptions(call.args);

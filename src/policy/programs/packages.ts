@@ -1,12 +1,12 @@
 import { INSTALLS, MACHINE, OTHER, PUBLISHES, READS, ROUTINE, SECRETS } from "../finding.js";
 import { everyday, fromLockfile } from "./everyday.js";
 import type { Family, Program } from "./program.js";
-import { type Row, table } from "./table.js";
+import { type SubcommandRow, table } from "./table.js";
 import { runsTasks } from "./tasks.js";
 import { wraps } from "./wrappers.js";
 
 const PYTHON_LOCKED = fromLockfile("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock");
-const PYTHON_ROWS: readonly Row[] = [
+const PYTHON_ROWS: readonly SubcommandRow[] = [
   [
     MACHINE,
     "--break-system-packages|--system, install --user, config set, self, tool install|uninstall, env remove -n|--name",

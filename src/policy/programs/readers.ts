@@ -5,7 +5,7 @@ import { parseOptions } from "./options.js";
 import { type Family, type Program, type ProgramEffect, searches, uses } from "./program.js";
 import { searchesText } from "./text-search.js";
 
-interface Reader {
+interface ReadingProgram {
   valued?: string;
   /** Options whose value is a file that it writes. */
   writes?: string;
@@ -16,7 +16,7 @@ interface Reader {
 }
 
 /** A program that shows the files that it is given. */
-function shows({ valued = "", writes = "", unsafe = "", filters }: Reader = {}): Program {
+function shows({ valued = "", writes = "", unsafe = "", filters }: ReadingProgram = {}): Program {
   return ({ args, input }) => {
     const { operands, has, values } = parseOptions(args, `${valued} ${writes}`);
     const written = values(writes);

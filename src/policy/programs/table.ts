@@ -12,7 +12,7 @@ import { type Program, type ProgramEffect, uses } from "./program.js";
  * operands, `...word` is any operand, and flags may stand anywhere. `a|b` is a choice, `*` any text, and `$` the end of
  * the operands. The empty use is the program with any arguments.
  */
-export type Row = readonly [RiskFinding, string];
+export type SubcommandRow = readonly [RiskFinding, string];
 
 /** With one of these, a subcommand that reads may also write. */
 const WRITES_TOO = wordSet("--fix --write --delete --prune --apply --output-file --outfile --save-to");
@@ -22,7 +22,7 @@ const CHANGING_VERBS = wordSet(
 );
 
 /** A program that is told by its subcommands. The first row that fits decides. Without `judgesArguments`, the caller sees to files and options. */
-export function table(rows: readonly Row[], valued = "", judgesArguments = true): Program {
+export function table(rows: readonly SubcommandRow[], valued = "", judgesArguments = true): Program {
   return ({ name, args, context }) => {
     const options = parseOptions(args, valued);
     const row = rows.find(([, list]) => fitsAny(list, options));

@@ -4,7 +4,7 @@ import { inProject, isScratch } from "../files/judge.js";
 import { type ActionStep, type FindingCode, type RiskFinding, ROUTINE, unknown } from "../finding.js";
 import type { ScriptBody } from "../programs/program.js";
 import { withoutMarks } from "./open-value.js";
-import { type Scope, type Walk, withArguments } from "./scope.js";
+import { type LineWalk, type ShellScope, withArguments } from "./scope.js";
 
 const MAX_NESTED_BODIES = 8;
 const TOO_LONG = unknown("runs a script that is too long or too deeply nested to be judged", "unreadable");
@@ -21,14 +21,14 @@ const PART_OF_EVERYDAY_WORK: ReadonlySet<FindingCode> = new Set([
   "installs-hooks",
 ]);
 
-type Caller = Pick<ActionStep, "commands" | "spellings" | "folders">;
+type CallingStep = Pick<ActionStep, "commands" | "spellings" | "folders">;
 
-export function judgeBody(body: ScriptBody, caller: Caller, scope: Scope, walk: Walk): void {
+export function judgeBody(body: ScriptBody, caller: CallingStep, scope: ShellScope, walk: LineWalk): void {
   const key = [body.folder, body.script, ...(body.argv ?? [])].join("\0");
   const trail = walk.body?.trail ?? [];
   if (trail.includes(key)) return;
   const everyday = body.everyday || walk.body?.everyday === true;
-  const inner: Walk = {
+  const inner: LineWalk = {
     ...walk,
     steps: [],
     depth: 0,

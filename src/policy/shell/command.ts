@@ -4,14 +4,14 @@ import { isKnownProgram } from "../programs/index.js";
 import { type ProgramEffect, type ProgramInput, uses } from "../programs/program.js";
 import { runProgram, stepFor } from "./effects.js";
 import { openValue } from "./open-value.js";
-import { type Scope, type Walk, withArguments, withVariable } from "./scope.js";
+import { type LineWalk, type ShellScope, withArguments, withVariable } from "./scope.js";
 import { judgeAssignment } from "./variables.js";
 import { expandWord, valueOfWord } from "./words.js";
 
 const EMPTIES = needsOwnRule(unknown("empties a file"));
 
 /** Judges one simple command. The scope that it returns has the command's output as its `input`. */
-export function judgeCommand(node: Command, scope: Scope, walk: Walk): Scope {
+export function judgeCommand(node: Command, scope: ShellScope, walk: LineWalk): ShellScope {
   const assigned = (each: Assignment): string =>
     each.value.type === "Word" && !each.append ? valueOfWord(each.value, scope, walk.place) : openValue(each.text);
   const settings = node.prefix.flatMap((each): [string, string][] =>
@@ -43,8 +43,8 @@ export function judgeCommand(node: Command, scope: Scope, walk: Walk): Scope {
 export function judgeRedirections(
   all: readonly Redirection[],
   command: string,
-  scope: Scope,
-  walk: Walk,
+  scope: ShellScope,
+  walk: LineWalk,
   words: readonly Word[] = [],
 ): ProgramInput | undefined {
   let { input } = scope;
@@ -67,7 +67,7 @@ export function judgeRedirections(
 }
 
 /** Bash reads `>! FILE` as a write to a file named `!`, and zsh as a write to FILE. */
-function targetsInZsh(target: Word, words: readonly Word[], scope: Scope, { place }: Walk): string[] {
+function targetsInZsh(target: Word, words: readonly Word[], scope: ShellScope, { place }: LineWalk): string[] {
   if (!target.text.startsWith("!")) return [];
   if (target.text !== "!")
     return expandWord(target, scope, place).map((file) => file.slice(1).replace(/^~/, () => place.home));

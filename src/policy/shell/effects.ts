@@ -1,7 +1,9 @@
 // Judges what a program does, in the place where it does it.
-import { isWithin, realPathFrom } from "../../project/disk.js";
+
+import { realPathFrom } from "../../project/disk.js";
 import { foreignStashes, worktreeAt } from "../../project/repository.js";
 import { baseOf } from "../../project/tree.js";
+import { isWithin } from "../../text/is-within.js";
 import { inProject, judgeFile } from "../files/judge.js";
 import { judgeSearch } from "../files/search.js";
 import { type ActionStep, high, needsOwnRule, OUTSIDE, type RiskFinding, ROUTINE, unknown } from "../finding.js";
@@ -11,7 +13,7 @@ import type { FileEffect, Interpreter, ProgramEffect } from "../programs/program
 import { wildcardMatch } from "../wildcard.js";
 import { judgeBody } from "./body.js";
 import { withoutMarks } from "./open-value.js";
-import { type Scope, type Walk, withVariable } from "./scope.js";
+import { type LineWalk, type ShellScope, withVariable } from "./scope.js";
 
 const MAX_WRAPPERS = 12;
 const CHANGED_SCRIPT = needsOwnRule(unknown("changes a script and then runs it"));
@@ -23,10 +25,10 @@ type Texts = Pick<ActionStep, "commands" | "spellings">;
 export function runProgram(
   argv: readonly string[],
   outer: Texts,
-  scope: Scope,
-  walk: Walk,
+  scope: ShellScope,
+  walk: LineWalk,
   readBy?: Interpreter,
-): Scope {
+): ShellScope {
   const [program = "", ...args] = argv;
   const commands = [argv.join(" "), ...outer.commands];
   const spellings = [[plainName(program), ...args].join(" "), ...outer.spellings];
@@ -44,17 +46,17 @@ export function stepFor(
   commands: readonly string[],
   given: readonly string[],
   effects: readonly ProgramEffect[],
-  scope: Scope,
-  walk: Walk,
-): Scope {
+  scope: ShellScope,
+  walk: LineWalk,
+): ShellScope {
   const { place } = walk;
   const spellings = [...given, ...effects.flatMap((effect) => ("spelling" in effect ? effect.spelling : []))];
   const findings: RiskFinding[] = [];
   const alsoOverwrites: (() => string[])[] = [];
-  let after: Scope = { ...scope, input: undefined };
+  let after: ShellScope = { ...scope, input: undefined };
   let wraps = false;
 
-  const apply = (list: readonly ProgramEffect[], start: Scope): Scope => {
+  const apply = (list: readonly ProgramEffect[], start: ShellScope): ShellScope => {
     let here = start;
     for (const effect of list) {
       const { folders } = here;
@@ -107,7 +109,7 @@ function inItsPlace(
   finding: RiskFinding,
   folders: readonly string[],
   texts: readonly string[],
-  { place }: Walk,
+  { place }: LineWalk,
 ): RiskFinding {
   if (finding.grade !== "routine") return finding;
   // An agent that was started in the home folder has no project, but works there all the same.
@@ -122,7 +124,7 @@ function inItsPlace(
 function judgeFileEffect(
   { use, path, reach, needsOwnRule: own, routineIfBuildOutput }: FileEffect,
   folder: string,
-  { place }: Walk,
+  { place }: LineWalk,
 ): RiskFinding[] {
   const named = judgeFile(use, path, folder, place).map((finding) =>
     routineIfBuildOutput && finding.code === "deletes-output" ? { ...finding, ...ROUTINE } : finding,
@@ -133,7 +135,7 @@ function judgeFileEffect(
   return [...(own ? named.map(needsOwnRule) : named), ...below];
 }
 
-function wasWritten(file: string, { line }: Walk): boolean {
+function wasWritten(file: string, { line }: LineWalk): boolean {
   return line.written.some((each) =>
     each.includes("**")
       ? isWithin(file, baseOf(each)) && wildcardMatch(`*${each.slice(each.lastIndexOf("/"))}`, file)

@@ -1,8 +1,8 @@
 import type { SyntaxNode } from "unbash";
-import type { Scope } from "./scope.js";
+import type { ShellScope } from "./scope.js";
 
 /** Syntax whose effect cannot be read off. Arithmetic and indirection run any substitution inside a variable's value. */
-export function evaluates(node: SyntaxNode, { variables }: Scope): boolean {
+export function evaluates(node: SyntaxNode, { variables }: ShellScope): boolean {
   const isNumber = (text: string): boolean => /^(?:\d+|\$[?#])$/.test(variables.get(text.replace(/^\$/, "")) ?? text);
   switch (node.type) {
     case "Function":

@@ -5,7 +5,7 @@ import type { ProgramInput } from "../programs/program.js";
 import { isOpen, openValue } from "./open-value.js";
 
 /** What the commands so far have changed in the shell. */
-export interface Scope {
+export interface ShellScope {
   /** More than one after a `cd` that may have failed or been skipped. */
   folders: readonly string[];
   variables: ReadonlyMap<string, string>;
@@ -16,7 +16,7 @@ export interface Scope {
 }
 
 /** The judgement of one line, or of a script that it runs, while it is under way. */
-export interface Walk {
+export interface LineWalk {
   place: Workplace;
   steps: ActionStep[];
   /** Counts down, so that no line takes long. */
@@ -25,9 +25,9 @@ export interface Walk {
   /** What the line shares with all the scripts that it runs. */
   line: { written: string[]; stashesTaken: number; budgetForBodies: { left: number } };
   /** Present inside a script. `trail` stands for the scripts that are running, and a function gives the scope after it. */
-  body?: { trail: readonly string[]; everyday: boolean; functions: Map<string, (scope: Scope) => Scope> };
+  body?: { trail: readonly string[]; everyday: boolean; functions: Map<string, (scope: ShellScope) => ShellScope> };
   /** Judges shell code that a command runs. */
-  script(source: string, scope: Scope, walk: Walk): void;
+  script(source: string, scope: ShellScope, walk: LineWalk): void;
 }
 
 /** It ends each argument in the variable `@`. No command can hold it. */
@@ -35,7 +35,7 @@ const ARGUMENT_END = "\x1f";
 const MAX_FOLDERS = 6;
 
 /** What holds after one of two paths was taken. */
-export function either(a: Scope, b: Scope): Scope {
+export function either(a: ShellScope, b: ShellScope): ShellScope {
   if (a === b) return a;
   const folders = [...new Set([...a.folders, ...b.folders])];
   const names = new Set([...a.variables.keys(), ...b.variables.keys()]);
@@ -54,16 +54,16 @@ export function either(a: Scope, b: Scope): Scope {
   };
 }
 
-export function withVariable(scope: Scope, name: string, value: string): Scope {
+export function withVariable(scope: ShellScope, name: string, value: string): ShellScope {
   return { ...scope, variables: new Map(scope.variables).set(name, value) };
 }
 
-export function withArguments(scope: Scope, args: readonly string[]): Scope {
+export function withArguments(scope: ShellScope, args: readonly string[]): ShellScope {
   return withVariable(scope, "@", args.map((arg) => arg + ARGUMENT_END).join(""));
 }
 
 /** The arguments of the script or function that is running, where they are known. */
-export function argumentsIn({ variables }: Scope): string[] | undefined {
+export function argumentsIn({ variables }: ShellScope): string[] | undefined {
   const joined = variables.get("@");
   return joined === undefined || isOpen(joined) ? undefined : joined.split(ARGUMENT_END).slice(0, -1);
 }

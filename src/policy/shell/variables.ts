@@ -20,8 +20,11 @@ const FOLDERS = names(String.raw`
 const HARMLESS_VALUES =
   /^(?:(?:\w+_)?PAGER=(?:cat)?|GIT_EDITOR=(?:true|:)|IFS=|NODE_OPTIONS=(?: ?--(?:max-old-space-size=\d+|experimental-vm-modules|no-warnings|enable-source-maps|openssl-legacy-provider))+|RUST(?:DOC)?FLAGS=(?: ?-[DWA] ?[\w:-]+)+|GOFLAGS=(?: ?-(?:mod|count|tags|buildvcs)=[\w,]+)+)$/;
 /** An assignment without `export` still reaches programs when the shell or the environment already has the name. */
-const LIKELY_IN_USE =
-  /PATH|^(?:IFS|ENV|HOME|SHELL\w*|PS\d|PWD|OLDPWD|CC|CXX|VISUAL|BROWSER|GLOBIGNORE|(?:READ)?NULLCMD|ZDOTDIR|[cf]?d?path)$|^(?:LD|DYLD|GIT|GH|BASH|NODE|NPM|npm|PYTHON|PIP|UV|PERL|RUBY|JAVA|CARGO|RUST|GO|XDG|SSH|AWS|DOCKER|KUBE|LESS|PROMPT|RIPGREP)|PAGER|EDITOR|_(?:proxy|PROXY|OPTS|OPTIONS|HOME|CONFIG)$|FLAGS$/;
+const LIKELY_IN_USE = names(String.raw`
+  \w*(?:PATH|PAGER|EDITOR)\w* \w*FLAGS \w*_(?:proxy|PROXY|OPTS|OPTIONS|HOME|CONFIG)
+  IFS ENV HOME SHELL\w* PS\d PWD OLDPWD CC CXX VISUAL BROWSER GLOBIGNORE NULLCMD READNULLCMD ZDOTDIR [cf]?d?path
+  LD\w* DYLD\w* GIT\w* GH\w* BASH\w* NODE\w* NPM\w* npm\w* PYTHON\w* PIP\w* UV\w* PERL\w* RUBY\w* JAVA\w* CARGO\w*
+  RUST\w* GO\w* XDG\w* SSH\w* AWS\w* DOCKER\w* KUBE\w* LESS\w* PROMPT\w* RIPGREP\w*`);
 
 /** What setting a variable does. `exported` says that programs are sure to see it. */
 export function judgeAssignment(name: string, value: string, exported: boolean): ProgramEffect[] {

@@ -5,7 +5,7 @@ import { judgeCommand, judgeRedirections } from "./command.js";
 import { stepFor } from "./effects.js";
 import { evaluates } from "./evaluates.js";
 import { openValue } from "./open-value.js";
-import { argumentsIn, either, type Scope, type Walk, withVariable } from "./scope.js";
+import { argumentsIn, either, type LineWalk, type ShellScope, withVariable } from "./scope.js";
 import { judgeAssignment } from "./variables.js";
 import { expandWord } from "./words.js";
 
@@ -25,14 +25,14 @@ const HIDDEN = /[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069]/;
 export function stepsOfLine(line: string, place: Workplace, folders: readonly string[] = [place.cwd]): ActionStep[] {
   const budget = { left: MAX_WORK };
   const shared = { written: [], stashesTaken: 0, budgetForBodies: { left: MAX_WORK } };
-  const walk: Walk = { place, steps: [], budget, depth: 0, line: shared, script };
+  const walk: LineWalk = { place, steps: [], budget, depth: 0, line: shared, script };
   const scope = { folders, variables: new Map(), branch: place.branch };
   script(line, scope, walk);
   if (budget.left < 0) note(TOO_LONG, line, scope, walk);
   return walk.steps;
 }
 
-function script(source: string, scope: Scope, walk: Walk): void {
+function script(source: string, scope: ShellScope, walk: LineWalk): void {
   walk.budget.left -= source.length > MAX_LINE_CHARS ? Number.POSITIVE_INFINITY : source.length / 200;
   if (walk.budget.left < 0) return;
   const tree = parse(source);
@@ -40,12 +40,12 @@ function script(source: string, scope: Scope, walk: Walk): void {
   visit(tree, scope, walk);
 }
 
-function note(finding: RiskFinding, text: string, { folders }: Scope, walk: Walk): void {
+function note(finding: RiskFinding, text: string, { folders }: ShellScope, walk: LineWalk): void {
   walk.steps.push({ commands: [], spellings: text ? [text] : [], folders, findings: [finding] });
 }
 
 /** Returns the scope that follows the node if it succeeds. */
-function visit(node: SyntaxNode, scope: Scope, walk: Walk): Scope {
+function visit(node: SyntaxNode, scope: ShellScope, walk: LineWalk): ShellScope {
   if (walk.depth > MAX_DEPTH) walk.budget.left = -1;
   if (walk.budget.left < 0) return scope;
   walk.budget.left -= 0.05;
@@ -55,8 +55,8 @@ function visit(node: SyntaxNode, scope: Scope, walk: Walk): Scope {
   return after;
 }
 
-function visitNode(node: SyntaxNode, scope: Scope, walk: Walk): Scope {
-  const children = (from: Scope): Scope => {
+function visitNode(node: SyntaxNode, scope: ShellScope, walk: LineWalk): ShellScope {
+  const children = (from: ShellScope): ShellScope => {
     let now = from;
     forEachChild(node, (child) => {
       now = either(now, visit(child, now, walk));
@@ -130,7 +130,7 @@ function visitNode(node: SyntaxNode, scope: Scope, walk: Walk): Scope {
 }
 
 /** The shell opens a redirection before any command of the pipeline reads, so `sort a > a` loses all of `a`. */
-function watchingInput(scope: Scope, walk: Walk, judge: () => Scope): Scope {
+function watchingInput(scope: ShellScope, walk: LineWalk, judge: () => ShellScope): ShellScope {
   const first = walk.steps.length;
   const after = judge();
   const steps = walk.steps.slice(first).filter(({ within }) => !within);
@@ -143,7 +143,7 @@ function watchingInput(scope: Scope, walk: Walk, judge: () => Scope): Scope {
 }
 
 /** A loop's second round starts from what the first has changed, and a folder that keeps changing is not known. */
-function repeat(round: (from: Scope) => Scope, scope: Scope): Scope {
+function repeat(round: (from: ShellScope) => ShellScope, scope: ShellScope): ShellScope {
   const once = either(scope, round(scope));
   const moved = once.folders.length > scope.folders.length;
   if (!moved && [...once.variables].every(([name, value]) => scope.variables.get(name) === value)) return once;

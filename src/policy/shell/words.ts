@@ -4,7 +4,7 @@ import { realPathFrom } from "../../project/disk.js";
 import type { Workplace } from "../../project/place.js";
 import { expandGlob } from "../files/glob.js";
 import { isOpen, openValue } from "./open-value.js";
-import { argumentsIn, type Scope } from "./scope.js";
+import { argumentsIn, type ShellScope } from "./scope.js";
 
 const MAX_ALTERNATIVES = 64;
 const MAX_VALUE_CHARS = 20_000;
@@ -12,7 +12,7 @@ const MAX_VALUE_CHARS = 20_000;
 const SPLIT = "\0";
 
 /** The arguments that a word becomes. */
-export function expandWord(word: Word, scope: Scope, place: Workplace): string[] {
+export function expandWord(word: Word, scope: ShellScope, place: Workplace): string[] {
   if (/^"\$(?:@|\{@\})"$/.test(word.text)) return argumentsIn(scope) ?? [openValue("$@")];
   let [texts, globs] = [[""], false];
   for (const part of word.parts ?? [{ ...word, type: "Literal", value: word.value, text: word.text }]) {
@@ -32,7 +32,7 @@ export function expandWord(word: Word, scope: Scope, place: Workplace): string[]
 /** A word's value where the shell neither splits nor globs it: in an assignment or a here-document. */
 export function valueOfWord(
   { parts, text, value = text }: Pick<Word, "parts" | "text"> & { value?: string },
-  scope: Scope,
+  scope: ShellScope,
   place: Workplace,
 ): string {
   const joined = parts?.map((part) => valueOfPart(part, scope, place)).join("") ?? value;
@@ -40,13 +40,13 @@ export function valueOfWord(
   return text.startsWith("~") ? withHome(joined, scope, place) : joined;
 }
 
-function withHome(text: string, scope: Scope, place: Workplace): string {
+function withHome(text: string, scope: ShellScope, place: Workplace): string {
   // zsh turns =name into the path of that program.
   if (/^=\w/.test(text)) return openValue(text);
   return text.replace(/^~[^/]*/, (tilde) => (tilde === "~" ? variable("HOME", scope, place) : `/${openValue(tilde)}`));
 }
 
-function valueOfPart(part: WordPart, scope: Scope, place: Workplace): string {
+function valueOfPart(part: WordPart, scope: ShellScope, place: Workplace): string {
   switch (part.type) {
     case "Literal":
     case "SingleQuoted":
@@ -72,7 +72,7 @@ function valueOfPart(part: WordPart, scope: Scope, place: Workplace): string {
   }
 }
 
-function valueOfParameter(part: ParameterExpansionPart, scope: Scope, place: Workplace): string {
+function valueOfParameter(part: ParameterExpansionPart, scope: ShellScope, place: Workplace): string {
   const { prefix, index, operation, parameter } = part;
   if (/^\$\{BASH_SOURCE\[0\]\}$/.test(part.text)) return variable("0", scope, place);
   if (prefix || index) return openValue(part.text);
@@ -85,7 +85,7 @@ function valueOfParameter(part: ParameterExpansionPart, scope: Scope, place: Wor
   return isUnset && operation.operator === ":-" ? valueOfWord(operation.operand, scope, place) : value;
 }
 
-function variable(name: string, scope: Scope, place: Workplace): string {
+function variable(name: string, scope: ShellScope, place: Workplace): string {
   const { variables, folders } = scope;
   if (/^(?:[1-9]|[@*])$/.test(name)) {
     const args = argumentsIn(scope);
@@ -107,7 +107,7 @@ const PLAIN_OUTPUT =
   /^(?:git (?:rev-parse (?:--(?:short|abbrev-ref|verify) )?\w[\w/~^]*|merge-base [\w/ .-]+|branch --show-current|describe --tags(?: --abbrev=0)?)|date(?: -u)?(?: ["']?\+%[%\w:-]+["']?)?|nproc|whoami|id -[ug]|uname -[smr]|seq [\d ]+)$/;
 
 /** What a substitution prints, where that can be known. The commands in it are judged separately. */
-function outputOf({ script, text }: CommandExpansionPart, scope: Scope, place: Workplace): string | undefined {
+function outputOf({ script, text }: CommandExpansionPart, scope: ShellScope, place: Workplace): string | undefined {
   const source = text.replace(/^(?:\$\(|`)|[)`]$/g, "").trim();
   const [folder] = scope.folders.length === 1 ? scope.folders : [];
   if (source === "pwd") return folder;
@@ -125,7 +125,7 @@ function outputOf({ script, text }: CommandExpansionPart, scope: Scope, place: W
 }
 
 /** The ways in which a script finds its own folder: `dirname FILE`, `realpath FILE` and `cd FOLDER && pwd`. */
-function pathPrintedBy(node: SyntaxNode, folder: string, scope: Scope, place: Workplace): string | undefined {
+function pathPrintedBy(node: SyntaxNode, folder: string, scope: ShellScope, place: Workplace): string | undefined {
   const [first, last, ...more] = node.type === "AndOr" && node.operators[0] === "&&" ? node.commands : [node];
   if (first?.type !== "Command" || more.length > 0) return undefined;
   const words = first.args.flatMap((word) => (word.type === "Word" ? expandWord(word, scope, place) : openValue("")));

@@ -1,5 +1,5 @@
 import type { LogSource } from "../../agents/kit/log-source.js";
-import type { Call } from "../../core/context.js";
+import type { CallContext } from "../../core/context.js";
 import type { Block } from "../model.js";
 import { entriesOf } from "./entries.js";
 import {
@@ -39,7 +39,7 @@ export function mapBlocks(
   path: string,
   source: LogSource | undefined,
   known: BlockMap | undefined,
-  call: Call,
+  call: CallContext,
 ): Promise<BlockMap> {
   return withFile(path, async (file) => {
     const fingerprint = await takeFingerprint(file);

@@ -1,4 +1,4 @@
-import type { Ending } from "../../agents/kit/logged-turn.js";
+import type { TurnEnding } from "../../agents/kit/logged-turn.js";
 import type { Context } from "../../core/context.js";
 import { clip, oneLine } from "../../text/format.js";
 import { type ActiveFile, activeFiles } from "../context/active-files.js";
@@ -30,14 +30,14 @@ export interface ActivityTurn {
   from: LogMessage["role"];
   task: string;
   /** Absent while it runs, where the next task joined it, and where the log does not tell. */
-  ended: Ending | undefined;
+  ended: TurnEnding | undefined;
   error: string | undefined;
 }
 
 export interface SessionActivity {
   turns: ActivityTurn[];
   /** How its last turn stands, where the log tells. */
-  lastTurn: Ending | "working" | undefined;
+  lastTurn: TurnEnding | "working" | undefined;
   /** What it said last, unless a prompt came after that. */
   reply: string | undefined;
   todos: TodoItem[];

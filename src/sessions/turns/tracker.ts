@@ -1,5 +1,5 @@
 import type { Draft, Signal } from "../../agents/kit/log-entry.js";
-import type { Ending, LoggedCall } from "../../agents/kit/logged-turn.js";
+import type { LoggedCall, TurnEnding } from "../../agents/kit/logged-turn.js";
 import { isSpeech, type LogEntry } from "../model.js";
 import { OpenCalls } from "./open-calls.js";
 
@@ -10,7 +10,7 @@ const KEPT_CHARS = 1000;
 /** Follows a log's items in file order, from any line on, and knows how the last turn stands. */
 export class TurnTracker {
   running = false;
-  ended: Ending | undefined;
+  ended: TurnEnding | undefined;
   error: string | undefined;
   /** The last record is a reply that may or may not have ended the turn. */
   unsure = false;
@@ -123,7 +123,7 @@ export class TurnTracker {
     this.lastMs = Math.max(this.lastMs, timeMs);
   }
 
-  #end(ending: Ending, error: string | undefined, timeMs: number): void {
+  #end(ending: TurnEnding, error: string | undefined, timeMs: number): void {
     // An end is often told twice, and the second telling adds at most a failure or work in the background.
     if (this.ended && ending !== "failed" && (ending !== "background" || this.ended === "failed")) return;
     if (ending === "interrupted" && this.#refused) this.ended = "denied";

@@ -23,6 +23,11 @@ export const TOKENS = new RegExp(
   "g",
 );
 
+const HINTS = `
+  sk- sk_ rk_ ghp_ gho_ ghu_ ghs_ ghr_ _pat_ _oat_ glpat- glrt- gldt- glptt- glsa_ glc_ xox[a-z]- xapp- xai- hf_ npm_
+  pypi- whsec_ _v1_ shpat_ shpss_ shpca_ lin_api sbp_ ntn_ r8_ pplx- nfp_ dapi pul- sntry ATATT PMAK- sq0 pscale_
+  sb_secret tskey- fm2_ lsv2_ hv[sbr][.] dp[.][sp]t AGE-S wmpair_ wmweb_ SG[.] AKIA ASIA AIza ya29[.] GOCSPX eyJ
+  LS0tLS1 api0[0-9]- oat0[0-9]- ort0[0-9]-`;
+
 /** Every token above holds one of these. */
-export const TOKEN_HINT =
-  /sk-|[sr]k_|gh[pousr]_|_[po]at_|gl(?:pat-|rt-|dt-|ptt-|sa_|c_)|xox[a-z]-|xapp-|xai-|hf_|npm_|pypi-|whsec_|_v1_|shp(?:at|ss|ca)_|lin_api|sbp_|ntn_|r8_|pplx-|nfp_|dapi|pul-|sntry|ATATT|PMAK-|sq0|pscale_|sb_secret|tskey-|fm2_|lsv2_|hv[sbr]\.|dp\.[sp]t|AGE-S|wm(?:pair|web)_|SG\.|A[KS]IA|AIza|ya29\.|GOCSPX|eyJ|LS0tLS1|(?:api|oat|ort)0\d-/;
+export const TOKEN_HINT = new RegExp(HINTS.trim().split(/\s+/).join("|"));

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { ActivityEvent } from "../../workflows/activity/agent-activity.js";
 import type { Receipt } from "../answers.js";
-import type { Board } from "../board.js";
+import type { PageBoard } from "../board.js";
 import { call } from "./api.js";
 import { Changes } from "./changes.js";
 import { useTask } from "./hooks.js";
@@ -25,7 +25,7 @@ const EVENTS: Partial<Record<ActivityEvent["what"], [Tone, string]>> = {
 
 interface AgentPageProps {
   entry: AgentEntry;
-  board: Board;
+  board: PageBoard;
   isLoading: boolean;
   /** The review is out of date. */
   onChange(): void;

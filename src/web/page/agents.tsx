@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Board } from "../board.js";
+import type { PageBoard } from "../board.js";
 import { AgentPage } from "./agent.js";
 import { call, type ResultOf } from "./api.js";
 import { useTask } from "./hooks.js";
@@ -17,7 +17,7 @@ const FILTER_FROM = 9;
 const MIN_PAUSE_MS = 5000;
 const REFRESH_MS = 60_000;
 
-export function Agents({ board, isShown, id }: { board: Board; isShown: boolean; id: string | undefined }) {
+export function Agents({ board, isShown, id }: { board: PageBoard; isShown: boolean; id: string | undefined }) {
   const [hours, setHours] = useState(12);
   const [filter, setFilter] = useState("");
   const { activity, failure, refresh } = useActivity(board, hours, isShown);
@@ -104,7 +104,7 @@ function AgentRow({ entry }: { entry: AgentEntry }) {
 }
 
 /** The running agents, each with its review, and then those that worked in the period and are out of sight. */
-function entriesOf({ agents }: Board, activity: ResultOf<"activity"> | undefined): AgentEntry[] {
+function entriesOf({ agents }: PageBoard, activity: ResultOf<"activity"> | undefined): AgentEntry[] {
   const reviews = new Set(activity?.agents.filter(({ pane, session }) => pane ?? session));
   const running = agents.map((live) => {
     const review = [...reviews].find(({ session, pane, state }) =>
@@ -122,7 +122,7 @@ function entriesOf({ agents }: Board, activity: ResultOf<"activity"> | undefined
 }
 
 /** Reads the review again when an agent's state changes. It reads logs and runs git, so a slow one is asked for less often. */
-function useActivity(board: Board, hours: number, isShown: boolean) {
+function useActivity(board: PageBoard, hours: number, isShown: boolean) {
   const { busy, result, failure, run } = useTask<ResultOf<"activity">>();
   const [changes, setChanges] = useState(0);
   const asked = `${hours} ${changes}`;

@@ -1,5 +1,5 @@
 // The page's calls. The token is in localStorage, which no other origin can read, not even another port's.
-import type { Board } from "../board.js";
+import type { PageBoard } from "../board.js";
 import type { Routes } from "../routes.js";
 
 const TOKEN = "watchmate-token";
@@ -22,12 +22,12 @@ export function call<Name extends keyof Routes>(name: Name, body: Parameters<Rou
   return post<ResultOf<Name>>(name, body, AbortSignal.timeout(TIMEOUT_MS.other));
 }
 
-export function nextBoard(after: string | undefined, stop: AbortSignal): Promise<Board | null> {
+export function nextBoard(after: string | undefined, stop: AbortSignal): Promise<PageBoard | null> {
   const either = new AbortController();
   const abort = () => either.abort();
   const timer = setTimeout(abort, TIMEOUT_MS.board);
   stop.addEventListener("abort", abort);
-  return post<Board | null>("board", { after }, either.signal).finally(() => {
+  return post<PageBoard | null>("board", { after }, either.signal).finally(() => {
     clearTimeout(timer);
     stop.removeEventListener("abort", abort);
   });

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Board } from "../board.js";
+import type { PageBoard } from "../board.js";
 import { type Failure, failureOf, nextBoard } from "./api.js";
 
 const RETRY_MS = 2000;
@@ -17,8 +17,8 @@ export function useEventValue<Value>(target: EventTarget, event: string, read: (
 }
 
 /** The board, kept current. A phone drops its connections while it sleeps, so showing the page again asks afresh. */
-export function useBoard(): { board?: Board | undefined; failure?: Failure | undefined } {
-  const [board, setBoard] = useState<Board>();
+export function useBoard(): { board?: PageBoard | undefined; failure?: Failure | undefined } {
+  const [board, setBoard] = useState<PageBoard>();
   const [failure, setFailure] = useState<Failure>();
   const isHidden = useEventValue(document, "visibilitychange", readHidden);
   useEffect(() => {
@@ -46,7 +46,7 @@ export function useBoard(): { board?: Board | undefined; failure?: Failure | und
 
 const readHidden = () => document.hidden;
 
-export interface Task<Result> {
+export interface PageRequest<Result> {
   busy: boolean;
   result?: Result | undefined;
   failure?: Failure | undefined;
@@ -54,8 +54,8 @@ export interface Task<Result> {
   run(work: () => Promise<Result>): Promise<void>;
 }
 
-export function useTask<Result>(): Task<Result> {
-  const [state, setState] = useState<Omit<Task<Result>, "run">>({ busy: false });
+export function useTask<Result>(): PageRequest<Result> {
+  const [state, setState] = useState<Omit<PageRequest<Result>, "run">>({ busy: false });
   const running = useRef(false);
   async function run(work: () => Promise<Result>): Promise<void> {
     if (running.current) return;

@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import type { Board, BoardItem } from "../board.js";
+import type { BoardItem, PageBoard } from "../board.js";
 import { ItemCard } from "./item.js";
 import { Empty, Note } from "./parts.js";
 import { count } from "./words.js";
@@ -7,7 +7,7 @@ import { count } from "./words.js";
 const keyOf = ({ id, content_id, opened_at }: BoardItem): string => `${id} ${content_id} ${opened_at}`;
 
 /** An item that has gone keeps its place, and a new one comes last, so that no button moves under a finger. */
-export function Inbox({ board, isLive, wanted }: { board: Board; isLive: boolean; wanted: string | undefined }) {
+export function Inbox({ board, isLive, wanted }: { board: PageBoard; isLive: boolean; wanted: string | undefined }) {
   const cards = useRef(new Map<string, BoardItem>()).current;
   const [, setClearedMs] = useState(0);
   for (const item of board.items) cards.set(keyOf(item), item);

@@ -1,5 +1,5 @@
 // One agent's part of the activity.
-import type { Ending } from "../../agents/kit/logged-turn.js";
+import type { TurnEnding } from "../../agents/kit/logged-turn.js";
 import { turnErrorOf } from "../../agents/kit/turn-error.js";
 import type { Clarification } from "../../clarifications/request.js";
 import type { InboxItem, ItemKind } from "../../inbox/items.js";
@@ -46,11 +46,11 @@ export interface ActivityEvent {
   /** The rule that decided, or the reason that was given. */
   why?: string | undefined;
   /** How a task's turn ended. */
-  ended?: Ending | undefined;
+  ended?: TurnEnding | undefined;
 }
 
 /** How an agent's last turn stands. It is `finished` only when no todo is open. */
-export type TurnStanding = Ending | "working" | "unfinished";
+export type TurnStanding = TurnEnding | "working" | "unfinished";
 
 export interface AgentActivity extends ChangeReview {
   agent: string;

@@ -2,7 +2,7 @@
 import path from "node:path";
 import type { Agent } from "../../agents/agent.js";
 import { agents } from "../../agents/index.js";
-import type { Asking, Launcher } from "../../agents/kit/launcher.js";
+import type { AskingLaunch, Launcher } from "../../agents/kit/launcher.js";
 import type { Context } from "../../core/context.js";
 import { placeOf } from "../../project/place.js";
 import type { Session } from "../../sessions/index.js";
@@ -45,7 +45,7 @@ export async function commandFor(
     // A caller without one of these may only have been stripped of it, so the server's then stays.
     ...launcher.folderVariables.flatMap((name) => (context.env[name] ? [[name, context.env[name]]] : [])),
   ]);
-  const asking: Asking = context.config.delegate.own_settings.includes(agent.id)
+  const asking: AskingLaunch = context.config.delegate.own_settings.includes(agent.id)
     ? { asks: true }
     : await askingAt(launch, cwd, { ...inherited, ...changes }, context);
   const opening = launcher.arguments({ prompt, session: resumed?.id });
@@ -80,7 +80,7 @@ async function askingAt(
   cwd: string,
   env: Environment,
   context: Context,
-): Promise<Asking> {
+): Promise<AskingLaunch> {
   const [root = cwd] = placeOf(cwd, context).roots;
   const folders = [cwd];
   for (let folder = cwd; folder.length > root.length; folders.unshift(folder)) folder = path.dirname(folder);

@@ -1,4 +1,5 @@
 // Opens an agent's window and records it, within the owner's cap.
+
 import fs from "node:fs";
 import path from "node:path";
 import { withSignal } from "../../core/context.js";
@@ -13,12 +14,12 @@ import {
   type WindowSeat,
 } from "../../panes/multiplexers/tmux/open.js";
 import { markLaunch } from "../../panes/watch/turn-mark.js";
-import { isWithin } from "../../project/disk.js";
 import { appendAudit, callerFieldsOf } from "../../store/audit.js";
 import { startedAgents, takeovers, type Worktree } from "../../store/started-agents.js";
 import { withLock } from "../../system/lock.js";
 import { refusal, WatchmateError } from "../../text/errors.js";
 import { clip } from "../../text/format.js";
+import { isWithin } from "../../text/is-within.js";
 import { redact } from "../../text/redact.js";
 import { type AgentCommand, commandFor, serverEnvironment } from "./command.js";
 import type { StartPlan } from "./plan.js";

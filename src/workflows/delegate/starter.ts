@@ -1,14 +1,16 @@
 // Who starts an agent, and where they may.
+
 import fs from "node:fs/promises";
 import path from "node:path";
 import { agentAbove, runsUnderAgent } from "../../approvals/person.js";
 import type { Context } from "../../core/context.js";
-import { isWithin, realPath } from "../../project/disk.js";
+import { realPath } from "../../project/disk.js";
 import { placeOf } from "../../project/place.js";
 import { callerSession, type Session } from "../../sessions/index.js";
 import { resolvePath, unlessMissing } from "../../system/files.js";
 import { workingFolderOf } from "../../system/process-facts.js";
 import { refusal } from "../../text/errors.js";
+import { isWithin } from "../../text/is-within.js";
 import { commonFolderOf } from "./git.js";
 
 export interface Starter {

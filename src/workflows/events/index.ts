@@ -27,7 +27,7 @@ export type WatchEvent =
 const REPLY_CHARS = 400;
 const MAX_PAUSE_MS = 120_000;
 
-export interface Scope extends Omit<Waking, "wakeOn"> {
+export interface WatchScope extends Omit<Waking, "wakeOn"> {
   /** By default, every agent's pane but the caller's, including those that open later. */
   panes?: readonly string[] | undefined;
   filter?: string | undefined;
@@ -42,7 +42,7 @@ export interface Round extends Omit<PaneRound, "events"> {
 }
 
 /** The one stream of what happens in panes and of new questions. It yields after each look, until the caller stops. */
-export async function* events(scope: Scope, cursor: Cursor, context: Context): AsyncGenerator<Round> {
+export async function* events(scope: WatchScope, cursor: Cursor, context: Context): AsyncGenerator<Round> {
   // A model that is still being asked when the stream ends is stopped.
   const ended = new AbortController();
   const signal = AbortSignal.any([context.signal, ended.signal]);

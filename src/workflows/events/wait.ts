@@ -2,7 +2,7 @@ import { type Context, perHost } from "../../core/context.js";
 import type { Verdict } from "../../panes/verdict.js";
 import { plural } from "../../text/format.js";
 import { loadCursor, saveCursor } from "./cursor.js";
-import { events, type Scope, type WatchEvent } from "./index.js";
+import { events, type WatchEvent, type WatchScope } from "./index.js";
 
 /** How far past its time a wait may run, to let a change that it has seen settle. */
 const SETTLE_GRACE_MS = 2000;
@@ -23,7 +23,7 @@ export interface WaitResult {
 
 /** Waits for the first events that the cursor does not cover. */
 export async function awaitEvents(
-  scope: Scope,
+  scope: WatchScope,
   wait: { cursor?: string | undefined; seconds: number },
   context: Context,
 ): Promise<WaitResult> {

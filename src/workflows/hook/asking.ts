@@ -9,14 +9,14 @@ import { isOwnerAway, runningSupervisors } from "../../store/presence.js";
 import { birthMarkOf, isSameProcess } from "../../system/process-facts.js";
 import { type HookRun, standingOf } from "./run.js";
 
-type Asking = Extract<HookEvent, { type: "asking" }>;
+type AskingEvent = Extract<HookEvent, { type: "asking" }>;
 
 const POLL_MS = 100;
 const LOG_EVERY_POLLS = 10;
 /** How long a dialog is kept back for an answer that a supervisor is about to give. */
 const DELAY_MS = 10_000;
 
-export async function passOnAnswer(event: Asking, run: HookRun): Promise<unknown> {
+export async function passOnAnswer(event: AskingEvent, run: HookRun): Promise<unknown> {
   const { caller, dialog } = event;
   const { context, agent } = run;
   const { excluded, supervisors } = await standingOf(run);
@@ -68,7 +68,7 @@ export async function passOnAnswer(event: Asking, run: HookRun): Promise<unknown
 
 /** A Yes at the keyboard does not end the hook. The agent's status and its log tell of that, and its process of its end. */
 function watchForEnd(
-  { caller, dialog }: Asking,
+  { caller, dialog }: AskingEvent,
   callId: string | undefined,
   { hook, context }: HookRun,
 ): (withLog: boolean) => boolean {

@@ -6,7 +6,7 @@ import { isPersonAt } from "../../panes/person-at.js";
 import { sessionsAt } from "../../sessions/discovery/catalog.js";
 import { turnEndOf } from "../../sessions/index.js";
 import { agentRecords, circumstancesOf } from "../../supervisor/agents.js";
-import type { Sight, Task } from "../../supervisor/model.js";
+import type { Sight, SupervisorTask } from "../../supervisor/model.js";
 import { urgeFor } from "../../supervisor/plan-idle.js";
 import { newRecord, step } from "../../supervisor/step.js";
 import { redact } from "../../text/redact.js";
@@ -36,7 +36,7 @@ export async function urgeOn(
     turn,
   };
   const circumstances = circumstancesOf(from, [], { supervisor, running: [], ownerAway: true, wokeMs: 0 }, context);
-  let task: Extract<Task, { do: "urge" }> | undefined;
+  let task: Extract<SupervisorTask, { do: "urge" }> | undefined;
   await agentRecords.update(from.key, context, (stored) => {
     const record = stored ?? newRecord(sight, nowMs);
     task = circumstances.retired ? undefined : urgeFor(record, turn, circumstances);

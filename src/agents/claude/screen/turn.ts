@@ -3,7 +3,7 @@ import { BLANK_ROW, indentOf, paragraphs, prose, type Row, splitBefore } from ".
 import type { ScreenReading, TurnError } from "../../kit/screen-reading.js";
 import { errorIn, retryOf } from "./errors.js";
 
-interface Surroundings {
+interface TurnSurroundings {
   footer: string;
   placeholder: string;
   /** The footer would not show "esc to interrupt": a draft, a narrow pane or a custom status line hides it. */
@@ -16,7 +16,7 @@ const STATUS_LINE = /^[^\w\s●⏺❯>!∷∴⚠\u2500-\u259f] /u;
 const NOTICE = /^ {2}tmux |· \/effort$|^ +ctrl\+g to edit|^[●⏺] How is Claude doing|^ +1: \w+ +2: /;
 const CLOCK = /… ?\((?:\d+[hm] )*\d+s\b/;
 
-export function readTurn(above: readonly Row[], around: Surroundings): ScreenReading {
+export function readTurn(above: readonly Row[], around: TurnSurroundings): ScreenReading {
   const transcript = above.filter((row) => !NOTICE.test(row.text));
   const entries = splitBefore(transcript, (row) => indentOf(row) === 0);
   const entry = entries.at(-1) ?? [];

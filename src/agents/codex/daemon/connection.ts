@@ -9,18 +9,18 @@ import { type Fields, fields, parseRecord, text } from "../../kit/fields.js";
 
 const TIMEOUT_MS = 5000;
 
-export class Connection {
+export class DaemonConnection {
   readonly #replies = new Map<unknown, (message: Fields) => void>();
   #calls = 0;
 
   private constructor(private readonly socket: WebSocket) {}
 
   /** `onMessage` gets the daemon's notifications and requests. The connection never keeps the process alive. */
-  static async open(file: string, onMessage: (message: Fields) => void): Promise<Connection> {
+  static async open(file: string, onMessage: (message: Fields) => void): Promise<DaemonConnection> {
     // The socket's own name is a link, whose path can be longer than a socket's may be.
     const createConnection = (): net.Socket => net.connect(fs.realpathSync(file)).unref();
     const socket = new WebSocket("ws://localhost/", { createConnection, perMessageDeflate: false });
-    const connection = new Connection(socket);
+    const connection = new DaemonConnection(socket);
     socket.on("error", () => socket.terminate());
     socket.on("close", () => {
       for (const settle of connection.#replies.values()) settle({ error: { message: "the connection closed" } });

@@ -4,7 +4,7 @@ import { type Context, perHost } from "../../../core/context.js";
 import { errorCode, errorMessage, WatchmateError } from "../../../text/errors.js";
 import type { DirectAnswer, DirectRequest, DirectSession } from "../../kit/direct.js";
 import { type Fields, fields, list, records, text } from "../../kit/fields.js";
-import { Connection } from "./connection.js";
+import { DaemonConnection } from "./connection.js";
 import { readRequest } from "./requests.js";
 import { daemonSocket } from "./socket.js";
 
@@ -31,7 +31,7 @@ export function runningSessions(context: Context): Promise<DirectSession[]> {
 }
 
 class Daemon {
-  #connection: Connection | undefined;
+  #connection: DaemonConnection | undefined;
   #listing: Promise<DirectSession[]> | undefined;
   #retryAtMs = 0;
   readonly #said = new Set<string>();
@@ -104,10 +104,10 @@ class Daemon {
       });
   }
 
-  async #connect(): Promise<Connection> {
+  async #connect(): Promise<DaemonConnection> {
     if (this.#connection?.isOpen) return this.#connection;
     for (const known of [this.#threads, this.#joined, this.#pending, this.#edits]) known.clear();
-    this.#connection = await Connection.open(this.socket, (message) => this.#hear(message));
+    this.#connection = await DaemonConnection.open(this.socket, (message) => this.#hear(message));
     return this.#connection;
   }
 
@@ -126,7 +126,7 @@ class Daemon {
   }
 
   /** Empty for a thread that has closed since it was listed. */
-  async #thread(threadId: string, connection: Connection): Promise<Fields> {
+  async #thread(threadId: string, connection: DaemonConnection): Promise<Fields> {
     const known = this.#threads.get(threadId);
     if (known) return known;
     // A change of status that arrives meanwhile removes this, and the thread is then not kept.
@@ -144,7 +144,7 @@ class Daemon {
   }
 
   /** A thread is joined only while it has work. The daemon keeps one that is joined, also after its terminal has gone. */
-  async #follow(thread: Fields, connection: Connection): Promise<void> {
+  async #follow(thread: Fields, connection: DaemonConnection): Promise<void> {
     const threadId = text(thread.id);
     const ownPending = (): Pending[] =>
       [...this.#pending.values()].filter(({ params }) => params.threadId === threadId);
@@ -166,7 +166,11 @@ class Daemon {
       if (item.type === "fileChange" && item.status === "inProgress") this.#edits.set(text(item.id), item);
   }
 
-  #requestOf(pending: Pending, connection: Connection, sayOnce: (what: string) => void): DirectRequest | undefined {
+  #requestOf(
+    pending: Pending,
+    connection: DaemonConnection,
+    sayOnce: (what: string) => void,
+  ): DirectRequest | undefined {
     const { id, method, params } = pending;
     const read = readRequest(method, params, this.#edits.get(text(params.itemId)));
     if (!read) return void sayOnce(`Codex's daemon sent a request that is not understood (${method.slice(0, 80)}).`);
@@ -192,12 +196,12 @@ function isWaiting({ status }: Fields): boolean {
   return list(fields(status).activeFlags).some((flag) => text(flag).startsWith("waitingOn"));
 }
 
-async function lastTurn(threadId: string, connection: Connection): Promise<Fields> {
+async function lastTurn(threadId: string, connection: DaemonConnection): Promise<Fields> {
   return records((await connection.call("thread/turns/list", { threadId, limit: 1 })).data)[0] ?? {};
 }
 
 /** A draft in the terminal survives either way. */
-async function say(threadId: string, message: string, connection: Connection): Promise<void> {
+async function say(threadId: string, message: string, connection: DaemonConnection): Promise<void> {
   const { status } = fields((await connection.call("thread/read", { threadId })).thread);
   if (fields(status).type === "active")
     return steer(threadId, (await lastTurn(threadId, connection)).id, message, connection);
@@ -208,7 +212,7 @@ async function steer(
   threadId: unknown,
   expectedTurnId: unknown,
   message: string,
-  connection: Connection,
+  connection: DaemonConnection,
 ): Promise<void> {
   await connection.call("turn/steer", { threadId, expectedTurnId, input: [{ type: "text", text: message }] });
 }

@@ -15,7 +15,7 @@ export interface Choices {
   byLetter?: boolean;
 }
 
-interface Item {
+interface ListEntry {
   index: number;
   line: Line;
   pointed: boolean;
@@ -47,7 +47,7 @@ export function findList(lines: readonly Line[]): Choices | undefined {
   return undefined;
 }
 
-function itemOf(line: Line, index: number): Item | undefined {
+function itemOf(line: Line, index: number): ListEntry | undefined {
   const [, lead = "", pointer, number, mark, label] = (isText(line) && ITEM.exec(line.text)) || [];
   if (label === undefined) return undefined;
   const pointed = pointer !== undefined && !"↑↓".includes(pointer);
@@ -62,7 +62,7 @@ function itemOf(line: Line, index: number): Item | undefined {
   };
 }
 
-function numberedWith(last: Item, items: readonly (Item | undefined)[]): Item[] {
+function numberedWith(last: ListEntry, items: readonly (ListEntry | undefined)[]): ListEntry[] {
   const group = [last];
   for (let first = last, at = last.index - 1; at >= 0 && first.index - at <= MAX_GAP; at--) {
     const item = items[at];
@@ -74,11 +74,11 @@ function numberedWith(last: Item, items: readonly (Item | undefined)[]): Item[] 
 }
 
 /** The rows around a pointer, or a hotkey, whose text starts in the same column. Deeper rows are descriptions. */
-function alignedWith(anchor: Item, items: readonly (Item | undefined)[]): Item[] | undefined {
+function alignedWith(anchor: ListEntry, items: readonly (ListEntry | undefined)[]): ListEntry[] | undefined {
   if (!anchor.pointed && !anchor.mark && !HOTKEY.test(anchor.label)) return undefined;
-  const textColumn = (item: Item): number => item.line.column + item.line.text.length - item.label.length;
-  const reach = (step: number): Item[] => {
-    const found: Item[] = [];
+  const textColumn = (item: ListEntry): number => item.line.column + item.line.text.length - item.label.length;
+  const reach = (step: number): ListEntry[] => {
+    const found: ListEntry[] = [];
     for (let at = anchor.index + step, item = items[at]; item; at += step, item = items[at]) {
       if (textColumn(item) === textColumn(anchor) && !item.label.endsWith("?")) found.push(item);
       else if (textColumn(item) === textColumn(anchor) && step > 0) found.push(item);
@@ -88,11 +88,11 @@ function alignedWith(anchor: Item, items: readonly (Item | undefined)[]): Item[]
   };
   const group = [...reach(-1).reverse(), anchor, ...reach(1)];
   // In a narrow pane a prompt or a label wraps. Where the anchor has a capital, a bare row without one continues another.
-  const continues = ({ pointed, mark, label }: Item): boolean => !pointed && !mark && /^\p{Ll}/u.test(label);
+  const continues = ({ pointed, mark, label }: ListEntry): boolean => !pointed && !mark && /^\p{Ll}/u.test(label);
   return /^\p{Lu}/u.test(anchor.label) ? group.filter((item) => !continues(item)) : group;
 }
 
-function choicesOf(group: readonly Item[], lines: readonly Line[]): Choices | undefined {
+function choicesOf(group: readonly ListEntry[], lines: readonly Line[]): Choices | undefined {
   const [start, last] = [group[0]?.index ?? 0, group.at(-1)?.index ?? 0];
   const pointed = group.flatMap((item, at) => (item.pointed ? [at] : []));
   if (pointed.length > 1) return undefined;

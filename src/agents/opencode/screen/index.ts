@@ -7,7 +7,7 @@ import type { Snapshot } from "../../kit/snapshot.js";
 import { isRed } from "../../kit/style.js";
 import { turnErrorOf } from "../../kit/turn-error.js";
 import { readPanel } from "./dialog.js";
-import { findInputBox, findMiniInput, type Input } from "./input.js";
+import { findInputBox, findMiniInput, type PromptBox } from "./input.js";
 import { readOverlay } from "./overlay.js";
 
 const SIDEBAR_COLUMNS = 42;
@@ -52,7 +52,7 @@ function readScreen(shown: readonly Row[], snapshot: Snapshot): ScreenReading {
   };
 }
 
-function readTurn({ above, footer, span, turnOpen }: Input, { cursor }: Snapshot): ScreenReading {
+function readTurn({ above, footer, span, turnOpen }: PromptBox, { cursor }: Snapshot): ScreenReading {
   const spins = /^[■⬝]|[■⬝]{4}|^\[⋯\]/.test(footer);
   // A long message overwrites the spinner and pushes "[retrying" off the edge.
   const words = footer.replace(/^[■⬝ ]+/, "");

@@ -14,7 +14,7 @@ import type { ScreenReading } from "../../kit/screen-reading.js";
 
 const PLACEHOLDER = /^(?:Ask anything|Run a command)(?:…|\.\.\.)/;
 
-export interface Input {
+export interface PromptBox {
   above: readonly Row[];
   draft: string | undefined;
   mode: string;
@@ -27,7 +27,7 @@ export interface Input {
 }
 
 /** A bar, the draft, the agent and model, then `╹▀▀▀`. A quoted box is followed by the real one, or by a dialog's bar. */
-export function findInputBox(rows: readonly Row[]): Input | undefined {
+export function findInputBox(rows: readonly Row[]): PromptBox | undefined {
   const bottom = rows.findLastIndex((row, at) => /^ *╹/.test(row.text) || isOverdrawnEdge(row, rows[at - 1]));
   const column = indentOf(rows[bottom - 1] ?? BLANK_ROW);
   if (bottom < 0 || rows.slice(bottom + 1).some((row) => /^ *┃/.test(row.text))) return undefined;
@@ -64,7 +64,7 @@ function isOverdrawnEdge(row: Row, previous = BLANK_ROW): boolean {
 }
 
 /** `--mini` has a bare line for the draft, a blank one, and a status bar that starts with the agent's name. */
-export function findMiniInput(rows: readonly Row[]): Input | undefined {
+export function findMiniInput(rows: readonly Row[]): PromptBox | undefined {
   const bar = rows.findLastIndex((row) => !isBlank(row));
   const [, mode, footer = ""] = /^ ([A-Z]{3,20})(?: {2,}(.*))?$/.exec(rows[bar]?.text ?? "") ?? [];
   if (!mode || bar < 2) return undefined;

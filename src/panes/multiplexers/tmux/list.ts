@@ -27,9 +27,9 @@ const FIELDS = [
   "version",
 ] as const;
 
-type Fields = Record<(typeof FIELDS)[number], string>;
+type PaneFields = Record<(typeof FIELDS)[number], string>;
 
-interface Listing {
+interface ServerListing {
   panes: Pane[];
   clientTerminals: string[];
 }
@@ -54,7 +54,11 @@ export async function list(multiplexer: Multiplexer, context: Context, processes
   });
 }
 
-async function listServer(multiplexer: Multiplexer, flags: readonly string[], context: Context): Promise<Listing> {
+async function listServer(
+  multiplexer: Multiplexer,
+  flags: readonly string[],
+  context: Context,
+): Promise<ServerListing> {
   // A title or a folder's name may hold any delimiter that could be guessed.
   const delimiter = `|${randomUUID().slice(0, 8)}|`;
   const format = FIELDS.map((field) => `#{${field}}${delimiter}`).join("");
@@ -69,7 +73,7 @@ async function listServer(multiplexer: Multiplexer, flags: readonly string[], co
   const panes = new Map<string, Pane>();
   const clientTerminals: string[] = [];
   for (let at = 0; at + FIELDS.length < values.length; at += FIELDS.length) {
-    const fields = Object.fromEntries(FIELDS.map((field, offset) => [field, values[at + offset]])) as Fields;
+    const fields = Object.fromEntries(FIELDS.map((field, offset) => [field, values[at + offset]])) as PaneFields;
     const pane = paneOf(fields, multiplexer, context, flags[0] === "-S" ? flags[1] : undefined);
     clientTerminals.push(...fields.session_attached_list.split(","));
     // Grouped sessions list the same pane once each.
@@ -81,7 +85,7 @@ async function listServer(multiplexer: Multiplexer, flags: readonly string[], co
   return { panes: [...panes.values()], clientTerminals };
 }
 
-function paneOf(fields: Fields, multiplexer: Multiplexer, { env }: Context, socket: string | undefined): Pane {
+function paneOf(fields: PaneFields, multiplexer: Multiplexer, { env }: Context, socket: string | undefined): Pane {
   const id = fields.pane_id.trim();
   const session = fields.session_name;
   const windows = [fields.window_index, fields.window_name].map((window) => `${session}:${window}`);
@@ -104,7 +108,7 @@ function paneOf(fields: Fields, multiplexer: Multiplexer, { env }: Context, sock
   };
 }
 
-function obstacleOf(fields: Fields): Obstacle | undefined {
+function obstacleOf(fields: PaneFields): Obstacle | undefined {
   if (fields.pane_dead === "1") return "dead";
   if (fields.pane_input_off === "1") return "input_off";
   if (fields.pane_in_mode !== "0") return "copy_mode";

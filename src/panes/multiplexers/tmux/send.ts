@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Context } from "../../../core/context.js";
 import type { ProcessResult } from "../../../system/process.js";
 import { keySequence } from "../key-sequence.js";
-import type { Input, Pane } from "../multiplexer.js";
+import type { Pane, PaneInput } from "../multiplexer.js";
 import { isServerAbsent, runTmux, targetOf, tmuxFailure } from "./client.js";
 
 /** A paste into a dead pane crashes tmux 3.3a, so the pane is tested in the same step of the server that sends. */
@@ -12,7 +12,7 @@ const [GAP, EDGE] = ["[^A-Za-z0-9]+", "[^A-Za-z0-9]*"];
 /** A command to tmux may have about 16,000 bytes. */
 const MAX_PATTERN_CHARS = 1000;
 
-export async function send(pane: Pane, input: Input, context: Context): Promise<boolean> {
+export async function send(pane: Pane, input: PaneInput, context: Context): Promise<boolean> {
   const target = targetOf(pane);
   const server = ["-S", pane.address];
   const condition = [
@@ -60,7 +60,7 @@ function noRowStarts(text: string): string {
 }
 
 /** A search gives the number of the first row that fits. Outside ASCII, what counts as a letter depends on tmux's locale. */
-function rowsInPlace({ whileRows }: Input): string[] {
+function rowsInPlace({ whileRows }: PaneInput): string[] {
   const wordsOf = (row: string): string => row.match(/[A-Za-z0-9]+/g)?.join(GAP) ?? "";
   const { screen = [], kept = [] } = whileRows ?? {};
   const foreign = screen.filter((row) => /[\p{L}\p{N}]/u.test(row.replace(/[ -~]/g, ""))).map(wordsOf);

@@ -8,7 +8,7 @@ import type { Context } from "../../../core/context.js";
 import { unlessMissing } from "../../../system/files.js";
 import { parseJson } from "../../../text/json.js";
 import { runAction, type ZellijSession } from "./client.js";
-import type { Dialect, Terminal } from "./dialect.js";
+import type { Dialect, ZellijPane } from "./dialect.js";
 
 const REWRITE = { tries: 20, pauseMs: 25 };
 
@@ -24,7 +24,7 @@ export function focusedOnly(version: string): Dialect {
         blocks.filter((block) => block.is_sync_panes_active === true).map(({ position }) => position),
       );
       const panes = blocks.filter((block) => block.kind === "pane" && block.is_plugin === false);
-      return panes.map((block): Terminal => {
+      return panes.map((block): ZellijPane => {
         const inFocus = reachable?.terminal === `terminal_${block.id}`;
         const dead = block.exited === true || block.is_held === true;
         return {

@@ -3,7 +3,7 @@ import type { Context } from "../../../core/context.js";
 import { refusal } from "../../../text/errors.js";
 import { redact } from "../../../text/redact.js";
 import { keySequence } from "../key-sequence.js";
-import type { Capture, Input, Pane } from "../multiplexer.js";
+import type { Capture, Pane, PaneInput } from "../multiplexer.js";
 import { locate } from "./client.js";
 import type { Dialect } from "./dialect.js";
 
@@ -36,7 +36,7 @@ export async function capture(
   return captures;
 }
 
-export async function send(dialect: Dialect, pane: Pane, input: Input, context: Context): Promise<boolean> {
+export async function send(dialect: Dialect, pane: Pane, input: PaneInput, context: Context): Promise<boolean> {
   const { session, terminal } = locate(pane);
   const write = (action: string, words: readonly string[]): Promise<boolean> =>
     dialect.write(session, terminal, action, words, context);
