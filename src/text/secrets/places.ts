@@ -5,7 +5,7 @@ const OPENS_VALUE = String.raw`(?![$<{]|[;,)]{0,3}\s)`;
 export const QUOTED = String.raw`\\?"${OPENS_VALUE}(?<double>(?:[^"\x60$\\\n]|\$(?!\()|\\[^"\n]){1,4096})\\?"|'${OPENS_VALUE}(?<single>[^'\n]{1,4096})'`;
 const VALUE = `(?:${QUOTED}|(?<bare>${BARE}))`;
 
-const ASKED_FOR = String.raw`(?:[Pp]ass(?:word|phrase|code)|[Tt]oken|[Ss]ecret|(?:API|[Aa]pi|[Aa]ccess|[Ss]ecret|[Ll]icen[sc]e) [Kk]ey|[A-Z_]{1,40}_(?:KEY|TOKEN))`;
+const ASKED_FOR = String.raw`(?:[Pp]ass(?:word|phrase|code)|[Tt]oken|[Ss]ecret|(?:API|Api|api|[Aa]ccess|[Ss]ecret|[Ll]icen[sc]e) [Kk]ey|[A-Z_]{1,40}_(?:KEY|TOKEN))`;
 const ASKING_VERBS = ["Enter", "Re-enter", "Paste", "Type", "Retype", "Repeat", "Confirm", "Provide", "What is"];
 /** "Enter your token", "Password for dev", "Secret Access Key [None]" or "? API key". */
 const QUESTION = [
