@@ -1,4 +1,4 @@
-// How soon a new request shows in Chromium with 200 agents listed, beside one full look at them.
+// How soon a new request shows in Chromium with 200 agents listed, as a ratio to one `watchmate inbox`.
 import { setTimeout as sleep } from "node:timers/promises";
 import { launchChromium } from "../test/helpers/chromium.js";
 import { asks, IDLE } from "../test/helpers/night.js";
@@ -9,6 +9,14 @@ import { median, quantile, timed } from "./support/measure.js";
 
 const AGENTS = 200;
 const DIALOGS = 12;
+
+/** Runs in the page. */
+function timesOf(command: string) {
+  const shown = [...document.querySelectorAll(".command")].find((each) => each.textContent === command);
+  return (
+    shown && { openedMs: Date.parse(shown.closest("article").querySelector("time").dateTime), shownMs: Date.now() }
+  );
+}
 
 const box = createSandbox();
 try {
@@ -29,17 +37,21 @@ try {
       box.onDispose(() => supervisor.kill() && supervisor);
     }
     await sleep(6000);
-    const waits: number[] = [];
+    const [sinceDialog, sinceItem]: number[][] = [[], []];
     for (let at = round * DIALOGS; at < (round + 1) * DIALOGS; at++) {
       // Every other dialog opens on a server that has gone quiet again.
       await sleep(at % 2 === 0 ? 3500 : 200);
       await box.tmux("send-keys", "-t", panes[at], "x");
-      const isShown = (text) => [...document.querySelectorAll(".command")].some((each) => each.textContent === text);
-      waits.push(await timed(() => page.waitForFunction(isShown, `./job-${at}.sh`, { polling: 20 })));
+      const askedMs = Date.now();
+      const { openedMs, shownMs } = await (
+        await page.waitForFunction(timesOf, `./job-${at}.sh`, { polling: 20 })
+      ).jsonValue();
+      sinceDialog.push(shownMs - askedMs);
+      sinceItem.push(shownMs - openedMs);
     }
-    console.log(
-      `${label}: a new item shows in ${median(waits).toFixed(0)} ms, ${(median(waits) / fullLookMs).toFixed(2)}x one \`watchmate inbox\`, and the slowest of ${DIALOGS} in ${quantile(waits, 1).toFixed(0)} ms (target 1,000 ms)`,
-    );
+    const told = (waits: number[]): string =>
+      `${median(waits)} ms (${(median(waits) / fullLookMs).toFixed(2)}x), at most ${quantile(waits, 1)} ms`;
+    console.log(`${label}: from the item ${told(sinceItem)}; from the dialog ${told(sinceDialog)} (target 1,000 ms)`);
   }
 } finally {
   await box.dispose();

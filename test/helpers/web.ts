@@ -12,7 +12,8 @@ export const SIZES = {
 export async function startWeb(box, wantedPort = 0) {
   const child = box.run(["web", "--port", String(wantedPort), "--json"]);
   box.onDispose(() => child.kill() && child);
-  const { url, port } = JSON.parse(String(await once(child.stdout, "data")));
+  const { url, port, error } = JSON.parse(String(await once(child.stdout, "data")));
+  if (!port) throw new Error(`watchmate web did not start: ${error?.message}`);
   const context = await box.context();
   const newCode = () => newPairingCode(context);
 

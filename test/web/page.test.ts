@@ -165,6 +165,14 @@ describe.skipIf(withoutChromium).for(Object.keys(SIZES))("at the size of a %s", 
     await shows(card(page, "./a.sh"), "Nothing was sent");
     await button(card(page, "./b.sh"), "Approve once").waitFor();
     t.expect([changing.received(), other.received()]).toEqual(["x", "2"]);
+
+    for (const value of [true, false])
+      await page.evaluate((value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+        return new Promise((resolve) => setTimeout(resolve, 200));
+      }, value);
+    await t.expect.poll(() => page.locator(".command").allTextContents()).toEqual(["./b.sh"]);
   });
 
   test.concurrent("an agent's review, a message, its diff, and an undo that does only what it showed", async (t) => {

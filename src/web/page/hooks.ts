@@ -20,7 +20,7 @@ export function useEventValue<Value>(target: EventTarget, event: string, read: (
 export function useBoard(): { board?: PageBoard | undefined; failure?: Failure | undefined } {
   const [board, setBoard] = useState<PageBoard>();
   const [failure, setFailure] = useState<Failure>();
-  const isHidden = useEventValue(document, "visibilitychange", readHidden);
+  const isHidden = useHidden();
   useEffect(() => {
     if (isHidden) return;
     const stop = new AbortController();
@@ -45,6 +45,10 @@ export function useBoard(): { board?: PageBoard | undefined; failure?: Failure |
 }
 
 const readHidden = () => document.hidden;
+
+export function useHidden(): boolean {
+  return useEventValue(document, "visibilitychange", readHidden);
+}
 
 export interface PageRequest<Result> {
   busy: boolean;

@@ -1,5 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import type { BoardItem, PageBoard } from "../board.js";
+import { useHidden } from "./hooks.js";
 import { ItemCard } from "./item.js";
 import { Empty, Note } from "./parts.js";
 import { count } from "./words.js";
@@ -10,6 +11,13 @@ const keyOf = ({ id, content_id, opened_at }: BoardItem): string => `${id} ${con
 export function Inbox({ board, isLive, wanted }: { board: PageBoard; isLive: boolean; wanted: string | undefined }) {
   const cards = useRef(new Map<string, BoardItem>()).current;
   const [, setClearedMs] = useState(0);
+  // Whoever comes back to the page starts with what waits now.
+  const leftAt = useRef<PageBoard | undefined>(undefined);
+  if (useHidden()) leftAt.current = board;
+  else if (leftAt.current && leftAt.current !== board) {
+    leftAt.current = undefined;
+    cards.clear();
+  }
   for (const item of board.items) cards.set(keyOf(item), item);
   const open = new Set(board.warning ? cards.keys() : board.items.map(keyOf));
   const settled = [...cards.keys()].filter((key) => !open.has(key));

@@ -30,7 +30,7 @@ const RISK_TONES: Record<string, Tone> = { high: "bad", medium: "warn" };
 const LOOKS_LIKE_CODE = /^ *(?:\d+ |[-+{[])/m;
 /** With these the server has refused before it sent anything. */
 const STALE_CODES = new Set(["closed", "stale_dialog", "not_open", "not_found"]);
-const STALE = "This has changed, or was answered elsewhere. Nothing was sent from here.";
+const STALE = "Changed, or answered elsewhere. Nothing was sent from here.";
 
 interface ItemCardProps {
   item: BoardItem;
