@@ -65,7 +65,8 @@ export class CellRow {
     if (from >= this.used) return;
     this.splitAt(from);
     this.splitAt(to);
-    this.cells.fill(EMPTY, from, Math.min(to, this.used));
+    // For so few cells, a call of `fill` costs more than the loop.
+    for (let x = from, end = Math.min(to, this.used); x < end; x++) this.cells[x] = EMPTY;
     if (to >= this.used) this.used = from;
     this.dirty = true;
   }

@@ -106,8 +106,10 @@ export class Lifetimes {
       const kept = exit === "scrolled" || (counted ? this.keepsCount(shown) : this.keeps(shown, exit));
       shown.status = kept ? "kept" : "dropped";
     }
-    if (exit === "scrolled") [shown.movedUp, shown.unsent] = [true, false];
-    else if ((shown.label?.length ?? 0) > MAX_GUTTER_CHARS) shown.label = undefined;
+    if (exit === "scrolled") {
+      shown.movedUp = true;
+      shown.unsent = false;
+    } else if ((shown.label?.length ?? 0) > MAX_GUTTER_CHARS) shown.label = undefined;
     return shown.status !== "dropped";
   }
 

@@ -23,8 +23,8 @@ export interface ShownPiece extends RowPiece {
   movedUp: boolean;
   /** It came about by a change at the cursor. */
   typed: boolean;
-  /** It stood in an agent's input box, and has not been seen in the conversation. */
-  unsent: boolean;
+  /** It stood in an agent's input box, and has not been seen in the conversation. Once false, it stays so. */
+  unsent: boolean | undefined;
   /** It took the place of the same text with other digits. */
   counts: boolean;
   /** What `shapeOf` gave, once it has been asked. */
@@ -45,7 +45,7 @@ export interface Change {
   scrolled: ShownPiece[];
   /** How many pieces moved down, as they do when a program scrolls back. */
   movedDown: number;
-  /** All that the frame holds, line by line. */
+  /** All that the frame holds, line by line, beginning with the lines that scrolled out. */
   lines: readonly (readonly ShownPiece[])[];
   /** The cursor's line in the frame before, counted as the lines of `gone` are. */
   previousCursorLine: number;

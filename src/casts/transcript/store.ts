@@ -39,7 +39,7 @@ export class TranscriptWriter {
 
   add(text: string, { seconds, place, unsent }: Pick<ShownPiece, "seconds" | "place" | "unsent">): void {
     this.panes.push(place);
-    this.unsent.push(unsent);
+    this.unsent.push(unsent === true);
     this.texts.push(text);
     this.times.push(Math.round(seconds * 1000) / 1000);
     this.transcript.chars += text.length + 1;

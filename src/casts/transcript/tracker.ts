@@ -149,7 +149,7 @@ function create(
     line,
     movedUp: false,
     typed: false,
-    unsent: false,
+    unsent: undefined,
     counts: false,
     shape: undefined,
     status: "open",

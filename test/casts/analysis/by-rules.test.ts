@@ -147,6 +147,14 @@ test("text in an input box is a request only once it is sent", async () => {
   ]);
 });
 
+test("a sent prompt that is shown in a box of its own is a request", async () => {
+  const boxed = (width) => `╭${"─".repeat(width)}╮\r\n│ > Please fix the cart\r\n╰${"─".repeat(width)}╯\r\n`;
+  const empty = boxed(78).replace("Please fix the cart", "");
+  expect(await labelsOf(boxed(78), `\x1b[H\x1b[J\r\n${boxed(60)}`, `✦ Hello!\r\n${empty}`)).toEqual([
+    "Asked: Please fix the cart",
+  ]);
+});
+
 test("the selected row of a menu is no request", async () => {
   const menu = "? Which template do you want?\r\n  Plain script\r\n❯ Web app with a server\r\n";
   expect(await labelsOf(menu, "❯ Add a page for it\r\n")).toEqual(["Asked: Add a page for it"]);
