@@ -1,5 +1,14 @@
 import { type Clusters, EMPTY, WIDE_TAIL } from "./characters.js";
 
+const scratches: (number[] | undefined)[] = [];
+
+/** An array of this length to build a row's text in. A new one for each row would keep the garbage collector busy. */
+function scratchOf(length: number): number[] {
+  while (scratches.length <= length) scratches.push(undefined);
+  scratches[length] ??= Array.from({ length }, () => 0);
+  return scratches[length];
+}
+
 /** One row of cells. Its text is built only when asked for, and only when the cells differ from last time. */
 export class CellRow {
   readonly cells: Int32Array;
@@ -11,7 +20,6 @@ export class CellRow {
   dirty = false;
   private plain = true;
   private cachedText = "";
-  private cachedCells: number[] = [];
 
   constructor(
     cols: number,
@@ -24,21 +32,21 @@ export class CellRow {
   get text(): string {
     if (!this.dirty) return this.cachedText;
     this.dirty = false;
-    const { cells, cachedCells } = this;
+    const { cells, cachedText } = this;
     while (this.used > 0 && cells[this.used - 1] === EMPTY) this.used--;
     const { used } = this;
     // Agents erase and redraw whole screens that have hardly changed.
     let same = 0;
-    if (used === cachedCells.length) while (same < used && (cells[same] || 0x20) === cachedCells[same]) same++;
-    if (same === used && used === cachedCells.length) return this.cachedText;
-    const shown = new Array<number>(used);
+    const mayBeSame = this.plain && used === cachedText.length;
+    if (mayBeSame) while (same < used && (cells[same] || 0x20) === cachedText.charCodeAt(same)) same++;
+    if (mayBeSame && same === used) return cachedText;
+    const shown = scratchOf(used);
     let bits = 0;
     for (let x = 0; x < used; x++) {
       const cell = cells[x] || 0x20;
       shown[x] = cell;
       bits |= cell;
     }
-    this.cachedCells = shown;
     this.plain = bits <= 0xffff;
     this.cachedText = this.plain
       ? String.fromCharCode.apply(null, shown)
@@ -65,8 +73,7 @@ export class CellRow {
     if (from >= this.used) return;
     this.splitAt(from);
     this.splitAt(to);
-    // For so few cells, a call of `fill` costs more than the loop.
-    for (let x = from, end = Math.min(to, this.used); x < end; x++) this.cells[x] = EMPTY;
+    this.cells.fill(EMPTY, from, Math.min(to, this.used));
     if (to >= this.used) this.used = from;
     this.dirty = true;
   }

@@ -1,4 +1,3 @@
-import type { AnyOf } from "../any-of.js";
 import type { Looks } from "../looks.js";
 import type { Frame } from "./frames.js";
 import type { InputBoxLines } from "./input-box.js";
@@ -17,19 +16,13 @@ export class InterfaceText {
   /** The text of banners, which may be drawn again without their first row. */
   private readonly known = new RecentMap<true>(2000);
 
-  private readonly bannerRows: RowTest;
-  private readonly interfaceRows: RowTest;
-
-  constructor(private readonly looks: Looks) {
-    this.bannerRows = new RowTest(looks.banner);
-    this.interfaceRows = new RowTest(looks.interfaceRow);
-  }
+  constructor(private readonly looks: Looks) {}
 
   /** Gives the new pieces their role, and a prompt sign to input that has none. */
   mark(added: readonly ShownPiece[], box: InputBoxLines | undefined, frame: Frame): void {
     if (added.length === 0) return;
     const { lines, cursorLine } = frame;
-    const { interfaceText, inputRow } = this.looks;
+    const { interfaceRow, interfaceText, inputRow } = this.looks;
     const completions = box ? completionsAbove(box, lines) : Number.POSITIVE_INFINITY;
     const banners = this.bannerLines(added, frame);
     for (const shown of added) {
@@ -39,7 +32,7 @@ export class InterfaceText {
       if (
         banners.has(line) ||
         (box && line >= completions && line < box.first) ||
-        (row.length <= MAX_TESTED_CHARS && (interfaceText.test(shown.key) || this.interfaceRows.test(row, line))) ||
+        (row.length <= MAX_TESTED_CHARS && (interfaceText.test(shown.key) || interfaceRow.test(row))) ||
         (/^ ?[│▐▝]/.test(row) && this.known.get(shown.key))
       )
         shown.role = "interface";
@@ -61,28 +54,12 @@ export class InterfaceText {
       while (from > tested + 1 && line - from < 3 && lines[from - 1]?.trim()) from--;
       for (let at = Math.max(from, tested + 1); at <= line; at++) {
         const row = lines[at] ?? "";
-        if (this.bannerRows.test(row, at))
+        if (row.length <= MAX_TESTED_CHARS && this.looks.banner.test(row))
           for (const each of blockFrom(at, lines)) found.add(each);
       }
       tested = line;
     }
     return found;
-  }
-}
-
-/** Remembers its last answer for each line, since frame after frame asks about the same rows. */
-class RowTest {
-  private readonly answers = new Map<number, { row: string; matches: boolean }>();
-
-  constructor(private readonly patterns: AnyOf) {}
-
-  test(row: string, line: number): boolean {
-    if (row === "" || row.length > MAX_TESTED_CHARS) return false;
-    const last = this.answers.get(line);
-    if (last?.row === row) return last.matches;
-    const matches = this.patterns.test(row);
-    this.answers.set(line, { row, matches });
-    return matches;
   }
 }
 

@@ -7,8 +7,7 @@ const MAX_STRADDLING_ROWS = 256;
 
 /** The lines of the rows that have scrolled out and of those on the screen, with soft-wrapped rows joined. */
 export function joinRows(above: readonly RowText[], rows: readonly RowText[], cursorY: number) {
-  const lines = [] as string[];
-  for (let left = above.length + rows.length; left > 0; left--) lines.push("");
+  const lines = new Array<string>(above.length + rows.length).fill("");
   let lineStart = 0;
   for (let at = 0; at < above.length; at++) {
     if (!above[at]?.wrapped) lineStart = at;
