@@ -76,6 +76,9 @@ PGPASSWORD=a(«PW»)z psql
   password: 7up&«WORD»
 password = it's<«PW»
 Enter your API key: «WORD»
+Password: X«WORD»
+password: p4$$&(«WORD»)
+postgres://app:a$b;«PW»@db/shop
 ? Paste your access token › «WORD»
 [sudo] password for dev: «WORD»
 Password for 'https://me@git.test': «WORD»
@@ -148,6 +151,9 @@ Signature: func(a int) error
 lex(token=first1)
 password = sha256(salt);
 password: Vec<u8>,
+token = set_options(*args, **kwargs)
+auth_token = b64encode(f"{user}:x".encode())
+postgres://app:$DB_PW@db/shop
 token = parts[1]||fallback
 secret = load(v2).value
 Enter your password: 

@@ -25,7 +25,7 @@ export async function readRecord(identity: string, context: Context): Promise<Ma
   }
 }
 
-/** A record is named by the hash of the output, so copies of a recording share one, so an analysis only ever adds to it. */
+/** A record is named by the hash of the output. Copies of a recording share it, so an analysis only ever adds to it. */
 export async function writeRecord(identity: string, events: readonly MarkerEvent[], context: Context): Promise<void> {
   const distinct = new Map(events.map(({ micros, text }) => [eventKey({ micros, text }), { micros, text }]));
   const file = fileOf(identity, context);

@@ -11,13 +11,13 @@ const ASKING_VERBS = ["Enter", "Re-enter", "Paste", "Type", "Retype", "Repeat", 
 const QUESTION = [
   String.raw`(?:${ASKING_VERBS.join("|")}|Please [a-z]{4,7}) [^\n:]{0,40}?\b${ASKED_FOR}\b[^\n:]{0,60}?`,
   String.raw`(?:[A-Z]\w{0,20} |\[sudo\] ){0,3}${ASKED_FOR}(?: for \S{1,80}?(?: \S{1,80}?)?| \[[^\]\n]{0,40}\]| \([^)\n]{0,60}\))`,
-  String.raw`(?:(?<=[?✔] )(?:\w{1,20} ){0,3}${ASKED_FOR}|(?:New |Current |\S{1,60}'s )[Pp]assword|(?:[A-Z]\w{0,20} )?API [Kk]ey)`,
+  String.raw`(?:^Pass(?:word|phrase)|(?<=[?✔] )(?:\w{1,20} ){0,3}${ASKED_FOR}|(?:New |Current |\S{1,60}'s )[Pp]assword|(?:[A-Z]\w{0,20} )?API [Kk]ey)`,
 ].join("|");
 /** One word that was typed after such a question, and ends the line. */
 const ANSWER = {
-  hint: /(?:pass(?:word|phrase|code)|token|secret|key)\b[^\n]{0,100}[:?›»…] /i,
+  hint: /(?:pass(?:word|phrase|code)|token|secret|key)\b[^\n]{0,100}[:?›»…>] /i,
   pattern: new RegExp(
-    String.raw`^[^\w\n]{0,8}(?:${QUESTION})(?:[:?](?: [›»>…])?| [›»…]) {1,2}(?<typed>[^\s│]{4,200})[ \r│]*$`,
+    String.raw`^[^\w\n]{0,8}(?:${QUESTION})(?:[:?>](?: [›»>…])?| [›»…]) {1,2}(?<typed>[^\s│]{4,200})[ \r│]*$`,
     "dgm",
   ),
 };
@@ -40,7 +40,7 @@ export const PLACES = (
     ],
     [
       /:\/\//,
-      String.raw`:\/\/(?:[^\s:/@]{0,256}:(?!\{|<|password@|pass@)(?<bare>[^\s/\x60$;|]{1,256})|(?<loose>[\w-]{20,256}))@(?=[\w[])`,
+      String.raw`:\/\/(?:[^\s:/@]{0,256}:(?!\{|<|password@|pass@)(?<bare>(?:[^\s/\x60$;|]|[;|](?![a-z]{2,}\b)|(?<!:)\$(?![({A-Z])){1,256})|(?<loose>[\w-]{20,256}))@(?=[\w[])`,
     ],
     [
       /hooks|\/bot\d|webhook/,

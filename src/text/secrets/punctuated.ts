@@ -4,7 +4,8 @@
 const WORD = /(?![$<{[])(?:(?![;&][A-Za-z_][\w ]{1,30}=)[^\s"'`\\]|(?<=\w)["'](?=[A-Za-z0-9])){6,128}/y;
 const SHELL_SIGN = /[;&|<>()"']/;
 /** A call, a generic type, an operator of two signs, a substitution or a closing tag. */
-const CODE = /^[\w.:$!&*?-]+(?:[(<[].*[)>\]][!?]?|[(<]|\(["'\w.]*)$|[)>]\.|&&|\|\||[=-]>|\$[({]|<\//;
+const CODE =
+  /^[&*!]?[\w.:$!?-]+(?:[(<[].*[)>\]][!?]?|[(<]|\(["'\w.]*)$|^[a-z_][a-z\d_.]{3,}\([^)]*$|[)>]\.|&&|\|\||[=-]>|\$[({]|<\//;
 /** A word, a path or a file name. */
 const PROGRAM = /^[a-z_.-]{4,}\)?$|\/|\.[a-z]{2,4}$/;
 
