@@ -4,6 +4,8 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { saveCheckpoint } from "../../src/checkpoints/save.js";
 import { startedAgents } from "../../src/store/started-agents.js";
+import { replayPane } from "../helpers/replay-pane.js";
+import { screen } from "../helpers/screens.js";
 import { claude, logHome, START_MS } from "../sessions/logs.js";
 
 const ID = "5e551011-0000-4000-8000-000000000001";
@@ -90,4 +92,12 @@ test("a worktree's branch is offered for a merge only while it has commits to me
   expect(await review()).toMatchObject({ changes: { removed: 1 }, commands: { merge: `git -C ${root} merge fix` } });
   git("merge", "-q", "fix");
   expect((await review()).commands.merge).toBeUndefined();
+});
+
+test("a pane and its session are one agent, also when the log does not say whether the turn ended", async () => {
+  const { home, logged } = await project();
+  logged([{ ...claude.says("Done.", now()), version: "2.1.70" }]);
+  const { pane, pid } = await replayPane(home, screen("claude/perm-bash-80x24"));
+  home.write(`.claude/sessions/${pid}.json`, JSON.stringify({ pid, sessionId: ID }));
+  expect((await home.data("list_activity")).agents).toMatchObject([{ pane, session: ID }]);
 });

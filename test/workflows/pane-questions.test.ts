@@ -24,7 +24,7 @@ test("a pane's open question shows in a scan and a check, wakes a watch once, an
     %1    asker:0.0  claude  idle     has an open question
     %0    busy:0.0   claude  working  "Transmuting… (1s · ↓ 14 tokens · thinking)"
     Open question from importer in %1: "Which database?" (req-1; in full: list_clarifications)
-    To wait: watch_panes"
+    To wait: supervise_panes answers routine dialogs meanwhile; watch_panes only waits"
   `);
   expect((await tool("check_pane", { pane })).text).toContain("Which database?");
   expect((await tool("check_pane", { pane: working.pane })).text).not.toContain("Which database?");

@@ -6,6 +6,8 @@ import { always, type Family, uses } from "./program.js";
 import { table } from "./table.js";
 
 const TYPES = high("types into or ends other terminals");
+/** A terminal of the owner's may show a key, or the link that pairs a browser. */
+const SHOWS_PANE = high("reads another terminal with its secrets unmasked");
 
 const SHOWS_CERTIFICATE = wordSet(`
   -a -in -inform -noout -text -subject -issuer -dates -startdate -enddate -serial -fingerprint -sha256 -ext -checkend`);
@@ -107,6 +109,7 @@ export const machine: Family = {
   tmux: ({ args }) => {
     const [verb = ""] = parseOptions(args, "-L -S", true).operands;
     if (args.some((arg) => /^(?:kill|send|paste|respawn|run|pipe|source|bind|set-hook)/.test(arg))) return [TYPES];
+    if (verb.startsWith("capture")) return [SHOWS_PANE];
     return [/^(?:ls|list-\w+|has-session)$/.test(verb) && !args.some((arg) => /;|#\(/.test(arg)) ? READS : OTHER];
   },
   "zellij screen": table([

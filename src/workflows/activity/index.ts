@@ -1,5 +1,6 @@
 // What happened since a time, from the audit log, the session logs and the panes as they are now.
 
+import { sessionIn } from "../../channels/pane-session.js";
 import { listRequests } from "../../clarifications/list.js";
 import { isExcludedName } from "../../core/config/exclusions.js";
 import type { InboxItem } from "../../inbox/items.js";
@@ -47,7 +48,17 @@ export async function activitySince(
       Date.parse(time) >= sinceMs && !isExcludedName(location.replace(/:[^:]*$/, ""), context),
   );
   const recent = logs.sessions.filter(({ updatedMs }) => updatedMs >= sinceMs);
-  const groups = grouped(entries, panes, recent, inbox.items).filter(
+  const agentPanes = await Promise.all(
+    panes
+      .filter(({ program, verdict }) => program.role === "agent" && !verdict.own)
+      .map(async (seen) => ({
+        seen,
+        session:
+          seen.snapshot.log?.session ??
+          (await sessionIn(seen, context).catch((error: unknown) => warned(error, warnings)))?.id,
+      })),
+  );
+  const groups = grouped(entries, agentPanes, recent, inbox.items).filter(
     (group) => !pane || isAbout(group, panes[0]?.pane.id ?? pane, panes[0]),
   );
   if (pane && groups.length === 0)
@@ -134,7 +145,7 @@ function workOf(
 /** One group for each session, or for each pane whose session is not known. */
 function grouped(
   entries: readonly AuditEntry[],
-  panes: readonly Inspection[],
+  panes: readonly { seen: Inspection; session: string | undefined }[],
   sessions: readonly Session[],
   items: readonly InboxItem[],
 ): Sources[] {
@@ -149,9 +160,9 @@ function grouped(
   const sessionOfPane = new Map(
     entries.flatMap(({ pane_key, session }) => (pane_key && session ? [[pane_key, session]] : [])),
   );
-  for (const seen of panes.filter(({ program, verdict }) => program.role === "agent" && !verdict.own)) {
+  for (const { seen, session } of panes) {
     const key = paneKey(seen.pane);
-    if (seen.snapshot.log) sessionOfPane.set(key, seen.snapshot.log.session);
+    if (session) sessionOfPane.set(key, session);
     groupOf(sessionOfPane.get(key) ?? key).seen = seen;
   }
   for (const entry of entries.filter(({ pane, code }) => pane !== "" && !(code === "question"))) {
