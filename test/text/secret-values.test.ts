@@ -78,7 +78,7 @@ password = it's<«PW»
 Enter your API key: «WORD»
 Password: X«WORD»
 password: p4$$&(«WORD»)
-postgres://app:a$b;«PW»@db/shop
+postgres://app:a$9;«PW»@db/shop
 ? Paste your access token › «WORD»
 [sudo] password for dev: «WORD»
 Password for 'https://me@git.test': «WORD»
