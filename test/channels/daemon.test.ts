@@ -12,7 +12,7 @@ import { night } from "../helpers/night.js";
 import { payload } from "./hooked.js";
 
 /** A daemon with one thread that waits for a request, as Codex's was seen to behave. Its terminal is a pane that watchmate does not see. */
-async function daemon(t, name, change = {}, { terminal = true } = {}) {
+async function daemon(t, name, change = {}, { terminal = true, steers = true } = {}) {
   const world = night(t);
   const cwd = path.join(world.box.home, "shop");
   const here = (file) => JSON.parse(JSON.stringify(payload(`codex/${file}`)).replaceAll("/home/dev/shop", cwd));
@@ -28,6 +28,7 @@ async function daemon(t, name, change = {}, { terminal = true } = {}) {
     socket.on("message", (data) => {
       const { id, method, params, result } = JSON.parse(data);
       const tell = (message) => socket.send(JSON.stringify(message));
+      if (method === "turn/steer" && !steers) return tell({ id, error: { message: "this turn takes no message" } });
       if (method === "turn/steer") heard.push(params.input[0].text);
       if (method && id) tell({ id, result: { data: [thread.id], thread } });
       if (method === "thread/resume" && request) tell(request);
@@ -53,6 +54,12 @@ describe.concurrent("Codex's daemon", () => {
     for (const { start } of [routine, other]) start("--away");
     await t.expect.poll(() => routine.heard).toEqual([{ decision: "accept" }]);
     await t.expect.poll(() => other.heard).toEqual([t.expect.stringContaining("set aside"), { decision: "decline" }]);
+  });
+
+  test("a denial goes out although its message cannot", async (t) => {
+    const { start, heard } = await daemon(t, "requestApproval-shell", running("npm test"), { steers: false });
+    await t.expect.poll(start("--away").printed).toContain("takes no message");
+    t.expect(heard).toEqual([{ decision: "decline" }]);
   });
 
   test.for([

@@ -178,8 +178,12 @@ class Daemon {
       if (!this.#pending.has(id) || !connection.isOpen) return false;
       // A decline has no message, so that goes first. The model reads it with the result of the call.
       const message = given.effect === "deny" ? given.message : undefined;
-      if (message) await steer(params.threadId, params.turnId, message, connection);
-      connection.post({ id, result: read.result(given) });
+      try {
+        if (message) await steer(params.threadId, params.turnId, message, connection);
+      } finally {
+        // A message that is refused must not leave the agent waiting.
+        connection.post({ id, result: read.result(given) });
+      }
       if (await until(() => !this.#pending.has(id), RESOLVE_MS)) return true;
       throw new WatchmateError("channel", "Codex's daemon did not confirm the answer.", "Check the agent.");
     };
