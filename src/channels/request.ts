@@ -1,5 +1,5 @@
 // A live agent and its request, in terms that are the same for every channel.
-import type { DialogKind, Effect } from "../agents/kit/screen-reading.js";
+import { type DialogKind, type Effect, OWNER_WANTS_ASKING } from "../agents/kit/screen-reading.js";
 import type { Action } from "../policy/action.js";
 import type { Workplace } from "../project/place.js";
 import { sha256 } from "../text/format.js";
@@ -39,6 +39,16 @@ export function shortId(...parts: unknown[]): string {
 
 /** The same for two requests that would do exactly the same. The model words a command's description anew each time. */
 export function actionKeyOf({ action, subject, detail, place }: ApprovalRequest): string {
-  const rest = action.kind === "command" ? (action.folders ?? [place.cwd]) : [place.cwd, detail];
-  return sha256(JSON.stringify([action.kind, subject, rest, action.leavesSandbox === true]));
+  const rest =
+    action.kind === "command"
+      ? [action.folders ?? [place.cwd], place.branch]
+      : [place.cwd, detail, action.kind === "grant" && [action.reason, action.folders, place.branch]];
+  // That one says why the agent asks. The others say more of the call, such as that it runs outside the sandbox.
+  const caveat = action.caveat === OWNER_WANTS_ASKING ? undefined : action.caveat;
+  return sha256(JSON.stringify([action.kind, subject, rest, action.leavesSandbox === true, caveat]));
+}
+
+/** A pane keeps its key when its agent ends and another starts there. */
+export function isSameAgent(a: LiveAgent | undefined, b: LiveAgent): boolean {
+  return a?.key === b.key && a.agent === b.agent && (!a.session || !b.session || a.session === b.session);
 }

@@ -12,7 +12,7 @@ type AskedAction =
   | { kind: "fetch"; urls: readonly string[] }
   | { kind: "tool"; name: string; arguments?: string | undefined }
   /** High by its nature: trust, a wider sandbox, spending. `reason` completes "something that ...". */
-  | { kind: "grant"; reason: string }
+  | { kind: "grant"; reason: string; folders?: CommandAction["folders"] }
   | { kind: "plan" | "other" };
 
 export interface CommandAction {

@@ -1,6 +1,6 @@
 // Takes one step for each agent: reads its record, asks `step`, stores the result and brings the inbox up to date.
 import { isDeepStrictEqual } from "node:util";
-import { type LiveAgent, shortId } from "../channels/request.js";
+import { isSameAgent, type LiveAgent, shortId } from "../channels/request.js";
 import { closeItem, type InboxContext, type InboxItem, readItems } from "../inbox/items.js";
 import type { PaneContext } from "../panes/context.js";
 import { filterPanes, type Survey } from "../panes/find.js";
@@ -36,6 +36,8 @@ const STALE_MS = { exited: 24 * 3_600_000, grant: 12 * 3_600_000, other: 7 * 24 
 export const agentRecords = new Records<AgentRecord>("agents", 1);
 
 export class AgentSteps {
+  /** The tasks that this process is carrying out. */
+  readonly underWay = new Set<{ key: string }>();
   #looks = new Map<string, Observation>();
 
   /** Gives the effects that are now this process's to carry out, and whether another look is wanted soon. */
@@ -53,10 +55,13 @@ export class AgentSteps {
       const look = await lookAt(seen, { ...options, last: this.#looks.get(key) }, context);
       looks.set(key, look);
       const own = items.filter(({ from }) => from?.key === key);
+      // A task of this supervisor's own that a fault has cut short counts as that of one which has died.
+      const hasTask = [...this.underWay].some((task) => task.key === key);
+      const running = shared.running.filter((id) => id !== shared.supervisor || hasTask);
       const event = {
         type: "seen",
         sight: look.sight,
-        circumstances: circumstancesOf(look.sight.agent, own, shared, context),
+        circumstances: circumstancesOf(look.sight.agent, own, { ...shared, running }, context),
       } as const;
       const first = newRecord(look.sight, context.now());
       const result = await advance(key, known ?? first, event, context);
@@ -108,13 +113,14 @@ export async function advance(
 }
 
 export function circumstancesOf(
-  { key, session }: LiveAgent,
+  agent: LiveAgent,
   own: readonly InboxItem[],
   shared: SharedCircumstances,
   context: InboxContext & Pick<StepContext, "config">,
 ): StepInputs {
-  const setAside = own.flatMap(({ id, kind, request, subject, timesSetAside = 1, grant }): SetAside[] =>
-    kind === "set_aside" && request
+  const { key, session } = agent;
+  const setAside = own.flatMap(({ id, from, kind, request, subject, timesSetAside = 1, grant }): SetAside[] =>
+    kind === "set_aside" && request && isSameAgent(from, agent)
       ? [{ itemId: id, actionKey: request.actionKey, subject, times: timesSetAside, grant }]
       : [],
   );

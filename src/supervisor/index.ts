@@ -150,8 +150,13 @@ export class Supervisor {
       const record = agentRecords.read(agent.key, context);
       if (record) await advance(agent.key, record, event, context);
     };
-    this.#tasks.add(run).catch((error: unknown) => {
-      if (!context.signal.aborted) onAction({ did: "failed", pane: agent.pane, summary: describeError(error) });
-    });
+    const task = { key: agent.key };
+    this.#steps.underWay.add(task);
+    this.#tasks
+      .add(run)
+      .catch((error: unknown) => {
+        if (!context.signal.aborted) onAction({ did: "failed", pane: agent.pane, summary: describeError(error) });
+      })
+      .finally(() => this.#steps.underWay.delete(task));
   }
 }

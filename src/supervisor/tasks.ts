@@ -1,5 +1,6 @@
 // Carries out what `step` has decided. Every answer and message goes through the gate.
 import { type Authority, type NudgeResult, nudge } from "../approvals/nudge.js";
+import { isSameAgent } from "../channels/request.js";
 import { changeItem, closeItem, type InboxContext, type InboxItem, openItems, readItems } from "../inbox/items.js";
 import { quoted, whoIs } from "../inbox/summary.js";
 import type { PaneContext } from "../panes/context.js";
@@ -94,7 +95,7 @@ async function setAside(why: string, look: Observation, deny: () => Promise<Nudg
   const draft = itemFor({ id: request?.id ?? "", kind: "set_aside", why }, { agent }, look);
   const same = readItems(context).find(
     (item) =>
-      item.kind === "set_aside" && item.from?.key === agent.key && item.request?.actionKey === request?.actionKey,
+      item.kind === "set_aside" && isSameAgent(item.from, agent) && item.request?.actionKey === request?.actionKey,
   );
   const { id } = same ?? draft;
   let before: InboxItem | undefined;

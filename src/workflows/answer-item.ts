@@ -1,8 +1,8 @@
 // Answers an item of the inbox. Whoever calls this has established who is answering.
 import { type NudgeResult, nudge } from "../approvals/nudge.js";
 import { AuditTrail } from "../approvals/trail.js";
-import { requestOf } from "../channels/pane.js";
-import { actionKeyOf } from "../channels/request.js";
+import { liveAgentOf, requestOf } from "../channels/pane.js";
+import { actionKeyOf, isSameAgent } from "../channels/request.js";
 import { isExcludedName } from "../core/config/exclusions.js";
 import { changeItem, closeItem, findItem, type InboxItem } from "../inbox/items.js";
 import type { PaneContext } from "../panes/context.js";
@@ -143,7 +143,7 @@ async function agentOf({ id, from }: InboxItem, context: PaneContext): Promise<I
     found,
     context,
   );
-  if (seen?.program.role === "agent") return seen;
+  if (seen?.program.role === "agent" && isSameAgent(from, liveAgentOf(seen))) return seen;
   throw new WatchmateError("not_found", `The agent of item ${id} has ended, or is out of sight.`, "");
 }
 

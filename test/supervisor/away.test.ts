@@ -52,6 +52,36 @@ describe.concurrent("the owner is away", () => {
   });
 });
 
+test.concurrent("an approval that a fault has cut short is given once the fault is mended", async (t) => {
+  const { box, pane, start, inbox } = night(t);
+  const { received } = await pane(asks("npm test"), ["1", WORKING]);
+  await pane(asks("./unknown.sh"));
+  const { id } = (await inbox()).find(({ subject }) => subject === "./unknown.sh");
+  fs.rmSync(path.join(box.env.WATCHMATE_STATE_DIR, `inbox/${id}.json`));
+  const broken = box.write(path.join(box.env.WATCHMATE_STATE_DIR, `inbox-closed/${id}.json`), '{"version":99}');
+  await t.expect.poll(start().printed).toContain("Nothing is answered");
+  fs.rmSync(broken);
+  await t.expect.poll(received).toBe("1");
+});
+
+test.concurrent("what was set aside does not pass to the next agent in that pane", async (t) => {
+  const { box, pane, start, inbox } = night(t);
+  const { received } = await pane(asks(PUSH), ["2", IDLE], ...hears(SET_ASIDE, WORKING), ["x", asks(PUSH, "● Mine.")]);
+  const first = start("--away");
+  await t.expect.poll(first.printed).toContain("set aside %");
+  first.child.kill();
+  await first.child;
+  const [{ id, pane: target }] = await inbox();
+  const file = path.join(box.env.WATCHMATE_STATE_DIR, `inbox/${id}.json`);
+  const item = JSON.parse(fs.readFileSync(file, "utf8"));
+  const grant = { atMs: Date.now(), told: true };
+  fs.writeFileSync(file, JSON.stringify({ ...item, from: { ...item.from, agent: "gemini" }, grant }));
+  await box.tmux("send-keys", "-t", target, "x");
+  await t.expect.poll(start().printed).toMatch(/(needs you|approved) %/);
+  t.expect(received().at(-1)).toBe("x");
+  t.expect((await box.run(["deny", id, "--message", "No."])).stdout).toContain("has ended");
+});
+
 describe.concurrent("the inbox", () => {
   test("with no supervisor it lists what waits, deny takes an id, and a changed dialog gets nothing", async (t) => {
     const { box, pane, inbox } = night(t);

@@ -45,7 +45,7 @@ const COUNTDOWN = /auto-?\w+ in(?= \d)/i;
 export function describeDialog(dialog: ParsedDialog, { action, place, assessment }: Judgement): Dialog {
   const { level, reason, routine } = assessment;
   // Whoever approves must know of these, and the agent's dialog may show neither.
-  const folders = (action.kind === "command" && action.folders) || [];
+  const folders = ((action.kind === "command" || action.kind === "grant") && action.folders) || [];
   const elsewhere = folders.some((folder) => folder !== place.cwd) && `It runs in ${folders.join(" or ")}.`;
   const caveat = action.caveat && `This is something that ${action.caveat}.`;
   const detail = [elsewhere, caveat, dialog.detail, dialog.form].filter(Boolean).join("\n");

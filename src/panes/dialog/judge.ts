@@ -42,6 +42,7 @@ export function judgeDialog(
   const action = {
     ...asked,
     ...(asked.kind === "command" && { folders, leavesSandbox }),
+    ...(asked.kind === "grant" && named && { folders: named }),
     caveat: dialog.caveat ?? asked.caveat,
   };
   const assessment = assessRecently(action, place);

@@ -71,7 +71,7 @@ function asExact(
   };
   if (!filled.call || own.truncated || filled.action !== own.action || contentOf(filled) !== contentOf(own))
     return undefined;
-  return { ...filled, folders: own.folders, caveat: filled.caveat ?? own.caveat, grant: filled.grant ?? own.grant };
+  return { ...filled, folders: own.folders, caveat: filled.caveat ?? own.caveat, grant: own.grant ?? filled.grant };
 }
 
 function fromChannel(session: DirectSession, request: DirectRequest | undefined, { log }: Snapshot): JoinedReading {

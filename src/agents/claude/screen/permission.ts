@@ -22,8 +22,8 @@ export function permissionSubject(head: readonly Row[], framed: boolean): Dialog
 }
 
 function caveatOf({ title, question }: Parts): string | undefined {
-  if (/says (?:│ )?to (?:│ )?ask|requires (?:│ )?confirmation/.test(question)) return OWNER_WANTS_ASKING;
-  return /unsandboxed|outside (?:of )?(?:the )?sandbox/i.test(title) ? "runs outside the agent's sandbox" : undefined;
+  if (/unsandboxed|outside (?:of )?(?:the )?sandbox/i.test(title)) return "runs outside the agent's sandbox";
+  return /says (?:│ )?to (?:│ )?ask|requires (?:│ )?confirmation/.test(question) ? OWNER_WANTS_ASKING : undefined;
 }
 
 function subjectOf({ title, about, body, question, opened }: Parts, framed: boolean): DialogSubject {

@@ -26,7 +26,10 @@ const WORD_PART = /'([^']*)'|"((?:[^"\\$`]|\\[\s\S])*)"|\\([^\n])|([\w%+,./:=@-]
 /** Undefined for a request that is not understood. `item` is the edit that it is about. */
 export function readRequest(method: string, params: Fields, item: Fields | undefined): ReadRequest | undefined {
   const id = text(params.itemId) || text(params.turnId);
-  const grant = WIDENING_FIELDS.some((field) => params[field]) ? "widens the sandbox" : undefined;
+  const widenings = WIDENING_FIELDS.flatMap((field) =>
+    params[field] ? `${field} ${JSON.stringify(params[field])}` : [],
+  );
+  const grant = widenings.length > 0 ? `widens the sandbox by ${widenings.join(" and ")}` : undefined;
   const decision = ({ effect }: DirectAnswer): object => ({ decision: effect === "allow" ? "accept" : "decline" });
   if (method === "item/commandExecution/requestApproval") {
     const offersOnce = params.availableDecisions == null || list(params.availableDecisions).includes("accept");
