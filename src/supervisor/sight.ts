@@ -13,6 +13,7 @@ import { lastProgressMs } from "../panes/timeline.js";
 import { loggedCalls, type Session, sessionOfAgent, type TurnEnd, turnEndOf, turnOf } from "../sessions/index.js";
 import { birthMarkOf, type ProcessIdentity } from "../system/process-facts.js";
 import { errorCode } from "../text/errors.js";
+import { redact } from "../text/redact.js";
 import { commandKey } from "./command-key.js";
 import { failuresAmong, MAX_FAILURES } from "./failures.js";
 import type { SeenError, SeenRequest, Sight } from "./model.js";
@@ -101,15 +102,13 @@ async function seenRequest(
     ? await fromLog(seen, async (session) => failuresAmong(await callsIn(session, context), key, place), context)
     : undefined;
   const isGuess = reading.evidence.includes("layout") && !reading.dialog?.call;
+  const judged: ApprovalRequest = expands ? { ...request, certainty: "screen" } : request;
+  const decision = decisionOn(judged, "allow_once", "supervisor", context.config);
   return {
     id,
     kind,
-    decision: decisionOn(
-      expands ? { ...request, certainty: "screen" } : request,
-      "allow_once",
-      "supervisor",
-      context.config,
-    ),
+    // The reason may quote the command, and is stored in the agent's record.
+    decision: { ...decision, why: redact(decision.why) },
     unanswerable: isGuess ? "is read only by its layout" : undefined,
     ownerOnly:
       direct?.request?.approver === "owner" && !direct.onScreen

@@ -83,6 +83,15 @@ test.concurrent("what was set aside does not pass to the next agent in that pane
 });
 
 describe.concurrent("the inbox", () => {
+  test("a secret that a reason quotes is in no record", async (t) => {
+    const { box, pane, start, told } = night(t);
+    const secret = `ghp_${"aB3dE5gH7jK9".repeat(3)}`;
+    await pane(asks(`./${secret}`));
+    start();
+    await t.expect.poll(told).toEqual([t.expect.stringContaining("it runs [REDACTED]")]);
+    t.expect((await execa("grep", ["-rl", secret, box.env.WATCHMATE_STATE_DIR], { reject: false })).stdout).toBe("");
+  });
+
   test("with no supervisor it lists what waits, deny takes an id, and a changed dialog gets nothing", async (t) => {
     const { box, pane, inbox } = night(t);
     const first = await pane(asks("npm test"), ["2", IDLE], ...hears("Not now.", WORKING));
