@@ -109,7 +109,21 @@ async function parallelChunks() {
   );
 }
 
+async function manySecrets() {
+  const cpuOf = async (distinct) => {
+    const line = (at) =>
+      eventLine(0.1, "o", `GET /cb?token=Zx${(1e9 + (at % distinct) * 7919).toString(36)}Qk9 200\r\n`);
+    const events = Array.from({ length: 1000 }, (_, at) => line(at)).join("");
+    const file = box.write("tokens.cast", `{"version":3,"term":{"cols":100,"rows":24}}\n${events}`);
+    return (await measure([cli, "cast", "export", file, "--force"], 3)).cpu;
+  };
+  console.log(
+    `Exporting 1,000 different secrets: ${((await cpuOf(1000)) / (await cpuOf(10))).toFixed(1)}x the CPU of 10`,
+  );
+}
+
 try {
+  await manySecrets();
   await parallelChunks();
   await compare("20 MB of unique log lines", 20, logLines, 3);
   const small = await compare("100 MB of agent redraws", 100, redraws, 3);
