@@ -1,6 +1,6 @@
 import path from "node:path";
 import { requestOf } from "../channels/pane.js";
-import { actionKeyOf } from "../channels/request.js";
+import { grantKeyOf } from "../channels/request.js";
 import { closeItem, type InboxItem, readItems } from "../inbox/items.js";
 import { forgetOpinions } from "../panes/advice/cache.js";
 import { paneFieldsOf } from "../panes/audit-fields.js";
@@ -110,7 +110,7 @@ async function closeRequest(seen: Inspection, { by = "caller", purpose }: Author
   const request = requestOf(seen);
   if (!request || purpose === "set_aside") return;
   const isSameAction = ({ from, request: other }: InboxItem): boolean =>
-    from?.key === request.from.key && other?.actionKey === actionKeyOf(request);
+    from?.key === request.from.key && other?.actionKey === grantKeyOf(request);
   for (const item of readItems(context))
     if (item.kept ? by === "owner" && isSameAction(item) : item.id === request.id)
       await closeItem(item.id, by, context);

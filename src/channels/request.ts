@@ -1,6 +1,7 @@
 // A live agent and its request, in terms that are the same for every channel.
 import { type DialogKind, type Effect, OWNER_WANTS_ASKING } from "../agents/kit/screen-reading.js";
 import type { Action } from "../policy/action.js";
+import { stepsOf } from "../policy/assess.js";
 import type { Workplace } from "../project/place.js";
 import { sha256 } from "../text/format.js";
 
@@ -46,6 +47,13 @@ export function actionKeyOf({ action, subject, detail, place }: ApprovalRequest)
   // That one says why the agent asks. The others say more of the call, such as that it runs outside the sandbox.
   const caveat = action.caveat === OWNER_WANTS_ASKING ? undefined : action.caveat;
   return sha256(JSON.stringify([action.kind, subject, rest, action.leavesSandbox === true, caveat]));
+}
+
+/** What a later yes is bound to: the action, and the bodies of the scripts that it runs, which the agent may since have changed. */
+export function grantKeyOf(request: ApprovalRequest): string {
+  const inScripts = stepsOf(request.action, request.place).filter(({ within }) => within);
+  const body = new Set(inScripts.map(({ commands, findings }) => JSON.stringify([commands, findings])));
+  return sha256(JSON.stringify([actionKeyOf(request), ...body]));
 }
 
 /** A pane keeps its key when its agent ends and another starts there. */

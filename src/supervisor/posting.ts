@@ -1,5 +1,5 @@
 // Keeps an agent's items in the inbox the same as what its record says is waiting.
-import { type ApprovalRequest, actionKeyOf } from "../channels/request.js";
+import { type ApprovalRequest, actionKeyOf, grantKeyOf } from "../channels/request.js";
 import type { Context } from "../core/context.js";
 import {
   changeItem,
@@ -55,13 +55,13 @@ export function itemFor(waiting: Waiting, { agent }: Pick<AgentRecord, "agent">,
     subject: request?.subject ?? verdict?.error ?? turnEnd?.reply ?? verdict?.waiting_for ?? "",
     why: waiting.why,
     todos: turnEnd?.openTodos.length ? turnEnd.openTodos : undefined,
-    request: request && detailsOf(request, look),
+    request: request && detailsOf(request, waiting.kind === "set_aside", look),
   };
   const safe = mapStrings(texts, (text) => clip(redact(text), MAX_TEXT_CHARS));
   return { ...waiting, ...safe, from: agent, kept: waiting.kind === "exited" || undefined };
 }
 
-function detailsOf(request: ApprovalRequest, look: Observation | undefined): RequestDetails {
+function detailsOf(request: ApprovalRequest, isSetAside: boolean, look: Observation | undefined): RequestDetails {
   const { kind, action, place, certainty } = request;
   const { level, reason } = look?.seen.judgement?.assessment ?? assess(action, place);
   const { detail, options = [] } = look?.seen.verdict.dialog ?? {};
@@ -71,7 +71,7 @@ function detailsOf(request: ApprovalRequest, look: Observation | undefined): Req
     risk: level,
     riskReason: reason,
     whole: certainty !== "partial" && !(action.kind === "command" && masksShellSyntax(request.subject)),
-    actionKey: actionKeyOf(request),
+    actionKey: isSetAside ? grantKeyOf(request) : actionKeyOf(request),
     options: kind === "question" ? options.filter(({ raw }) => raw).map(({ label }) => label) : undefined,
   };
 }

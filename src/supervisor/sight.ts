@@ -5,7 +5,7 @@ import { plainText } from "../agents/kit/rows.js";
 import { decisionOn } from "../approvals/gate.js";
 import { liveAgentOf, requestOf } from "../channels/pane.js";
 import { sessionIn } from "../channels/pane-session.js";
-import { type ApprovalRequest, actionKeyOf, type LiveAgent, shortId } from "../channels/request.js";
+import { type ApprovalRequest, grantKeyOf, type LiveAgent, shortId } from "../channels/request.js";
 import type { Context } from "../core/context.js";
 import { tailOf } from "../panes/identity.js";
 import type { Inspection } from "../panes/inspect.js";
@@ -116,7 +116,7 @@ async function seenRequest(
         : undefined,
     offersOnce: choices.includes("allow_once"),
     resolvesItself: verdict.resolves_itself === true,
-    actionKey: actionKeyOf(request),
+    actionKey: grantKeyOf(request),
     whole: certainty !== "partial",
     command: key
       ? { key, failures, failureOnScreen: FAILURE.test(plainText(snapshot.screen).replaceAll(subject, "")) }

@@ -2,7 +2,7 @@
 import { type NudgeResult, nudge } from "../approvals/nudge.js";
 import { AuditTrail } from "../approvals/trail.js";
 import { liveAgentOf, requestOf } from "../channels/pane.js";
-import { actionKeyOf, isSameAgent } from "../channels/request.js";
+import { actionKeyOf, grantKeyOf, isSameAgent } from "../channels/request.js";
 import { isExcludedName } from "../core/config/exclusions.js";
 import { changeItem, closeItem, findItem, type InboxItem } from "../inbox/items.js";
 import type { PaneContext } from "../panes/context.js";
@@ -164,7 +164,7 @@ async function grant(item: InboxItem, context: PaneContext): Promise<ItemAnswer>
   const seen = await agentOf(item, context);
   const request = requestOf(seen);
   const option = optionToApprove(seen.verdict);
-  if (request && option?.effect === "allow_once" && actionKeyOf(request) === item.request?.actionKey)
+  if (request && option?.effect === "allow_once" && grantKeyOf(request) === item.request?.actionKey)
     return answerDialog(seen, { option: option.label }, "owner", context);
   const setTold = (told: boolean) => (open: InboxItem) => ({ ...open, grant: { atMs: context.now(), told } });
   await logDecision(item, "allow_once", "owner", context);

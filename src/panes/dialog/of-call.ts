@@ -6,8 +6,6 @@ import { withCall } from "./fill.js";
 const option = (label: string, effect: Effect): ParsedOption => ({ label, effect, selected: false, keys: [] });
 const [YES, NO] = [option("Yes", "allow_once"), option("No", "deny")];
 const OWN_WORDS: ParsedOption = { ...option("Your own words", "other"), field: {} };
-/** The yes to a plan that a hook carries also switches the agent to approving its own edits. */
-const YES_TO_PLAN = option("Yes, and accept its edits", "allow_always");
 
 export function dialogOfCall(call: DirectCall, approver: DirectRequest["approver"] = "anyone"): ParsedDialog {
   const { action, questions = [], caveat, grant, partial } = call;
@@ -25,6 +23,6 @@ export function dialogOfCall(call: DirectCall, approver: DirectRequest["approver
       options: [...labels.map((label) => option(label, "other")), OWN_WORDS],
     };
   }
-  const options = approver === "nobody" ? [NO] : [action === "plan" ? YES_TO_PLAN : YES, NO];
+  const options = approver === "nobody" ? [NO] : [YES, NO];
   return { ...withCall({ ...blank, kind: "permission", options }, call), truncated: partial === true };
 }
