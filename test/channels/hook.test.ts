@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
-import { execa } from "execa";
+import { execa, execaSync } from "execa";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { hook } from "../../src/agents/claude/hook/index.js";
@@ -64,6 +64,28 @@ describe.concurrent("before a call", () => {
     fs.rmSync(plan);
     const [{ id }] = JSON.parse((await box.run(["checkpoints", "--cwd", "shop", "--json"])).stdout).checkpoints;
     await box.run(["undo", id, "--cwd", "shop", "--yes"]);
+    t.expect(fs.readFileSync(plan, "utf8")).toBe("first\n");
+  });
+
+  test("the checkpoint is of the worktree in which the command runs", async (t) => {
+    const { verdictOn, supervising, box, cwd } = hooked(t);
+    const git = (...args) =>
+      execaSync("git", ["-c", "user.name=a", "-c", "user.email=a@example.com", ...args], {
+        cwd,
+        env: box.env,
+        extendEnv: false,
+      });
+    const other = `${cwd}/.claude/worktrees/fix`;
+    box.write("shop/README.md", "");
+    git("init");
+    git("commit", "--allow-empty", "-m", "Start");
+    git("worktree", "add", other);
+    const plan = box.write(`${other}/plan.md`, "first\n");
+    await supervising();
+    await verdictOn("./format.sh", { permission_mode: "auto", cwd: other, env: { CLAUDE_PROJECT_DIR: cwd } });
+    fs.rmSync(plan);
+    const [{ id }] = JSON.parse((await box.run(["checkpoints", "--cwd", other, "--json"])).stdout).checkpoints;
+    await box.run(["undo", id, "--cwd", other, "--yes"]);
     t.expect(fs.readFileSync(plan, "utf8")).toBe("first\n");
   });
 
