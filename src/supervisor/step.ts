@@ -129,10 +129,11 @@ function carryOut(plan: Plan, record: AgentRecord, { supervisor }: StepInputs, n
       effects: [],
     };
   if (!task) {
-    const isNews = untilMs !== undefined && !record.attempts.wait;
+    const name = `wait ${record.resumes?.tries ?? 0}`;
+    const isNews = untilMs !== undefined && !record.attempts[name];
     const wait: TaskAttempt = { outcome: "done", tries: 1, firstMs: nowMs, lastMs: nowMs };
     return {
-      record: { ...record, waiting, attempts: isNews ? { ...record.attempts, wait } : record.attempts },
+      record: { ...record, waiting, attempts: isNews ? { ...record.attempts, [name]: wait } : record.attempts },
       effects: isNews ? [{ do: "report_wait", untilMs }] : [],
     };
   }

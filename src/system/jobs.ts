@@ -44,7 +44,9 @@ export class Jobs<Result> {
     context.signal.throwIfAborted();
     for (const [old, { endedAt }] of this.jobs)
       if (endedAt !== undefined && context.now() - endedAt > UNCOLLECTED_MS) this.jobs.delete(old);
-    const job = this.jobs.get(key) ?? this.start(key, work, context);
+    const running = this.jobs.get(key);
+    if (running) context.progress(running.progress);
+    const job = running ?? this.start(key, work, context);
     const report: Report = (progress) => context.progress(progress);
     job.waiters.add(report);
     let stopWaiting = (): void => {};

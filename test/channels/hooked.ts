@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect } from "vitest";
 import { night } from "../helpers/night.js";
 
 export const SESSION = "12be5513-33f6-4773-9333-eae9366ee7bd";
@@ -36,7 +35,7 @@ export function hooked(t, config) {
     verdictOn,
     async supervising(...flags) {
       const supervisor = world.start(...flags);
-      await expect.poll(supervisor.printed).toContain("Supervising");
+      await t.expect.poll(supervisor.printed).toContain("Supervising");
       return supervisor;
     },
     /** Has the status file of this process say so. */

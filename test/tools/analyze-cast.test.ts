@@ -93,9 +93,9 @@ test("a slow analysis says so, and the same call joins it", async () => {
   const progress = [];
   const joined = tool("analyze_cast", { path }, { onprogress: ({ message }) => progress.push(message) });
   expect((await tool("read_cast", { path, to: 1 })).failed).toBe(false);
+  await expect.poll(() => progress.join()).toContain("chunks done");
   release();
   expect((await joined).text).toMatch(/^1 marker by openai mock\.[\s\S]*Reached 100/);
-  expect(progress.join()).toContain("chunks done");
   expect(model.requests).toHaveLength(1);
 });
 

@@ -69,9 +69,10 @@ describe.concurrent("supervise", () => {
     );
     const others = [await pane(limited("in 1s", "my words")), await pane(limited("in 1s · continuing automatically"))];
     const both = [start(), start()];
-    await t.expect
-      .poll(() => both.map(({ printed }) => printed()).join(""))
-      .toMatch(/resumed %[\s\S]*will be resumed at/);
+    let said = "";
+    // Either supervisor may print either line, so they are kept in the order of their arrival.
+    for (const { child } of both) child.stdout.on("data", (data) => (said += data));
+    await t.expect.poll(() => said).toMatch(/resumed %[\s\S]*will be resumed at/);
     t.expect([stopped, ...others].map(({ received }) => received())).toEqual([`${pasted(message)}\r`, "", ""]);
   });
 
