@@ -99,6 +99,8 @@ export interface SeenRequest {
   resolvesItself: boolean;
   actionKey: string;
   whole: boolean;
+  /** It is cut off, and the agent's log may yet give the rest. */
+  awaitsLog?: boolean | undefined;
   command?: SeenCommand | undefined;
   /** For the menu that a limit opens, the option that closes it and buys nothing. */
   limitMenu?: { option: string; resetMs: number | undefined } | undefined;

@@ -118,6 +118,7 @@ async function seenRequest(
     resolvesItself: verdict.resolves_itself === true,
     actionKey: grantKeyOf(request),
     whole: certainty !== "partial",
+    awaitsLog: reading.dialog?.truncated && !reading.dialog.call && Boolean(snapshot.log ?? snapshot.agent_status),
     command: key
       ? { key, failures, failureOnScreen: FAILURE.test(plainText(snapshot.screen).replaceAll(subject, "")) }
       : undefined,

@@ -14,6 +14,8 @@ export interface StepResult {
 
 /** An agent looks idle for a moment between two steps. A dialog only needs to be seen twice. */
 const HOLD_MS = { idle: 1200, error: 1200, blocked: 250, working: 0, starting: 0, unknown: 0 };
+/** An agent may show a dialog before it has logged the call. */
+const LOG_LAG_MS = 4000;
 const RETRY_MS = { first: 3000, most: 60_000 };
 /** A task that has come to nothing for this long needs a person. */
 const GIVE_UP_MS = 30_000;
@@ -42,9 +44,9 @@ function onSight(before: AgentRecord, sight: Sight, circumstances: StepInputs, n
   const isOutdated = sight.takenMs < before.doneMs && before.doneMs - sight.takenMs < OUTDATED_MS;
   if (isBusy || isOutdated) return { record: before, effects: [], settling: true };
   const record = follow(before, sight, circumstances, nowMs);
+  const holdMs = sight.request?.awaitsLog ? LOG_LAG_MS : HOLD_MS[sight.state];
   const settling =
-    Math.abs(nowMs - record.sinceMs) < HOLD_MS[sight.state] &&
-    (circumstances.supervisor !== undefined || !sight.request);
+    Math.abs(nowMs - record.sinceMs) < holdMs && (circumstances.supervisor !== undefined || !sight.request);
   const plan = planFor(record, sight, circumstances, nowMs);
   // The gate looks at a dialog again itself, so its answer need not wait.
   if (settling && !(sight.request && plan.task && plan.task.do !== "set_aside"))

@@ -45,7 +45,10 @@ test.runIf(has(...AGENTS))(
     expect(await setup("--state-dir", "moved")).toEqual(all("updated"));
     for (const text of read()) expect(text).toMatch(/\/moved"[\s\S]*--read-only/);
     expect(read()[1]).toContain("tool_timeout_sec = 77");
-    expect((await doctor()).checks.filter(({ detail }) => detail.includes("other folders"))).toHaveLength(4);
+    const elsewhere = (await doctor()).checks.filter(({ detail }) => detail.includes("other folders"));
+    expect(elsewhere.map(({ check }) => check).sort()).toEqual(
+      ["claude hook", ...AGENTS.map((agent) => `${agent} registration`)].sort(),
+    );
 
     expect(await setup("--remove")).toEqual(all("removed"));
     for (const text of read()) expect(text).not.toContain("cli.js");

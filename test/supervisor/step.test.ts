@@ -13,6 +13,13 @@ describe("requests", () => {
     expect(agent.waiting).toEqual({ id: "git push", kind: "dialog", why: "is not routine" });
   });
 
+  test("a dialog that is cut off is neither reported nor set aside while the log may still catch up", () => {
+    const cut = asks("coupons.js", "ask", { whole: false, awaitsLog: true });
+    const [here, away] = [night(), night({ ownerAway: true })];
+    expect([here.watch(cut, 3000), here.waiting, away.watch(cut, 3000)]).toEqual([[], undefined, []]);
+    expect([here.watch(cut, 3000), here.waiting.kind, away.next(cut).do]).toEqual([[], "dialog", "set_aside"]);
+  });
+
   test("nothing is sent over a draft, also while the owner is away", () => {
     const agent = night({ ownerAway: true });
     for (const seen of [asks("npm test"), PUSH, failed("server"), failed("limit"), idle(TODOS)]) {
