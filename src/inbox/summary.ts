@@ -77,8 +77,6 @@ export function shownItem(item: InboxItem) {
   };
 }
 
-export type ShownItem = ReturnType<typeof shownItem>;
-
 /** Such as `%3 (api:0.0, NAME)`. */
 export function whoIs({ pane, location, agent }: Pick<LiveAgent, "pane" | "location" | "agent">): string {
   return `${pane} (${[location, agent].filter(Boolean).join(", ")})`;

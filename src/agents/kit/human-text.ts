@@ -1,3 +1,4 @@
+import { wordsIn } from "../../text/word-set.js";
 import type { Speech } from "./log-entry.js";
 
 /** What one agent puts into the user's role that the human did not write. */
@@ -12,7 +13,7 @@ export interface Injections {
 
 /** Gives a function from a text in the user's role to what the human wrote in it, which may be nothing. */
 export function humanTextWithout({ tags, starts, appended }: Injections): (raw: string) => string {
-  const openingTag = new RegExp(`<(${tags.trim().split(/\s+/).join("|")})(?: [^<>\\n]{0,300})?>`, "g");
+  const openingTag = new RegExp(`<(${wordsIn(tags).join("|")})(?: [^<>\\n]{0,300})?>`, "g");
   return (raw) => {
     const typed = withoutTags(raw, openingTag).trim();
     if (starts?.test(typed)) return "";

@@ -1,9 +1,10 @@
+import { wordsIn } from "../../text/word-set.js";
 import { needsOwnRule, unknown } from "../finding.js";
 import { mentionsProduction } from "../programs/alarms.js";
 import { type ProgramEffect, uses } from "../programs/program.js";
 import { isOpen } from "./open-value.js";
 
-const names = (list: string): RegExp => new RegExp(`^(?:${list.trim().split(/\s+/).join("|")})$`);
+const names = (list: string): RegExp => new RegExp(`^(?:${wordsIn(list).join("|")})$`);
 
 /** Settings that neither run code nor send work elsewhere. */
 const HARMLESS = names(String.raw`

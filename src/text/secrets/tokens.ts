@@ -1,3 +1,5 @@
+import { wordsIn } from "../word-set.js";
+
 /** Secrets that their issuer marks, so that they are known without any context. */
 export const TOKENS = new RegExp(
   `(?<![A-Za-z0-9])(?:${[
@@ -30,4 +32,4 @@ const HINTS = `
   LS0tLS1 api0[0-9]- oat0[0-9]- ort0[0-9]-`;
 
 /** Every token above holds one of these. */
-export const TOKEN_HINT = new RegExp(HINTS.trim().split(/\s+/).join("|"));
+export const TOKEN_HINT = new RegExp(wordsIn(HINTS).join("|"));

@@ -1,4 +1,5 @@
 // What has changed where an agent works, and the commands to see it, undo it or merge it.
+
 import { existsSync } from "node:fs";
 import { diffSince } from "../../checkpoints/diff.js";
 import { listCheckpoints } from "../../checkpoints/list.js";
@@ -6,6 +7,7 @@ import type { Checkpoint } from "../../checkpoints/records.js";
 import type { Context } from "../../core/context.js";
 import type { StartedAgent, Worktree } from "../../store/started-agents.js";
 import { shellQuote } from "../../text/format.js";
+import { isWithin } from "../../text/is-within.js";
 import { type ChangedFile, changesBetween, changesInWorkTree, gitLine } from "./git-changes.js";
 
 const MAX_FILES = 200;
@@ -93,7 +95,8 @@ function isOwn({ id, session, agent, root, time }: Checkpoint, work: AgentWork):
   return (
     started !== undefined &&
     agent === started.agent &&
-    `${started.cwd}/`.startsWith(`${root}/`) &&
+    root !== undefined &&
+    isWithin(started.cwd, root) &&
     Math.abs(Date.parse(time) - Date.parse(started.time)) < START_MS
   );
 }

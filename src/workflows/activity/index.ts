@@ -14,6 +14,7 @@ import { type StartedAgent, startedAgents } from "../../store/started-agents.js"
 import { currentInbox } from "../../supervisor/current-inbox.js";
 import { describeError, WatchmateError } from "../../text/errors.js";
 import { plural } from "../../text/format.js";
+import { isWithin } from "../../text/is-within.js";
 import { relayTest } from "../relayed.js";
 import { type AgentActivity, activityOf, type Sources } from "./agent-activity.js";
 import { type AgentWork, changeReviewer, NO_CHANGES } from "./changes.js";
@@ -130,7 +131,7 @@ function workOf(
     cwd,
     session: session?.id ?? last?.session,
     started:
-      [...started.values()].find(({ worktree }) => worktree && `${cwd}/`.startsWith(`${worktree.path}/`)) ??
+      [...started.values()].find(({ worktree }) => worktree && cwd && isWithin(cwd, worktree.path)) ??
       started.get(key ?? ""),
     checkpointIds: entries.flatMap(({ checkpoint }) => checkpoint ?? []),
     fromMs: times.length > 0 ? Math.max(sinceMs, Math.min(...times)) : sinceMs,
